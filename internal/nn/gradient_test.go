@@ -1,0 +1,190 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/tphakala/simd/f32"
+)
+
+// Gorgonia's own faults show only above 256 rows.
+const testRows = 300
+
+func sequence(n int) []int {
+	out := make([]int, n)
+	for i := range out {
+		out[i] = i
+	}
+	return out
+}
+
+// input declares a layer input whose gradient can be checked.
+func input(ps *Params, name string, cols int) func(*Graph) Value {
+	p := ps.Table(name, testRows, cols, 1)
+	return func(g *Graph) Value { return Embed(g, p, Rows(sequence(testRows))) }
+}
+
+// checkGradient compares the gradient of a random projection of f's output
+// with finite differences, along the gradient and along a random direction.
+func checkGradient(t *testing.T, ps *Params, f func(*Graph) Value) {
+	t.Helper()
+	ps.Init(1)
+	g := &Graph{dev: CPU{Threads: 2}, grads: map[*Param]*gradient{}}
+	var probe []float32
+	var loss float64
+	forward := func() []Value {
+		g.rand = rand.New(rand.NewPCG(1, 1))
+		y := f(g)
+		for r := rand.New(rand.NewPCG(2, 2)); len(probe) < len(y.Data); {
+			probe = append(probe, float32(r.NormFloat64()))
+		}
+		loss = 0
+		for i, v := range y.Data {
+			loss += float64(v) * float64(probe[i])
+		}
+		return []Value{g.record(g.zeros(1, 1), func(dy Matrix, dx []Matrix) { f32.Scale(dx[0].Data, probe, dy.Data[0]) }, y)}
+	}
+	if _, err := g.differentiate(forward); err != nil {
+		t.Fatal(err)
+	}
+	r := rand.New(rand.NewPCG(3, 3))
+	for _, p := range ps.All {
+		grad, start := g.gradientOf(p).Data, slices.Clone(p.Data)
+		norm := math.Sqrt(float64(f32.DotProduct(grad, grad)))
+		if norm == 0 {
+			t.Errorf("%s has no gradient", p.Name)
+			continue
+		}
+		random := make([]float32, len(grad))
+		for i := range random {
+			random[i] = float32(r.NormFloat64())
+		}
+		for _, direction := range [][]float32{slices.Clone(grad), random} {
+			f32.Scale(direction, direction, float32(1/math.Sqrt(float64(f32.DotProduct(direction, direction)))))
+			const step = 0.02
+			at := func(d float32) float64 {
+				f32.AddScaled(p.Data, d, direction)
+				defer copy(p.Data, start)
+				g.Reset()
+				g.tape = newTape(g)
+				forward()
+				return loss
+			}
+			want, got := (at(step)-at(-step))/(2*step), float64(f32.DotProduct(grad, direction))
+			if !(math.Abs(got-want) < 0.015*norm) {
+				t.Errorf("%s: slope is %g, finite differences give %g (norm %g)", p.Name, got, want, norm)
+			}
+		}
+	}
+}
+
+func TestGradients(t *testing.T) {
+	type network = func(*Graph) Value
+	lengths := []int{1, 33, 259, 7}
+	for name, build := range map[string]func(*Params) network{
+		"linear": func(ps *Params) network {
+			x, l := input(ps, "x", 384), ps.Linear("l", 384, 70)
+			return func(g *Graph) Value { return l.Apply(g, x(g)) }
+		},
+		"norm": func(ps *Params) network {
+			a, b, n := input(ps, "a", 384), input(ps, "b", 384), ps.Norm("n", 384)
+			return func(g *Graph) Value { return n.Apply(g, a(g), b(g)) }
+		},
+		"gelu": func(ps *Params) network {
+			x := input(ps, "x", 1536)
+			return func(g *Graph) Value { return GELU(g, x(g)) }
+		},
+		"one value used many times": func(ps *Params) network {
+			x := input(ps, "x", 384)
+			return func(g *Graph) Value {
+				v := x(g)
+				return Join(g, v, Add(g, v, v), Dropout(g, v, 0.3), GELU(g, v), v)
+			}
+		},
+		"bags": func(ps *Params) network {
+			p, bags := ps.Table("t", testRows, 384, 1), new(Bags)
+			for i := range testRows {
+				bags.Add(i*7%testRows, 0.5)
+				bags.Put(i/3, 299)
+			}
+			return func(g *Graph) Value { return Pool(g, Embed(g, p, bags), bags) }
+		},
+		"attention": func(ps *Params) network {
+			x := input(ps, "x", 3*384)
+			return func(g *Graph) Value { return Attention(g, x(g), lengths, 12) }
+		},
+		"pairs": func(ps *Params) network {
+			x, y, s, pairs := input(ps, "x", 256), input(ps, "y", 256), ps.PairScorer("s", 128, 9, 3), new(Pairs)
+			for i := range 3 * testRows {
+				pairs.Add(i/3, i*11%testRows, i%9, i%4)
+			}
+			return func(g *Graph) Value { return s.Apply(g, x(g), y(g), pairs) }
+		},
+		"cross-entropy": func(ps *Params) network {
+			x := input(ps, "x", 50)
+			var choices []Choice
+			for i := range testRows {
+				choices = append(choices, Choice{i * 50, 10 + i%40, []int{i % 5, 5 + i%4}[:1+i%2]})
+			}
+			return func(g *Graph) Value { return CrossEntropy(g, x(g), choices, 0.5) }
+		},
+		"encoder": func(ps *Params) network {
+			e := ps.Encoder(EncoderConfig{Pieces: testRows, Positions: 260, Width: 64, Inner: 128, Heads: 2, Layers: 2}, testRows)
+			return func(g *Graph) Value { return e.Apply(g, sequence(testRows), sequence(testRows), lengths) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ps := new(Params)
+			checkGradient(t, ps, build(ps))
+		})
+	}
+}
+
+func TestGELU(t *testing.T) {
+	g := NewGraph(CPU{})
+	x := g.Constant(1, 2001)
+	for i := range x.Data {
+		x.Data[i] = float32(i-1000) / 50
+	}
+	for i, got := range GELU(g, x).Data {
+		v := float64(x.Data[i])
+		if want := v * (1 + math.Erf(v/math.Sqrt2)) / 2; !(math.Abs(float64(got)-want) < 1e-4) {
+			t.Fatalf("GELU(%v) = %v, want %v", v, got, want)
+		}
+	}
+}
+
+func TestAdamFitsAndSurvivesQuantization(t *testing.T) {
+	build := func() (*Params, func(*Graph) Value) {
+		ps := new(Params)
+		x, l := input(ps, "x", 32), ps.Linear("l", 32, 7)
+		return ps, func(g *Graph) Value { return l.Apply(g, x(g)) }
+	}
+	ps, scores := build()
+	ps.Init(1)
+	adam := NewAdam(ps, 1)
+	for range 60 {
+		if _, err := adam.Step(0.05, func(g *Graph, shard int) []Value {
+			y := scores(g)
+			var choices []Choice
+			for i := shard; i < testRows; i += Shards {
+				choices = append(choices, RowChoice(y, i, i%7))
+			}
+			return []Value{CrossEntropy(g, y, choices, 0.01)}
+		}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	small, scores := build()
+	if err := small.Import(ps.Quantize()); err != nil {
+		t.Fatal(err)
+	}
+	y := scores(NewGraph(CPU{}))
+	for i := range testRows {
+		if got := f32.MaxIdx(y.Row(i)); got != i%7 {
+			t.Fatalf("row %d is class %d, want %d", i, got, i%7)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+// Package nn holds the layers of ensue's networks and the loop that fits them.
+//
+// A layer computes its output as soon as it is called, so that training and
+// serving share one forward pass, and so that what is computed next may depend
+// on it. In training the layer also becomes a node of a gorgonia graph, which
+// orders the backward pass and sums the gradients.
+//
+// No built-in gorgonia op touches a forward value: several of them, such as
+// Slice, Concat and SoftMax, give wrong results without an error.
+package nn
+
+import (
+	"math/rand/v2"
+
+	"gorgonia.org/gorgonia"
+)
+
+// A Value is the output of a layer. It is valid until its graph is reset.
+type Value struct {
+	Matrix
+	node *gorgonia.Node
+}
+
+// A Graph runs layers and owns their memory. It is for one goroutine.
+type Graph struct {
+	dev Device
+	// slabs are reused after Reset. Memory is taken from slabs[slab][used:].
+	slabs      [][]float32
+	slab, used int
+
+	// The rest is nil unless the graph trains.
+	tape  *tape
+	grads map[*Param]*gradient
+	rand  *rand.Rand
+}
+
+// NewGraph returns a graph that only runs forward.
+func NewGraph(dev Device) *Graph { return &Graph{dev: dev} }
+
+// Training reports whether the graph records a backward pass.
+func (g *Graph) Training() bool { return g.tape != nil }
+
+// Rand is the training step's source of randomness.
+func (g *Graph) Rand() *rand.Rand { return g.rand }
+
+// Reset frees every value.
+func (g *Graph) Reset() { g.slab, g.used = 0, 0 }
+
+// Scope runs f, and then frees the values that f made. In training they are
+// kept for the backward pass.
+func (g *Graph) Scope(f func()) {
+	slab, used := g.slab, g.used
+	f()
+	if !g.Training() {
+		g.slab, g.used = slab, used
+	}
+}
+
+const slabSize = 1 << 20
+
+// alloc returns a matrix that may hold anything.
+func (g *Graph) alloc(rows, cols int) Matrix {
+	// Whole cache lines, and never nothing: gorgonia needs two elements.
+	n := (rows*cols + 16) &^ 15
+	if g.slab < len(g.slabs) && g.used > 0 && g.used+n > len(g.slabs[g.slab]) {
+		g.slab, g.used = g.slab+1, 0
+	}
+	if g.slab == len(g.slabs) {
+		g.slabs = append(g.slabs, nil)
+	}
+	if len(g.slabs[g.slab]) < n {
+		g.slabs[g.slab] = make([]float32, max(n+n/4, slabSize))
+	}
+	data := g.slabs[g.slab][g.used : g.used+rows*cols : g.used+n]
+	g.used += n
+	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: data}
+}
+
+func (g *Graph) zeros(rows, cols int) Matrix {
+	m := g.alloc(rows, cols)
+	clear(m.Data)
+	return m
+}
+
+// Constant returns a value of zeros for the caller to fill. It has no gradient.
+func (g *Graph) Constant(rows, cols int) Value {
+	return g.record(g.zeros(rows, cols), func(Matrix, []Matrix) {})
+}
+
+// A backward function adds to dx, which has a matrix for each input, and to
+// the gradients of the layer's parameters. It must not change dy.
+type backward func(dy Matrix, dx []Matrix)
+
+// record makes y the output of a layer with the given inputs.
+func (g *Graph) record(y Matrix, back backward, inputs ...Value) Value {
+	if g.tape == nil {
+		return Value{Matrix: y}
+	}
+	return Value{y, g.tape.add(g, y, back, inputs)}
+}

@@ -1,0 +1,135 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func random(r *rand.Rand, rows, cols int) Matrix {
+	// A view, so that the stride differs from the width.
+	m := New(rows, cols+3)
+	for i := range m.Data {
+		m.Data[i] = r.Float32()*2 - 1
+	}
+	return m.View(0, 1, rows, cols)
+}
+
+func use(tb testing.TB, set isa) {
+	old := active
+	active = set
+	tb.Cleanup(func() { active = old })
+}
+
+func TestGemm(t *testing.T) {
+	for _, set := range available() {
+		t.Run(set.name, func(t *testing.T) {
+			use(t, set)
+			r := rand.New(rand.NewPCG(1, 1))
+			for _, d := range [][3]int{{1, 1, 1}, {8, 32, 16}, {7, 33, 17}, {40, 64, 1}, {261, 70, 131}} {
+				for mode := range Half * 2 {
+					checkGemm(t, r, mode, d[0], d[1], d[2])
+				}
+			}
+		})
+	}
+}
+
+func checkGemm(t *testing.T, r *rand.Rand, mode Mode, m, n, k int) {
+	operand := func(rows, cols int, trans Mode) (Matrix, func(i, j int) float64) {
+		if mode&trans != 0 {
+			x := random(r, cols, rows)
+			return x, func(i, j int) float64 { return float64(x.Row(j)[i]) }
+		}
+		x := random(r, rows, cols)
+		return x, func(i, j int) float64 { return float64(x.Row(i)[j]) }
+	}
+	a, atA := operand(m, k, TransA)
+	b, atB := operand(k, n, TransB)
+	c := random(r, m, n)
+	before := slices.Clone(c.Data)
+	Gemm(3, mode, c, a, b)
+	tolerance := 1e-4
+	if mode&Half != 0 {
+		tolerance = 0.008 * math.Sqrt(float64(k))
+	}
+	for at, got := range c.Data {
+		want := float64(before[at])
+		if i, j := at/c.Stride, at%c.Stride; j < n {
+			for l := range k {
+				want += atA(i, l) * atB(l, j)
+			}
+		}
+		if !(math.Abs(float64(got)-want) <= tolerance) {
+			t.Fatalf("mode %d, %d×%d×%d: element %d is %v, want %v", mode, m, n, k, at, got, want)
+		}
+	}
+}
+
+func randomInt8(in, out int) (*Int8, Matrix) {
+	r := rand.New(rand.NewPCG(2, 2))
+	q, w := make([]int8, in*out), New(in, out)
+	scale := slices.Repeat([]float32{0.001}, out)
+	for i := range q {
+		q[i] = int8(r.IntN(2*MaxWeight+1) - MaxWeight)
+		w.Data[i] = float32(q[i]) * 0.001
+	}
+	return NewInt8(in, out, q, scale, slices.Repeat([]float32{1}, out)), w
+}
+
+func TestInt8(t *testing.T) {
+	const rows, in, out = 45, 387, 70
+	x := random(rand.New(rand.NewPCG(3, 3)), rows, in)
+	var first []float32
+	for _, set := range available() {
+		use(t, set)
+		layer, w := randomInt8(in, out)
+		got, want, alone := New(rows, out), New(rows, out), New(1, out)
+		layer.Apply(2, got, x)
+		Gemm(1, 0, want, x, w)
+		for i := range want.Data {
+			if d := math.Abs(float64(got.Data[i] - want.Data[i] - 1)); !(d < 0.02) {
+				t.Fatalf("%s: element %d is off by %v", set.name, i, d)
+			}
+		}
+		layer.Apply(1, alone, x.View(11, 0, 1, in))
+		if !slices.Equal(alone.Data, got.Row(11)) {
+			t.Errorf("%s: a row's result depends on its batch", set.name)
+		}
+		if first == nil {
+			first = got.Data
+		} else if !slices.Equal(first, got.Data) {
+			t.Errorf("%s disagrees with %s", set.name, available()[0].name)
+		}
+	}
+}
+
+func BenchmarkProduct(b *testing.B) {
+	const m, k, n = 1024, 384, 1536
+	r := rand.New(rand.NewPCG(1, 1))
+	x, w, y := random(r, m, k), random(r, k, n), New(m, n)
+	run := func(name string, f func()) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				f()
+			}
+			b.ReportMetric(2*m*k*n*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+		})
+	}
+	for _, set := range available() {
+		use(b, set)
+		run(set.name+"/float32", func() { Gemm(1, 0, y, x, w) })
+		run(set.name+"/float32-dx", func() { Gemm(1, TransB, x, y, w) })
+		run(set.name+"/float32-dw", func() { Gemm(1, TransA, w, x, y) })
+		if set.tileHalf != nil {
+			run(set.name+"/bfloat16", func() { Gemm(1, Half, y, x, w) })
+			run(set.name+"/bfloat16-dx", func() { Gemm(1, Half|TransB, x, y, w) })
+			run(set.name+"/bfloat16-dw", func() { Gemm(1, Half|TransA, w, x, y) })
+		}
+		if set.tileInt8 != nil {
+			layer, _ := randomInt8(k, n)
+			run(set.name+"/int8", func() { layer.Apply(1, y, x) })
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package nn
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"ensue/internal/nn/kernel"
+)
+
+type paramKind uint8
+
+const (
+	vector  paramKind = iota // small, and always stored as floats
+	weights                  // of a Linear layer: 8 bits, with a scale for each column
+	table                    // of embeddings: 8 bits, with a scale for each row
+)
+
+// A Param is a matrix that training changes.
+type Param struct {
+	Name string
+	// Matrix has no data before Init, or after Import of an 8-bit tensor.
+	Matrix
+	// Rate multiplies the learning rate.
+	Rate float32
+
+	kind      paramKind
+	mean, std float32
+	bias      *Param
+	bytes     []byte
+	scale     []float32
+	packed    *kernel.Int8
+}
+
+// Params is the set of a network's parameters.
+type Params struct{ All []*Param }
+
+func (ps *Params) add(name string, kind paramKind, rows, cols int, std float32) *Param {
+	p := &Param{Name: name, Matrix: Matrix{Rows: rows, Cols: cols, Stride: cols}, Rate: 1, kind: kind, std: std}
+	ps.All = append(ps.All, p)
+	return p
+}
+
+// Table declares embeddings. A step of training changes only the rows it read.
+func (ps *Params) Table(name string, rows, cols int, std float32) *Param {
+	return ps.add(name, table, rows, cols, std)
+}
+
+// Vector declares one row of numbers that start at the given value.
+func (ps *Params) Vector(name string, cols int, value float32) *Param {
+	p := ps.add(name, vector, 1, cols, 0)
+	p.mean = value
+	return p
+}
+
+// Init gives every parameter its random first value.
+func (ps *Params) Init(seed uint64) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	for _, p := range ps.All {
+		p.Data = make([]float32, p.Rows*p.Cols)
+		for i := range p.Data {
+			p.Data[i] = p.mean + p.std*float32(r.NormFloat64())
+		}
+	}
+}
+
+// addRow adds weight times a row of a table to dst.
+func (p *Param) addRow(dst []float32, row int, weight float32) {
+	if p.bytes == nil {
+		f32.AddScaled(dst, weight, p.Row(row))
+		return
+	}
+	weight *= p.scale[row]
+	for j, q := range p.bytes[row*p.Cols:][:len(dst)] {
+		dst[j] += float32(weight * float32(int8(q)))
+	}
+}
+
+// A Tensor is the stored form of a parameter: Floats, or Bytes and Scale.
+type Tensor struct {
+	Name   string    `msgpack:"name"`
+	Rows   int       `msgpack:"rows"`
+	Cols   int       `msgpack:"cols"`
+	Floats []float32 `msgpack:"floats,omitempty"`
+	Bytes  []byte    `msgpack:"bytes,omitempty"`
+	Scale  []float32 `msgpack:"scale,omitempty"`
+}
+
+// Export returns the parameters as floats, sharing their memory.
+func (ps *Params) Export() []Tensor {
+	out := make([]Tensor, len(ps.All))
+	for i, p := range ps.All {
+		out[i] = Tensor{Name: p.Name, Rows: p.Rows, Cols: p.Cols, Floats: p.Data}
+	}
+	return out
+}
+
+// Quantize returns the parameters with every matrix rounded to 8 bits.
+func (ps *Params) Quantize() []Tensor {
+	out := ps.Export()
+	for i, p := range ps.All {
+		if p.kind == vector {
+			continue
+		}
+		t := &out[i]
+		t.Floats, t.Bytes, t.Scale = nil, make([]byte, len(p.Data)), make([]float32, p.groups())
+		group := func(at int) int { return at / p.Cols }
+		if p.kind == weights {
+			group = func(at int) int { return at % p.Cols }
+		}
+		for at, x := range p.Data {
+			s := &t.Scale[group(at)]
+			*s = max(*s, max(x, -x)/kernel.MaxWeight, 1e-20)
+		}
+		for at, x := range p.Data {
+			t.Bytes[at] = byte(int8(math.Round(float64(x / t.Scale[group(at)]))))
+		}
+	}
+	return out
+}
+
+// groups is the number of scales in the 8-bit form.
+func (p *Param) groups() int {
+	if p.kind == weights {
+		return p.Cols
+	}
+	return p.Rows
+}
+
+// Import sets every parameter. A network with 8-bit tensors cannot train.
+func (ps *Params) Import(tensors []Tensor) error {
+	for _, p := range ps.All {
+		i := slices.IndexFunc(tensors, func(t Tensor) bool { return t.Name == p.Name })
+		if i < 0 {
+			return fmt.Errorf("tensor %s is missing", p.Name)
+		}
+		t, n := tensors[i], p.Rows*p.Cols
+		switch {
+		case t.Rows == p.Rows && len(t.Floats) == n:
+			p.Data = t.Floats
+		case t.Rows == p.Rows && len(t.Bytes) == n && len(t.Scale) == p.groups() && p.kind != vector:
+			p.bytes, p.scale = t.Bytes, t.Scale
+		default:
+			return fmt.Errorf("tensor %s is not %d×%d", p.Name, p.Rows, p.Cols)
+		}
+	}
+	for _, p := range ps.All {
+		if p.kind == weights && p.bytes != nil {
+			q := make([]int8, len(p.bytes))
+			for i, b := range p.bytes {
+				q[i] = int8(b)
+			}
+			p.packed, p.bytes = kernel.NewInt8(p.Rows, p.Cols, q, p.scale, p.bias.Data), nil
+		}
+	}
+	return nil
+}
+
+// A gradient is one graph's sum for one parameter.
+type gradient struct {
+	Matrix
+	// rows marks what is not zero: single rows of a table, or all of the rest.
+	rows map[int]bool
+}
+
+func (g *Graph) gradientOf(p *Param) *gradient {
+	d := g.grads[p]
+	if d == nil {
+		d = &gradient{kernel.New(p.Rows, p.Cols), map[int]bool{}}
+		g.grads[p] = d
+	}
+	return d
+}
+
+// grad returns the gradient of a parameter that is not a table.
+func (g *Graph) grad(p *Param) Matrix {
+	d := g.gradientOf(p)
+	d.rows[0] = true
+	return d.Matrix
+}
+
+// row returns the gradient of one row of a table.
+func (d *gradient) row(i int) []float32 {
+	d.rows[i] = true
+	return d.Row(i)
+}
