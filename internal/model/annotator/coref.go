@@ -1,0 +1,179 @@
+package annotator
+
+import (
+	"slices"
+
+	"ensue/internal/nn"
+	"ensue/internal/parse"
+)
+
+// window is how many mentions back an antecedent may lie, unless it shares a word.
+const window = 50
+
+// antecedents lists the mentions of a text, and finds each one's candidates.
+type antecedents struct {
+	profiles []profile
+	// byWord holds the mentions with a word in their core, in order.
+	byWord map[string][]int
+}
+
+// add appends a mention, and returns its candidates: itself, which stands for
+// none, and then earlier mentions.
+func (a *antecedents) add(p profile) []int {
+	i := len(a.profiles)
+	a.profiles = append(a.profiles, p)
+	var candidates []int
+	for j := i; j >= max(0, i-window); j-- {
+		candidates = append(candidates, j)
+	}
+	if p.form <= formPronoun {
+		return candidates
+	}
+	if a.byWord == nil {
+		a.byWord = map[string][]int{}
+	}
+	for _, word := range p.core {
+		same := a.byWord[word]
+		for _, j := range same[max(0, len(same)-4):] {
+			if !slices.Contains(candidates, j) {
+				candidates = append(candidates, j)
+			}
+		}
+		a.byWord[word] = append(same, i)
+	}
+	return candidates
+}
+
+// pair adds mention i, in the given row on the left, with each candidate.
+func (a *antecedents) pair(pairs *nn.Pairs, row, i int, candidates []int, base int) {
+	for _, j := range candidates {
+		if j == i {
+			pairs.Add(row, base+j, atAlone+a.profiles[i].form)
+		} else {
+			features := a.profiles[i].features(&a.profiles[j], i-j)
+			pairs.Add(row, base+j, features[:]...)
+		}
+	}
+}
+
+func (m *Model) learnCoref(b *batch, examples []Example) {
+	var pairs nn.Pairs
+	var rows []int
+	var choices []nn.Choice
+	next := 0
+	for _, e := range examples {
+		from := next
+		next += len(e.Sentences)
+		if e.Layers&(parse.Coreference|parse.Pronoun) == 0 {
+			continue
+		}
+		seen := map[int]bool{}
+		for _, s := range e.Before {
+			for _, mention := range s.Mentions {
+				seen[mention.Entity] = true
+			}
+		}
+		var a antecedents
+		var entities []int
+		base := len(rows)
+		for n := from; n < next; n++ {
+			for _, mention := range goldMentions(b.sentences[n]) {
+				i, p := len(entities), profileOf(b.sentences[n], n, mention.Anchor)
+				candidates := a.add(p)
+				rows, entities = append(rows, b.first[n]+mention.Anchor), append(entities, mention.Entity)
+				c := nn.Choice{Start: pairs.Len(), N: len(candidates)}
+				for k, j := range candidates {
+					if j != i && mention.Entity != 0 && entities[j] == mention.Entity {
+						c.Right = append(c.Right, k)
+					}
+				}
+				// A mention whose antecedent is out of sight teaches nothing.
+				if len(c.Right) == 0 && !seen[mention.Entity] && e.Layers&parse.Pronoun == 0 {
+					c.Right = []int{0}
+				}
+				seen[mention.Entity] = mention.Entity != 0
+				if len(c.Right) > 0 && (e.Layers&parse.Pronoun == 0 || p.form <= formPronoun) {
+					a.pair(&pairs, base+i, i, candidates, base)
+					choices = append(choices, c)
+				}
+			}
+		}
+	}
+	if len(choices) > 0 {
+		mentions := b.pick(rows)
+		b.learn(m.coref.apply(b.g, mentions, mentions, &pairs), choices, 2)
+	}
+}
+
+// goldMentions returns the mentions of a gold sentence in the order of their
+// anchors, with those that corefer with nothing.
+func goldMentions(s *parse.Sentence) []parse.Mention {
+	entities := make([]int, len(s.Words))
+	for _, m := range slices.Backward(s.Mentions) {
+		entities[s.AnchorOf(m.Span)] = m.Entity
+	}
+	var out []parse.Mention
+	for i, entity := range entities {
+		if entity != 0 || s.Words[i].Tags[parse.Kind] != parse.None {
+			out = append(out, parse.Mention{Anchor: i, Entity: entity})
+		}
+	}
+	return out
+}
+
+// A resolver links the mentions of one document, a batch at a time.
+type resolver struct {
+	head pairHead
+	antecedents
+	// vectors has a row for each mention so far, as an antecedent.
+	vectors             nn.Matrix
+	mentions            []*parse.Mention
+	sentences, entities int
+}
+
+// linkBias is added to the score of having no antecedent.
+var linkBias float32
+
+func (r *resolver) resolve(b *batch) {
+	var pairs nn.Pairs
+	var rows []int
+	var lists [][]int
+	for n, s := range b.sentences {
+		for i := range s.Mentions {
+			candidates := r.add(profileOf(s, r.sentences, s.Mentions[i].Anchor))
+			r.pair(&pairs, len(rows), len(r.mentions), candidates, 0)
+			rows, lists = append(rows, b.first[n]+s.Mentions[i].Anchor), append(lists, candidates)
+			r.mentions = append(r.mentions, &s.Mentions[i])
+		}
+		r.sentences++
+	}
+	if len(rows) == 0 {
+		return
+	}
+	words := b.pick(rows)
+	added := r.head.right.Apply(b.g, words)
+	r.vectors = nn.Matrix{Rows: len(r.mentions), Cols: added.Cols, Stride: added.Cols, Data: append(r.vectors.Data, added.Data...)}
+	scores := r.head.scorer.Apply(b.g, r.head.left.Apply(b.g, words), nn.Value{Matrix: r.vectors}, &pairs).Data
+	for _, candidates := range lists {
+		chances := scores[:len(candidates)]
+		scores = scores[len(candidates):]
+		chances[0] += linkBias
+		nn.Softmax(chances, chances)
+		// Training rewards any mention of the right entity, so their chances add up.
+		for k, j := range candidates {
+			if entity := r.mentions[j].Entity; entity != 0 {
+				if first := slices.IndexFunc(candidates, func(o int) bool { return r.mentions[o].Entity == entity }); first < k {
+					chances[first], chances[k] = chances[first]+chances[k], 0
+				}
+			}
+		}
+		if k := argmax(chances); k > 0 {
+			antecedent := r.mentions[candidates[k]]
+			if antecedent.Entity == 0 {
+				r.entities++
+				antecedent.Entity = r.entities
+			}
+			r.mentions[candidates[0]].Entity = antecedent.Entity
+		}
+	}
+}

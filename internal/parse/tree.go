@@ -1,0 +1,112 @@
+package parse
+
+import "strings"
+
+// Relation is the word's dependency relation without its subtype.
+func (w *Word) Relation() string {
+	base, _, _ := strings.Cut(w.Deprel, ":")
+	return base
+}
+
+// Depth counts the words above word i.
+func (s *Sentence) Depth(i int) int {
+	n := 0
+	for i = s.Words[i].Head; i >= 0; i = s.Words[i].Head {
+		n++
+	}
+	return n
+}
+
+// Under reports whether word i is top or lies below it.
+func (s *Sentence) Under(i, top int) bool {
+	for i >= 0 && i != top {
+		i = s.Words[i].Head
+	}
+	return i == top
+}
+
+// Child returns the first dependent of word i with the given relation, or -1.
+func (s *Sentence) Child(i int, relation string) int {
+	for j := range s.Words {
+		if w := &s.Words[j]; w.Head == i && w.Relation() == relation {
+			return j
+		}
+	}
+	return -1
+}
+
+// HeadOf returns the highest word of a span, passing over punctuation.
+func (s *Sentence) HeadOf(span Span) int {
+	best, least := span.Start, 2*len(s.Words)
+	for i := span.Start; i < span.End; i++ {
+		depth := s.Depth(i)
+		if s.Words[i].Deprel == "punct" {
+			depth += len(s.Words)
+		}
+		if depth < least {
+			best, least = i, depth
+		}
+	}
+	return best
+}
+
+// AnchorOf returns the word that stands for a mention. A coordination has the
+// head of its first part, so its conjunction stands for it.
+func (s *Sentence) AnchorOf(span Span) int {
+	head := s.HeadOf(span)
+	for i := head + 1; i < span.End; i++ {
+		if w := &s.Words[i]; w.Deprel == "cc" && w.Head >= 0 && s.Words[w.Head].Deprel == "conj" && s.Words[w.Head].Head == head {
+			return i
+		}
+	}
+	return head
+}
+
+// HeadOfAnchor returns the head word of the mention that an anchor stands for.
+func (s *Sentence) HeadOfAnchor(anchor int) int {
+	if w := &s.Words[anchor]; w.Deprel == "cc" && w.Head >= 0 && s.Words[w.Head].Deprel == "conj" {
+		return max(s.Words[w.Head].Head, 0)
+	}
+	return anchor
+}
+
+// Phrase returns the span of a word and of the dependents that keep accepts,
+// without punctuation at its ends. It stops at the first one refused.
+func (s *Sentence) Phrase(head int, keep func(child int) bool) Span {
+	inside := func(i int) bool {
+		for i >= 0 && s.Words[i].Head != head {
+			i = s.Words[i].Head
+		}
+		return i >= 0 && keep(i)
+	}
+	span := Span{head, head + 1}
+	for span.Start > 0 && inside(span.Start-1) {
+		span.Start--
+	}
+	for span.End < len(s.Words) && inside(span.End) {
+		span.End++
+	}
+	for span.Start < head && s.Words[span.Start].Deprel == "punct" {
+		span.Start++
+	}
+	for span.End > head+1 && s.Words[span.End-1].Deprel == "punct" && s.Words[span.End-1].Text != ")" {
+		span.End--
+	}
+	return span
+}
+
+// NounPhrase returns the span of the mention that an anchor stands for.
+func (s *Sentence) NounPhrase(anchor int) Span {
+	head := s.HeadOfAnchor(anchor)
+	return s.Phrase(head, func(child int) bool {
+		switch s.Words[child].Relation() {
+		case "case":
+			return child > head
+		case "conj":
+			return head != anchor
+		case "cop", "aux", "nsubj", "csubj", "mark", "cc", "advcl", "obl", "parataxis", "discourse", "expl":
+			return false
+		}
+		return true
+	})
+}
