@@ -11,6 +11,7 @@ package nn
 
 import (
 	"math/rand/v2"
+	"sync"
 
 	"gorgonia.org/gorgonia"
 )
@@ -97,4 +98,19 @@ func (g *Graph) record(y Matrix, back backward, inputs ...Value) Value {
 		return Value{Matrix: y}
 	}
 	return Value{y, g.tape.add(g, y, back, inputs)}
+}
+
+// Graphs lends out graphs that run forward on one core, so that their memory
+// is reused. The zero value is ready, and safe for concurrent use.
+type Graphs struct{ pool sync.Pool }
+
+// With calls f with an empty graph.
+func (gs *Graphs) With(f func(*Graph)) {
+	g, ok := gs.pool.Get().(*Graph)
+	if !ok {
+		g = NewGraph(CPU{})
+	}
+	g.Reset()
+	f(g)
+	gs.pool.Put(g)
 }

@@ -96,21 +96,22 @@ func (m *Model) Annotate(g *nn.Graph, sentences []*parse.Sentence) {
 	// A few sentences at a time fill the kernel's tiles and stay in the cache.
 	const chunkWords = 120
 	r := resolver{head: m.coref}
-	for len(sentences) > 0 {
+	for rest := sentences; len(rest) > 0; {
 		n, words := 0, 0
-		for ; n < len(sentences) && words < chunkWords; n++ {
-			words += len(sentences[n].Words)
+		for ; n < len(rest) && words < chunkWords; n++ {
+			words += len(rest[n].Words)
 		}
 		g.Reset()
-		b := m.encode(g, sentences[:n], nil)
+		b := m.encode(g, rest[:n], nil)
 		m.tagger.predict(b)
 		m.parser.predict(b)
 		m.findPredicates(b)
 		m.roles.predict(b)
 		m.findMentions(b)
 		r.resolve(b)
-		sentences = sentences[n:]
+		rest = rest[n:]
 	}
+	matchNames(sentences, r.entities)
 }
 
 // A pairHead projects two sets of words and scores pairs of them.

@@ -80,9 +80,12 @@ func Decode(file []byte) (*Bundle, error) {
 	case err != nil:
 		return nil, fmt.Errorf("not a whole model file (%w); make one with ensue train", err)
 	}
-	b.Name = fmt.Sprintf("%s-%.4x", b.Kind, sha256.Sum256(file))
+	b.Name = Name(b.Kind, file)
 	return b, nil
 }
+
+// Name returns the name of the model in a file.
+func Name(kind string, file []byte) string { return fmt.Sprintf("%s-%.4x", kind, sha256.Sum256(file)) }
 
 // Open checks the kind of the model, and decodes its Meta into meta.
 func (b *Bundle) Open(kind string, meta any) error {

@@ -1,0 +1,54 @@
+package abstract
+
+import (
+	"slices"
+	"strings"
+)
+
+// A connective joins the phrase that it opens to another.
+type connective struct {
+	phrase string
+	words  []string
+	// opensCause is true if the opened phrase is the cause, and false if it is the effect.
+	opensCause bool
+	// plain is true if it can only mean a cause, and not just an order in time.
+	plain bool
+	// sense is the tag that the annotator must have given an ambiguous word.
+	sense string
+	// adverb is true if the cause may be the sentence before.
+	adverb bool
+}
+
+// connectives is keyed by first word, and has the longest first.
+var connectives = func() map[string][]connective {
+	m := map[string][]connective{}
+	add := func(c connective, phrases string) {
+		for phrase := range strings.SplitSeq(phrases, ",") {
+			c.words = strings.Fields(phrase)
+			c.phrase = strings.Join(c.words, " ")
+			m[c.words[0]] = append(m[c.words[0]], c)
+		}
+	}
+	add(connective{opensCause: true, plain: true}, `because, because of, due to, owing to, thanks to, on account of,
+		as a result of, as the result of, as a consequence of, in response to, in reaction to, in retaliation for,
+		in the wake of, in the aftermath of, on suspicion of, on charges of, on the grounds that, now that`)
+	add(connective{opensCause: true}, "after, following")
+	add(connective{opensCause: true, sense: "reason"}, "since, as, for, from, over")
+	add(connective{opensCause: true, sense: "earlier"}, "when, once")
+	add(connective{plain: true, adverb: true}, "therefore, thus, hence, consequently, thereby, as a result, as a consequence, because of this")
+	add(connective{}, "so that, in order to, so as to, in an attempt to, in an effort to, in a bid to")
+	add(connective{sense: "result", adverb: true}, "so")
+	add(connective{sense: "purpose"}, "to")
+	for _, list := range m {
+		slices.SortStableFunc(list, func(a, b connective) int { return len(b.words) - len(a.words) })
+	}
+	return m
+}()
+
+// causalVerbs is keyed by a lemma and the preposition of its object. It has
+// true where the subject is the cause, and false where it is the effect.
+var causalVerbs = map[string]bool{
+	"cause": true, "trigger": true, "spark": true, "prompt": true, "provoke": true, "force": true, "induce": true,
+	"lead to": true, "result in": true, "contribute to": true,
+	"result from": false, "stem from": false, "arise from": false,
+}

@@ -1,0 +1,37 @@
+// Package lexicon holds what several packages must agree on about predicates.
+package lexicon
+
+import (
+	"strings"
+
+	"ensue/internal/text"
+)
+
+// Not ends a predicate that is negated.
+const Not = "(not)"
+
+var stop = text.Set("say have make take go be use report do come tell add")
+
+// Stop reports whether a lemma is so common that it tells a reader nothing.
+func Stop(lemma string) bool { return stop[lemma] }
+
+// Lemma returns the lemma of a roleset or predicate: "sink" for "sink.01(not)".
+func Lemma(predicate string) string {
+	if dot := strings.LastIndexByte(predicate, '.'); dot >= 0 {
+		return predicate[:dot]
+	}
+	return predicate
+}
+
+// Gloss returns a predicate in plain words: "not run aground" for "run.02(aground)(not)".
+func Gloss(predicate string) string {
+	predicate, negated := strings.CutSuffix(predicate, Not)
+	gloss := strings.ReplaceAll(Lemma(predicate), "_", " ")
+	if _, particle, ok := strings.Cut(predicate, "("); ok {
+		gloss += " " + strings.TrimSuffix(particle, ")")
+	}
+	if negated {
+		return "not " + gloss
+	}
+	return gloss
+}

@@ -1,0 +1,133 @@
+package schemas
+
+// Events is the story that a document tells, in the order of its text.
+type Events struct {
+	Header
+	Title     string `json:"title"`
+	URL       string `json:"url,omitempty"`
+	Published string `json:"published"`
+	Story     string `json:"story,omitempty"`
+
+	Events    []Event `json:"events"`
+	Links     []Link  `json:"links"`
+	Sentences []Gist  `json:"sentences"`
+}
+
+// A Gist is what the models read of a sentence, besides its events.
+type Gist struct {
+	Span
+	// Hash is the same for sentences that differ only in case, spacing and punctuation.
+	Hash string `json:"hash"`
+	// Words holds the lemmas of its nouns, verbs, adjectives and adverbs.
+	Words []string `json:"words"`
+	// Markers are its discourse connectives, such as "because" and "but".
+	Markers []Marker `json:"markers,omitempty"`
+}
+
+// A Marker is a discourse connective.
+type Marker struct {
+	Word  string `json:"word"`
+	Start int    `json:"start"`
+}
+
+// An Event is one thing that happens.
+type Event struct {
+	// FES is the frame, entities and sentiment, as in PER[new]-commit.01-ARG[new](NEG).
+	FES string `json:"fes"`
+	// Unit is the middle of FES: rolesets with their particles and negation,
+	// as in want.01(not)-buy.01. Predicate is its last part, negated if any is.
+	Unit      string `json:"unit"`
+	Predicate string `json:"predicate"`
+	// Lemma, Roleset and Frame are those of the last part.
+	Lemma   string `json:"lemma"`
+	Roleset string `json:"roleset"`
+	Frame   string `json:"frame"`
+	Negated bool   `json:"negated"`
+	// Sentiment is POS, NEU or NEG.
+	Sentiment string `json:"sentiment"`
+
+	// Span and Text are those of the predicate's words.
+	Span
+	Text     string `json:"text"`
+	Sentence int    `json:"sentence"`
+	// Word is the last predicate's dictionary form, with its particle.
+	Word string `json:"word"`
+	// Form is how the event is put: active, passive, middle ("the ferry sank"), noun or adjective.
+	Form string `json:"form"`
+
+	// Subject and Object are ARG0 and ARG1. Modifier is one more argument.
+	Subject  Slot `json:"subject"`
+	Object   Slot `json:"object"`
+	Modifier Slot `json:"modifier"`
+}
+
+// A Slot is an argument of an event. Its Text is empty if it is not filled.
+type Slot struct {
+	// Text is the mention as written, and Name the best name of its entity.
+	Text string `json:"text"`
+	Name string `json:"name"`
+	// Type is PER, LOC, ORG, MISC or ARG.
+	Type string `json:"type"`
+	// Old says that the text has spoken of the entity before.
+	Old bool `json:"old,omitempty"`
+	// Entity is the same in slots that one thing fills. Those of the
+	// annotation's entities keep their ids.
+	Entity int `json:"entity,omitempty"`
+	// Word is the lemma that heads the name, and Kind is its Token.Kind, or
+	// "clause". A pronoun has no Word.
+	Word        string `json:"word,omitempty"`
+	Kind        string `json:"kind,omitempty"`
+	Plural      bool   `json:"plural,omitempty"`
+	Preposition string `json:"preposition,omitempty"`
+}
+
+// Abstract returns the slot as FES has it, such as PER[old].
+func (s Slot) Abstract() string {
+	if s.Old {
+		return s.Type + "[old]"
+	}
+	return s.Type + "[new]"
+}
+
+// A Link says that the text gives one event as leading to another. Cause and
+// Effect are indexes into the events.
+type Link struct {
+	Cause      int    `json:"cause"`
+	Effect     int    `json:"effect"`
+	Connective string `json:"connective"`
+}
+
+// Pairs holds all the cause-effect pairs of a document, and replaces its earlier ones.
+type Pairs struct {
+	Header
+	Pairs []Pair `json:"pairs"`
+}
+
+// A Pair is one sentence's evidence for a rule.
+type Pair struct {
+	Cause      Pattern `json:"cause"`
+	Effect     Pattern `json:"effect"`
+	Connective string  `json:"connective"`
+	// Sentence is the Gist.Hash of the sentence with the connective.
+	Sentence string `json:"sentence"`
+}
+
+// A Pattern is an event with no words of the text. In a rule, any part but
+// the predicate may be a wildcard.
+type Pattern struct {
+	// Subject and Object are like PER[old], PER[*] or *[*].
+	Subject   string `json:"subject"`
+	Predicate string `json:"predicate"`
+	Object    string `json:"object"`
+	Sentiment string `json:"sentiment"`
+}
+
+// String returns the pattern in the form of Event.FES.
+func (p Pattern) String() string {
+	return p.Subject + "-" + p.Predicate + "-" + p.Object + "(" + p.Sentiment + ")"
+}
+
+// Pattern returns the abstract form of the event.
+func (e *Event) Pattern() Pattern {
+	return Pattern{e.Subject.Abstract(), e.Predicate, e.Object.Abstract(), e.Sentiment}
+}

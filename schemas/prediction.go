@@ -1,0 +1,51 @@
+package schemas
+
+// A Prediction says what a text is likely to tell next, and what it may have
+// left out. These are expectations about text, not reports of fact.
+type Prediction struct {
+	Header
+	Title string `json:"title"`
+	URL   string `json:"url,omitempty"`
+	// Model and Knowledge name the event model and the state of the knowledge base.
+	Model     string `json:"model"`
+	Knowledge string `json:"knowledge"`
+
+	Next    []Expectation `json:"next"`
+	Missing []Omission    `json:"missing"`
+	// Note says why there are no predictions.
+	Note string `json:"note,omitempty"`
+}
+
+// An Expectation is an event that the text does not have.
+type Expectation struct {
+	FES   string `json:"fes"`
+	Lemma string `json:"lemma"`
+	Text  string `json:"text"`
+	// Probability is the chance that one more sentence would have an event with this lemma.
+	Probability float64  `json:"probability"`
+	Because     []Reason `json:"because"`
+}
+
+// An Omission is an event that belongs inside the text.
+type Omission struct {
+	// After is the index of the event that it would follow, or -1.
+	After int `json:"after"`
+	// Offset is where its sentence would start, and Before is the text of the next event.
+	Offset int    `json:"offset"`
+	Before string `json:"before"`
+	Expectation
+}
+
+// A Reason is a rule that ties a prediction to an event of the text.
+type Reason struct {
+	// Text is like "crash ⇒ die". Cause and Effect are patterns.
+	Text   string `json:"text"`
+	Cause  string `json:"cause"`
+	Effect string `json:"effect"`
+	// Support counts the distinct sentences behind the rule.
+	Support int `json:"support"`
+	// Via holds the predicates between the two, if the rule is derived.
+	Via []string `json:"via,omitempty"`
+	// Event is the index of the event of the text.
+	Event int `json:"event"`
+}
