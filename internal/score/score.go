@@ -1,0 +1,126 @@
+// Package score measures an annotator against gold corpora, beside a baseline.
+package score
+
+import (
+	"runtime"
+
+	"ensue/internal/gold"
+	"ensue/internal/model/annotator"
+	"ensue/internal/nn"
+	"ensue/internal/nn/kernel"
+	"ensue/internal/parse"
+)
+
+// A Measure is one figure, from 0 to 1 unless its name says otherwise.
+type Measure struct {
+	Name  string
+	Value float64
+}
+
+// A Layer holds the figures of one layer, for the model and for the baseline.
+type Layer struct {
+	Name, Data      string
+	Items           int
+	Model, Baseline []Measure
+}
+
+// A reader fills in the layers of the sentences of one document.
+type reader func([]*parse.Sentence)
+
+// A scorer compares what was read with the gold documents, sentence by sentence.
+type scorer func(gold, read []parse.Document) (items int, measures []Measure)
+
+// Annotator scores every layer on a split, dev or test, with gold tokens and
+// sentences. It calls progress, if set, after each layer.
+func Annotator(m *annotator.Model, dir *gold.Dir, split string, progress func(done, all int)) ([]Layer, error) {
+	var graphs nn.Graphs
+	model := func(s []*parse.Sentence) { graphs.With(func(g *nn.Graph) { m.Annotate(g, s) }) }
+	baseline := newLookup(dir).read
+	gum := dir.GUM(split)
+	tasks := []struct {
+		name, data string
+		docs       []parse.Document
+		score      scorer
+	}{
+		{"syntax", "EWT", dir.EWT(split), syntax},
+		{"roles", "PropBank EWT", dir.PropBank(split), roles},
+		{"names", "Universal NER EWT", dir.UNER(split), names},
+		{"frames", "FrameNet", dir.FrameNet(split), frames},
+		{"coreference", "OntoGUM", gum, coreference},
+		{"connectives", "GUM", gum, connectives},
+	}
+	if dir.Err != nil {
+		return nil, dir.Err
+	}
+	var layers []Layer
+	for i, t := range tasks {
+		l := Layer{Name: t.name, Data: t.data + " " + split}
+		l.Items, l.Model = t.score(t.docs, readAll(model, t.docs))
+		_, l.Baseline = t.score(t.docs, readAll(baseline, t.docs))
+		layers = append(layers, l)
+		if progress != nil {
+			progress(i+1, len(tasks))
+		}
+	}
+	return layers, nil
+}
+
+func readAll(read reader, docs []parse.Document) []parse.Document {
+	out := make([]parse.Document, len(docs))
+	kernel.Parallel(runtime.GOMAXPROCS(0), len(docs), func(i int) {
+		for _, s := range docs[i].Sentences {
+			out[i].Sentences = append(out[i].Sentences, s.Bare())
+		}
+		read(out[i].Sentences)
+	})
+	return out
+}
+
+// each calls f with every gold sentence and what was read of it.
+func each(gold, read []parse.Document, f func(want, got *parse.Sentence)) {
+	for i := range gold {
+		for j, want := range gold[i].Sentences {
+			f(want, read[i].Sentences[j])
+		}
+	}
+}
+
+// A share is a count of hits among trials.
+type share struct{ hits, trials float64 }
+
+func (s *share) add(hit bool) {
+	s.trials++
+	if hit {
+		s.hits++
+	}
+}
+
+func (s share) value() float64 {
+	if s.trials == 0 {
+		return 0
+	}
+	return s.hits / s.trials
+}
+
+// A match holds the precision and recall of a set against the gold one.
+type match struct{ precision, recall share }
+
+func compare[T comparable](m *match, want, got []T) {
+	for _, side := range []struct {
+		of, in []T
+		share  *share
+	}{{got, want, &m.precision}, {want, got, &m.recall}} {
+		in := map[T]bool{}
+		for _, x := range side.in {
+			in[x] = true
+		}
+		for _, x := range side.of {
+			side.share.add(in[x])
+		}
+	}
+}
+
+func (m match) f1() float64 {
+	p, r := m.precision.value(), m.recall.value()
+	return share{2 * p * r, p + r}.value()
+}
