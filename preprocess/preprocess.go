@@ -3,6 +3,7 @@
 package preprocess
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 
@@ -88,6 +89,6 @@ func (a *Annotator) annotate(d *schemas.Document, split func(string) [][]text.To
 
 	out := r.annotation()
 	out.Document = *d
-	out.Version, out.Hash, out.Annotator, out.Generation = schemas.Version, d.Sum(), a.model.Name, a.model.Generation
+	out.Version, out.Hash, out.Annotator, out.Generation = schemas.Version, cmp.Or(d.Hash, d.Sum()), a.model.Name, a.model.Generation
 	return out, nil
 }

@@ -1,5 +1,7 @@
 package schemas
 
+import "fmt"
+
 // Events is the story that a document tells, in the order of its text.
 type Events struct {
 	Header
@@ -97,37 +99,24 @@ type Link struct {
 	Connective string `json:"connective"`
 }
 
-// Pairs holds all the cause-effect pairs of a document, and replaces its earlier ones.
-type Pairs struct {
-	Header
-	Pairs []Pair `json:"pairs"`
-}
-
-// A Pair is one sentence's evidence for a rule.
-type Pair struct {
-	Cause      Pattern `json:"cause"`
-	Effect     Pattern `json:"effect"`
-	Connective string  `json:"connective"`
-	// Sentence is the Gist.Hash of the sentence with the connective.
-	Sentence string `json:"sentence"`
-}
-
-// A Pattern is an event with no words of the text. In a rule, any part but
-// the predicate may be a wildcard.
-type Pattern struct {
-	// Subject and Object are like PER[old], PER[*] or *[*].
-	Subject   string `json:"subject"`
-	Predicate string `json:"predicate"`
-	Object    string `json:"object"`
-	Sentiment string `json:"sentiment"`
-}
-
-// String returns the pattern in the form of Event.FES.
-func (p Pattern) String() string {
-	return p.Subject + "-" + p.Predicate + "-" + p.Object + "(" + p.Sentiment + ")"
-}
-
 // Pattern returns the abstract form of the event.
 func (e *Event) Pattern() Pattern {
 	return Pattern{e.Subject.Abstract(), e.Predicate, e.Object.Abstract(), e.Sentiment}
+}
+
+// Validate reports an index that points outside the record, or events out of order.
+func (d *Events) Validate() error {
+	last := 0
+	for i, e := range d.Events {
+		if e.Sentence < last || e.Sentence >= len(d.Sentences) {
+			return fmt.Errorf("event %d is in sentence %d, which is out of order or not among the %d given", i, e.Sentence, len(d.Sentences))
+		}
+		last = e.Sentence
+	}
+	for i, l := range d.Links {
+		if min(l.Cause, l.Effect) < 0 || max(l.Cause, l.Effect) >= len(d.Events) {
+			return fmt.Errorf("link %d names an event that is not among the %d given", i, len(d.Events))
+		}
+	}
+	return nil
 }

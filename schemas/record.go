@@ -25,6 +25,8 @@ type Header struct {
 	// Annotator names the model that read the text, and Generation orders such models.
 	Annotator  string `json:"annotator,omitempty"`
 	Generation int    `json:"generation,omitempty"`
+	// Pipeline is a hash of the settings and models of the run that sent the document.
+	Pipeline string `json:"pipeline,omitempty"`
 	// Deleted marks a tombstone, which retracts the document.
 	Deleted bool `json:"deleted,omitempty"`
 }

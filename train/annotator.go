@@ -13,7 +13,6 @@ import (
 
 	"ensue/internal/gold"
 	"ensue/internal/model/annotator"
-	"ensue/internal/model/bundle"
 	"ensue/internal/nn"
 	"ensue/internal/parse"
 	"ensue/internal/text"
@@ -92,12 +91,12 @@ func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 		return nil, err
 	}
 
-	card := bundle.Card{Licence: "CC BY-SA 4.0", Command: o.Command}
+	var credits []string
 	for _, c := range corpora {
-		card.Data = append(card.Data, c.credit)
+		credits = append(credits, c.credit)
 	}
-	card.Data = append(card.Data, "VADER (MIT) and AFINN (Apache-2.0)", "the pretrained encoder that the command names")
-	return bundle.Encode(annotator.Kind, card, v, m.Params.Quantize())
+	o.Licence = cmp.Or(o.Licence, "CC BY-SA 4.0")
+	return o.encode(annotator.Kind, append(credits, "VADER (MIT) and AFINN (Apache-2.0)"), v, m.Params.Quantize())
 }
 
 func readEncoder(dir string, layers int) (v annotator.Vocabulary, weights []byte, err error) {

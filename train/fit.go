@@ -1,5 +1,3 @@
-// Package train makes model bundles: the annotator from gold corpora, and
-// KnowSemLM from events. Given a seed, a run is repeatable on one kind of processor.
 package train
 
 import (
@@ -18,20 +16,6 @@ import (
 	"ensue/internal/nn"
 )
 
-// Options are common to every trainer.
-type Options struct {
-	Seed uint64
-	// Rate is the highest learning rate. Zero is the trainer's default.
-	Rate float64
-	// Checkpoint names a file that is written every few minutes and on
-	// cancellation. A run with the same options and data resumes from it.
-	Checkpoint string
-	// Command goes on the model's card.
-	Command string
-	// Progress, if set, is called after each step with the recent loss.
-	Progress func(step, steps int, loss float64)
-}
-
 const (
 	checkpointVersion = 1
 	checkpointEvery   = 5 * time.Minute
@@ -47,6 +31,9 @@ type checkpoint struct {
 
 // fit takes the given number of steps. The rate climbs, and then falls to zero.
 func fit(ctx context.Context, o Options, params *nn.Params, steps int, losses func(g *nn.Graph, step, shard int) []nn.Value) error {
+	if steps <= 0 {
+		return errors.New("there is too little to train on; give more text or more epochs")
+	}
 	size := 0
 	for _, p := range params.All {
 		size += len(p.Data)

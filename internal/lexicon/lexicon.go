@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ensue/internal/text"
+	"ensue/schemas"
 )
 
 // Not ends a predicate that is negated.
@@ -34,4 +35,19 @@ func Gloss(predicate string) string {
 		return "not " + gloss
 	}
 	return gloss
+}
+
+// Fresh returns a test of whether a lemma would be news to a reader of a
+// document: it is not in the text, and not on the stop list.
+func Fresh(d *schemas.Events) func(lemma string) bool {
+	seen := map[string]bool{}
+	for _, s := range d.Sentences {
+		for _, w := range s.Words {
+			seen[w] = true
+		}
+	}
+	for _, e := range d.Events {
+		seen[e.Lemma] = true
+	}
+	return func(lemma string) bool { return !seen[lemma] && !stop[lemma] }
 }

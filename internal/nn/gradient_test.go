@@ -130,6 +130,35 @@ func TestGradients(t *testing.T) {
 			}
 			return func(g *Graph) Value { return CrossEntropy(g, x(g), choices, 0.5) }
 		},
+		"lstm": func(ps *Params) network {
+			x, l := input(ps, "x", 200), ps.LSTM("l", 200, 64)
+			return func(g *Graph) Value {
+				h, _ := l.Apply(g, x(g), lengths, nil)
+				return h
+			}
+		},
+		"tied scores, boosted": func(ps *Params) network {
+			x, amounts, e := input(ps, "x", 128), input(ps, "amounts", 2), ps.Tied("e", 3*testRows, 128, 0.1)
+			var boosts []Boost
+			for i := range 4 * testRows {
+				boosts = append(boosts, Boost{int32(i / 4), int32(i * 7 % 50), int32(i % 2)})
+			}
+			return func(g *Graph) Value {
+				return e.Scores(g, Add(g, x(g), Embed(g, e.Table, Rows(sequence(testRows)))), amounts(g), boosts)
+			}
+		},
+		"dots": func(ps *Params) network {
+			x, e := input(ps, "x", 128), ps.Tied("e", testRows, 128, 1)
+			var rows, entries []int
+			for i := range 3 * testRows {
+				rows, entries = append(rows, i/3), append(entries, i*11%testRows)
+			}
+			return func(g *Graph) Value {
+				return Join(g, e.Dots(g, x(g), rows, entries), Pool(g, e.Scores(g, x(g), x(g), nil), Rows(rows)))
+			}
+		},
+		"mixture":       func(ps *Params) network { return mixture(ps, false) },
+		"gated mixture": func(ps *Params) network { return mixture(ps, true) },
 		"encoder": func(ps *Params) network {
 			e := ps.Encoder(EncoderConfig{Pieces: testRows, Positions: 260, Width: 64, Inner: 128, Heads: 2, Layers: 2}, testRows)
 			return func(g *Graph) Value { return e.Apply(g, sequence(testRows), sequence(testRows), lengths) }
@@ -139,6 +168,35 @@ func TestGradients(t *testing.T) {
 			ps := new(Params)
 			checkGradient(t, ps, build(ps))
 		})
+	}
+}
+
+func mixture(ps *Params, gated bool) func(*Graph) Value {
+	scores, gates, edges := input(ps, "scores", 9), input(ps, "gates", 1), input(ps, "edges", 1)
+	var outcomes, ends []int
+	var targets [][]int
+	for i := range testRows {
+		for j := range []int{0, 0, 3}[i%3] {
+			outcomes = append(outcomes, (i+j/2)%9)
+		}
+		ends, targets = append(ends, len(outcomes)), append(targets, []int{i % 9, (i + 4) % 9}[:1+i%2])
+	}
+	return func(g *Graph) Value {
+		return Mixture{scores(g), gates(g), edges(g), outcomes, ends, gated}.Loss(g, targets, 0.5)
+	}
+}
+
+func TestLSTMResumesFromAState(t *testing.T) {
+	ps := new(Params)
+	x, l := input(ps, "x", 16), ps.LSTM("l", 16, 24)
+	ps.Init(1)
+	g := NewGraph(CPU{})
+	whole, states := l.Apply(g, x(g), []int{100, 200}, nil)
+	tails, _ := l.Apply(g, Pool(g, x(g), Rows([]int{50, 150, 151})), []int{1, 2}, []State{states(49), states(149)})
+	for i, row := range []int{50, 150, 151} {
+		if !slices.Equal(tails.Row(i), whole.Row(row)) {
+			t.Errorf("row %d differs when the run is resumed", row)
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ const (
 	vector  paramKind = iota // small, and always stored as floats
 	weights                  // of a Linear layer: 8 bits, with a scale for each column
 	table                    // of embeddings: 8 bits, with a scale for each row
+	tied                     // a table that is also an output layer: stored as one, but used as floats
 )
 
 // A Param is a matrix that training changes.
@@ -154,6 +155,13 @@ func (ps *Params) Import(tensors []Tensor) error {
 				q[i] = int8(b)
 			}
 			p.packed, p.bytes = kernel.NewInt8(p.Rows, p.Cols, q, p.scale, p.bias.Data), nil
+		}
+		if p.kind == tied && p.bytes != nil {
+			p.Data = make([]float32, len(p.bytes))
+			for i := range p.Rows {
+				p.addRow(p.Row(i), i, 1)
+			}
+			p.bytes = nil
 		}
 	}
 	return nil

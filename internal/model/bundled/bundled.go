@@ -18,6 +18,9 @@ var (
 	knowledge []byte
 )
 
+// Files returns the bundled models, in the order of the flow.
+func Files() [][]byte { return [][]byte{annotator, knowledge, knowsemlm} }
+
 // Open reads the model at path, or the bundled one of a kind if path is empty
 // or is the name of that kind.
 func Open[M any](kind, path string, open func(*bundle.Bundle) (M, error)) (m M, err error) {

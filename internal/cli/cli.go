@@ -1,0 +1,123 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// A Process is what a command gets from the system.
+type Process struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Pipeline is the default pipeline file.
+	Pipeline []byte
+}
+
+// An app is one run of a command, with the flags that all commands share.
+type app struct {
+	Process
+	*screen
+	json, verbose bool
+	config, data  string
+	brokers       []string
+	device        string
+}
+
+// Run runs a command, and returns its exit status.
+func Run(ctx context.Context, p Process) int {
+	a := &app{Process: p, screen: newScreen(p.Stdout, p.Stderr)}
+	root := &cobra.Command{
+		Use:   "ensue",
+		Short: "Read news, and predict what happens next and what a report left out",
+		Long: `ensue reads English news, turns it into events, mines which events cause which,
+and predicts what happens next and what a report left out.
+
+An INPUT is a text file, a JSON Lines file of {"id","text"} objects, either one
+in gzip or zstd, a folder of them, or - for standard input.`,
+		Example: "  ensue predict story.txt\n  ensue run news.jsonl.zst --json\n  ensue kb query crash",
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
+	}
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
+	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log more")
+	flags.StringVar(&a.config, "config", "", "a pipeline `file`, laid over the default one")
+	flags.StringVar(&a.data, "data", "", "the data `folder` (default .ensue)")
+	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
+	flags.StringVar(&a.device, "device", "auto", "where the models run: auto or cpu")
+	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(),
+		a.tailCommand(), a.lagCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand())
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %q", err, c.CommandPath()+" --help")
+	})
+	root.SetArgs(append([]string{}, p.Args...))
+	root.SetOut(p.Stdout)
+	root.SetErr(p.Stderr)
+
+	err := root.ExecuteContext(ctx)
+	a.endBar()
+	if n := a.bad.Load(); err == nil && n > 0 {
+		err = fmt.Errorf("%d of the records could not be processed", n)
+	}
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		a.notef("ensue: stopped before the end")
+		return 130
+	}
+	for line := range strings.Lines(err.Error()) {
+		a.notef("ensue: %s", strings.TrimSuffix(line, "\n"))
+	}
+	return 1
+}
+
+func (a *app) start() error {
+	level := slog.LevelInfo
+	if a.verbose {
+		level = slog.LevelDebug
+	}
+	slog.SetDefault(slog.New(slog.NewTextHandler(a.logWriter(), &slog.HandlerOptions{Level: level})))
+	if a.device != "auto" && a.device != "cpu" {
+		return fmt.Errorf("this build has no device %q; choose auto or cpu", a.device)
+	}
+	return nil
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// group returns a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	c := &cobra.Command{Use: use, Short: short, RunE: func(c *cobra.Command, args []string) error {
+		var names []string
+		for _, sub := range c.Commands() {
+			names = append(names, sub.Name())
+		}
+		if len(args) > 0 {
+			return fmt.Errorf("%s has no command %q; choose from %s", c.CommandPath(), args[0], strings.Join(names, ", "))
+		}
+		return c.Help()
+	}}
+	c.AddCommand(commands...)
+	return c
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ensue/schemas"
+)
+
+// show prints a record of any topic.
+func (a *app) show(r schemas.Record) error {
+	if a.json {
+		return a.printJSON(r)
+	}
+	var b strings.Builder
+	linef := func(format string, args ...any) {
+		b.WriteString(strings.TrimRight(plain(fmt.Sprintf(format, args...)), " ") + "\n")
+	}
+	heading := func(title string) {
+		if title != "" {
+			title += "  "
+		}
+		if linef("%s[%s]", title, r.Head().ID); r.Head().Deleted {
+			linef("  retracted")
+		}
+	}
+	switch r := r.(type) {
+	case *schemas.Document:
+		heading(r.Title)
+		linef("  %s", shorten(r.Text, 300))
+	case *schemas.Annotation:
+		heading(r.Title)
+		writeAnnotation(linef, r)
+	case *schemas.Events:
+		heading(r.Title)
+		writeEvents(linef, r)
+	case *schemas.Pairs:
+		heading("")
+		for _, p := range r.Pairs {
+			linef("  %s ⇒ %s  (%s)", p.Cause, p.Effect, p.Connective)
+		}
+	case *schemas.Prediction:
+		heading(r.Title)
+		writePrediction(linef, r)
+	case *schemas.DeadLetter:
+		heading("")
+		linef("  %s failed at offset %d of %s, partition %d: %s", r.Stage, r.Offset, r.Topic, r.Partition, r.Reason)
+	default:
+		return a.printJSON(r)
+	}
+	return a.print(b.String() + "\n")
+}
+
+type printer = func(format string, args ...any)
+
+func shorten(s string, most int) string {
+	if runes := []rune(s); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return s
+}
+
+func writeAnnotation(linef printer, a *schemas.Annotation) {
+	quote := func(s schemas.Span) string {
+		return a.Text[max(0, min(s.Start, s.End, len(a.Text))):max(0, min(s.End, len(a.Text)))]
+	}
+	predicates := a.Predicates
+	for _, s := range a.Sentences {
+		linef("  %s", quote(s.Span))
+		for ; len(predicates) > 0 && predicates[0].Start < s.End; predicates = predicates[1:] {
+			p := predicates[0]
+			line := strings.TrimSpace(p.Roleset + " " + p.Frame)
+			for _, arg := range p.Arguments {
+				line += fmt.Sprintf("  [%s %s]", arg.Role, shorten(quote(arg.Span), 40))
+			}
+			linef("    %s", line)
+		}
+	}
+	for _, e := range a.Entities {
+		var mentions []string
+		for _, m := range e.Mentions {
+			mentions = append(mentions, shorten(quote(m.Span), 40))
+		}
+		linef("  %-4s %s: %s", e.Type, e.Name, strings.Join(mentions, " | "))
+	}
+}
+
+func writeEvents(linef printer, d *schemas.Events) {
+	for i, e := range d.Events {
+		linef("  %3d  %-48s %s(%s, %s)", i, e.FES, e.Lemma, shorten(cmp.Or(e.Subject.Name, "_"), 40), shorten(cmp.Or(e.Object.Name, "_"), 40))
+	}
+	for _, l := range d.Links {
+		linef("       %d ⇒ %d  (%s)", l.Cause, l.Effect, l.Connective)
+	}
+}
+
+func writePrediction(linef printer, p *schemas.Prediction) {
+	if p.Note != "" {
+		linef("  %s", p.Note)
+	}
+	row := func(list string, i int, e schemas.Expectation, notes ...string) {
+		if i > 0 {
+			list = ""
+		}
+		if len(e.Because) > 0 {
+			notes = append(notes, fmt.Sprintf("because: %s (%d sentences)", e.Because[0].Text, e.Because[0].Support))
+		}
+		linef("  %-7s %4.1f%%  %-46s %s", list, 100*e.Probability, e.Text, strings.Join(notes, "; "))
+	}
+	for i, e := range p.Next {
+		row("next", i, e)
+	}
+	for i, m := range p.Missing {
+		where := "near the end"
+		if m.Before != "" {
+			where = fmt.Sprintf(`before "%s"`, m.Before)
+		}
+		row("missing", i, m.Expectation, where)
+	}
+}

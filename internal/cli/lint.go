@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"ensue/stages"
+)
+
+func (a *app) lintCommand() *cobra.Command {
+	var printDefault, reference bool
+	c := &cobra.Command{
+		Use:   "lint [FILE...]",
+		Short: "Report every mistake in a pipeline file, with its line",
+		Long:  "With no file, lint checks that of --config, or else pipeline.yaml in this folder, or else the default.",
+		RunE: func(_ *cobra.Command, files []string) error {
+			switch {
+			case printDefault:
+				return a.print(string(a.Pipeline))
+			case reference:
+				return a.print(stages.Reference())
+			case len(files) == 0 && a.config == "" && exists("pipeline.yaml"):
+				files = []string{"pipeline.yaml"}
+			case len(files) == 0:
+				files = []string{a.config}
+			}
+			var errs []error
+			for _, a.config = range files {
+				if _, err := a.settings(); err != nil {
+					errs = append(errs, err)
+				} else if a.config == "" {
+					a.notef("The default pipeline has no mistakes.")
+				} else {
+					a.notef("%s has no mistakes.", a.config)
+				}
+			}
+			return errors.Join(errs...)
+		},
+	}
+	c.Flags().BoolVar(&printDefault, "default", false, "print the default pipeline file")
+	c.Flags().BoolVar(&reference, "reference", false, "print every field and kind of stage, in Markdown")
+	return c
+}

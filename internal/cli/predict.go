@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ensue/infer"
+	"ensue/internal/input"
+	"ensue/mine"
+	"ensue/preprocess"
+	"ensue/schemas"
+	"ensue/stages"
+)
+
+const probabilityNote = `Predictions are expectations about text, not reports of fact. A percentage is
+the chance that one more sentence, at the end or left out of the middle, would
+tell of such an event. The names in it are a guess.`
+
+// readKnowledge returns the base, with what the data folder adds if the user named one.
+func (a *app) readKnowledge(c stages.Config) (*mine.Knowledge, error) {
+	if a.data == "" {
+		return mine.Load(c.Knowledge)
+	}
+	c.Kafka.Brokers = nil
+	if err := needData(c); err != nil {
+		return nil, err
+	}
+	return stages.StoredKnowledge(c)
+}
+
+// eachEvents does work on the events of every record of some inputs.
+func eachEvents[T any](ctx context.Context, a *app, annotator string, names []string, work func(*schemas.Events) (T, error), emit func(T) error) error {
+	in, err := a.openInput(names)
+	if err != nil {
+		return err
+	}
+	read, err := newEventReader(annotator)
+	if err != nil {
+		return err
+	}
+	return each(ctx, a, in, func(r input.Record) (out T, err error) {
+		d, err := read.record(r)
+		if err != nil {
+			return out, err
+		}
+		return work(d)
+	}, emit)
+}
+
+func (a *app) predictCommand() *cobra.Command {
+	var models modelFlags
+	c := &cobra.Command{
+		Use:   "predict [INPUT...]",
+		Short: "Print predictions, and change nothing",
+		Long:  "Predict uses the bundled knowledge base, or that of --data.\n\n" + probabilityNote,
+		RunE: func(c *cobra.Command, args []string) error {
+			config, err := models.settings(a)
+			if err != nil {
+				return err
+			}
+			k, err := a.readKnowledge(config)
+			if err != nil {
+				return err
+			}
+			p, err := infer.Open(models.infer.Model)
+			if err != nil {
+				return err
+			}
+			o := infer.Options{Top: models.infer.Top, All: models.infer.All, NamePeople: models.infer.NamePeople}
+			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (schemas.Record, error) { return p.Predict(d, k, o) }, a.show)
+		},
+	}
+	models.addLists(c.Flags())
+	return c
+}
+
+func (a *app) eventsCommand() *cobra.Command {
+	var models modelFlags
+	c := &cobra.Command{
+		Use:   "events [INPUT...]",
+		Short: "Print the events of each document, and the causal links between them",
+		RunE: func(c *cobra.Command, args []string) error {
+			if _, err := models.settings(a); err != nil {
+				return err
+			}
+			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (schemas.Record, error) { return d, nil }, a.show)
+		},
+	}
+	models.addAnnotator(c.Flags(), "annotator")
+	models.addAnnotator(c.Flags(), "model")
+	return c
+}
+
+func (a *app) annotateCommand() *cobra.Command {
+	var models modelFlags
+	var format string
+	var pretokenized bool
+	c := &cobra.Command{
+		Use:   "annotate [INPUT...]",
+		Short: "Print the syntax, names, roles and coreference of each document",
+		RunE: func(c *cobra.Command, args []string) error {
+			show := func(d *schemas.Annotation) error { return a.show(d) }
+			switch {
+			case format == "conllu" && a.json:
+				return errors.New("choose one of --json and --format conllu")
+			case format == "conllu":
+				show = func(d *schemas.Annotation) error { return a.print(preprocess.CoNLLU(d)) }
+			case format == "json":
+				a.json = true
+			case format != "text":
+				return fmt.Errorf("there is no format %q; choose text, json or conllu", format)
+			}
+			if _, err := models.settings(a); err != nil {
+				return err
+			}
+			in, err := a.openInput(args)
+			if err != nil {
+				return err
+			}
+			annotator, err := preprocess.Open(models.annotator)
+			if err != nil {
+				return err
+			}
+			annotate := annotator.Annotate
+			if in.Plain = pretokenized; pretokenized {
+				annotate = annotator.AnnotateTokens
+			}
+			return each(c.Context(), a, in, func(r input.Record) (*schemas.Annotation, error) {
+				if r.Document == nil {
+					return nil, errNoText
+				}
+				return annotate(r.Document)
+			}, show)
+		},
+	}
+	models.addAnnotator(c.Flags(), "annotator")
+	models.addAnnotator(c.Flags(), "model")
+	c.Flags().StringVar(&format, "format", "text", "text, json or conllu")
+	c.Flags().BoolVar(&pretokenized, "pretokenized", false, "read each input as one document with a sentence a line, split at spaces")
+	return c
+}

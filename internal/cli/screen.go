@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// A screen keeps results, messages and the progress bar out of each other's way.
+type screen struct {
+	mu             sync.Mutex
+	stdout, stderr io.Writer
+	bar            *progressbar.ProgressBar
+	// since is when the work began, and logged when its progress was last written as a line.
+	since, logged time.Time
+	// bad counts the records that have been reported.
+	bad atomic.Int64
+}
+
+func newScreen(stdout, stderr io.Writer) *screen {
+	return &screen{stdout: stdout, stderr: stderr, since: time.Now(), logged: time.Now()}
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// plain makes a user's text safe for one line of a terminal.
+func plain(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
+func (s *screen) write(w io.Writer, text []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bar != nil && isTerminal(w) {
+		_ = s.bar.Clear()
+	}
+	return w.Write(text)
+}
+
+// print writes results.
+func (s *screen) print(text string) error {
+	_, err := s.write(s.stdout, []byte(text))
+	return err
+}
+
+func (s *screen) printJSON(v any) error {
+	var b strings.Builder
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	if err := e.Encode(v); err != nil {
+		return err
+	}
+	return s.print(b.String())
+}
+
+// notef writes a line for the user that is not a result.
+func (s *screen) notef(format string, args ...any) {
+	_, _ = s.write(s.stderr, []byte(plain(fmt.Sprintf(format, args...))+"\n"))
+}
+
+// report tells of a bad record. The command goes on, and fails at its end.
+func (s *screen) report(place string, err error) {
+	s.bad.Add(1)
+	s.notef("ensue: %s: %v", place, err)
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func (s *screen) logWriter() io.Writer {
+	return writerFunc(func(p []byte) (int, error) { return s.write(s.stderr, p) })
+}
+
+// progress shows how far some work is. A total of zero is not known. A
+// terminal gets a bar after the first second, and a file a line now and then.
+func (s *screen) progress(what string, done, total int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !isTerminal(s.stderr) {
+		if time.Since(s.logged) > 30*time.Second {
+			s.logged = time.Now()
+			fmt.Fprintln(s.stderr, strings.TrimSuffix(fmt.Sprintf("%s: %d of about %d", what, done, total), " of about 0"))
+		}
+		return
+	}
+	if time.Since(s.since) < time.Second {
+		return
+	}
+	if total = max(total, 0); s.bar == nil {
+		s.bar = progressbar.NewOptions(map[bool]int{true: total, false: -1}[total > 0],
+			progressbar.OptionSetWriter(s.stderr), progressbar.OptionShowCount(), progressbar.OptionSetWidth(24),
+			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
+	}
+	if total > 0 {
+		s.bar.ChangeMax(max(total, done+1))
+	}
+	s.bar.Describe(what)
+	_ = s.bar.Set(done)
+}
+
+// endBar removes the bar, so that the next piece of work has its own.
+func (s *screen) endBar() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.bar != nil {
+		_ = s.bar.Clear()
+	}
+	s.bar, s.since = nil, time.Now()
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"ensue/stages"
+)
+
+// settings returns the default pipeline, under the user's file and flags.
+func (a *app) settings() (c stages.Config, err error) {
+	if err := c.Read("the default pipeline", a.Pipeline); err != nil {
+		return c, err
+	}
+	if a.config != "" {
+		file, err := os.ReadFile(a.config)
+		if err != nil {
+			return c, err
+		}
+		if err := c.Read(a.config, file); err != nil {
+			return c, err
+		}
+	}
+	if c.Data = cmp.Or(a.data, c.Data); len(a.brokers) > 0 {
+		c.Kafka.Brokers = a.brokers
+	}
+	return c, nil
+}
+
+// withPipeline opens the log for the time of f.
+func withPipeline(ctx context.Context, c stages.Config, f func(*stages.Pipeline) error) error {
+	p, err := stages.Open(ctx, c)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(p), p.Close())
+}
+
+// needData fails if the data folder is missing, so that a mistyped one is not taken for empty.
+func needData(c stages.Config) error {
+	if len(c.Kafka.Brokers) == 0 && !exists(c.Data) {
+		return fmt.Errorf(`there is no data folder %s; "ensue run" makes one, and --data or --brokers names another`, c.Data)
+	}
+	return nil
+}
+
+// modelFlags override the options of the stages that have models.
+type modelFlags struct {
+	set                  *pflag.FlagSet
+	annotator, knowledge string
+	infer                stages.InferOptions
+}
+
+func (m *modelFlags) addAnnotator(set *pflag.FlagSet, name string) {
+	m.set = set
+	set.StringVar(&m.annotator, name, "", "an annotator's `file`, in place of the bundled one")
+}
+
+func (m *modelFlags) addKnowledge(set *pflag.FlagSet) {
+	m.set = set
+	set.StringVar(&m.knowledge, "knowledge", "", "a base `file` or none, in place of the bundled knowledge")
+}
+
+func (m *modelFlags) addModels(set *pflag.FlagSet) {
+	m.addAnnotator(set, "annotator")
+	m.addKnowledge(set)
+	set.StringVar(&m.infer.Model, "model", "", "an event model's `file`, in place of the bundled one")
+}
+
+func (m *modelFlags) addLists(set *pflag.FlagSet) {
+	m.addModels(set)
+	set.IntVar(&m.infer.Top, "top", 10, "how many next events, and how many missing ones, to list")
+	set.BoolVar(&m.infer.All, "all", false, `list events that the text already has, and those as common as "say"`)
+	set.BoolVar(&m.infer.NamePeople, "name-people", false, "allow a person's name in a predicted crime, arrest or death")
+}
+
+// settings lays the flags over the app's settings. The flags then hold the
+// options in force, for a command that runs no pipeline.
+func (m *modelFlags) settings(a *app) (stages.Config, error) {
+	c, err := a.settings()
+	if err != nil {
+		return c, err
+	}
+	if m.set.Changed("top") && m.infer.Top < 1 {
+		return c, errors.New("--top must be at least 1")
+	}
+	c.Knowledge = cmp.Or(m.knowledge, c.Knowledge)
+	given := *m
+	for _, s := range c.Stages {
+		switch o := s.Options.(type) {
+		case *stages.PreprocessOptions:
+			o.Model = cmp.Or(given.annotator, o.Model)
+			m.annotator = o.Model
+		case *stages.InferOptions:
+			override(m.set, "top", &o.Top, given.infer.Top)
+			override(m.set, "all", &o.All, given.infer.All)
+			override(m.set, "name-people", &o.NamePeople, given.infer.NamePeople)
+			o.Model = cmp.Or(given.infer.Model, o.Model)
+			m.infer = *o
+		}
+	}
+	return c, nil
+}
+
+func override[T any](set *pflag.FlagSet, flag string, option *T, value T) {
+	if set.Changed(flag) {
+		*option = value
+	}
+}

@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ensue/internal/atomicfile"
+	"ensue/internal/eval"
+	"ensue/mine"
+	"ensue/schemas"
+	"ensue/train"
+)
+
+func (a *app) trainCommand() *cobra.Command {
+	return group("train", "Train a model, and write it to a file", a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM())
+}
+
+// trainer completes a command that makes a bundle with f.
+func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Context, args []string) ([]byte, error)) *cobra.Command {
+	var out string
+	c.Flags().StringVarP(&out, "out", "o", c.Name()+".model", "the `file` to write")
+	c.Flags().StringVar(&o.Licence, "licence", "", "the licence, for the model's card")
+	c.Flags().StringArrayVar(&o.Credits, "credit", nil, "a source of the data, for the model's card")
+	c.RunE = func(c *cobra.Command, args []string) error {
+		// Better to fail now than after an hour.
+		if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() || exists(out+"/.") {
+			return fmt.Errorf("cannot write %s; name a file in a folder that exists with --out", out)
+		}
+		o.Command = "ensue"
+		for _, arg := range a.Args {
+			if strings.ContainsAny(arg, " \"'()") {
+				arg = strconv.Quote(arg)
+			}
+			o.Command += " " + arg
+		}
+		o.Progress = func(step, steps int, loss float64) { a.progress(fmt.Sprintf("training, loss %.3f", loss), step, steps) }
+		file, err := f(c.Context(), args)
+		if a.endBar(); err != nil {
+			return err
+		}
+		if err := atomicfile.Write(out, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
+			return err
+		}
+		return a.showCard(out, file)
+	}
+	return c
+}
+
+func addFitFlags(c *cobra.Command, o *train.Options, epochs *float64, defaultEpochs float64) {
+	c.Flags().Float64Var(epochs, "epochs", defaultEpochs, "passes over the data")
+	c.Flags().Float64Var(&o.Rate, "rate", 0, "the highest learning rate; zero is the model's own")
+	c.Flags().Uint64Var(&o.Seed, "seed", 1, "the seed of all randomness")
+	c.Flags().StringVar(&o.Checkpoint, "checkpoint", "", "a `file` to save progress in, and to resume from")
+}
+
+// scoreWith returns a train.Options.Score that lets f read the bundle from a file.
+func (a *app) scoreWith(f func(path string) ([]result, error)) func([]byte) (map[string]float64, error) {
+	return func(file []byte) (map[string]float64, error) {
+		a.endBar()
+		dir, err := os.MkdirTemp("", "ensue")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+		if err := os.WriteFile(filepath.Join(dir, "model"), file, 0o600); err != nil {
+			return nil, err
+		}
+		results, err := f(filepath.Join(dir, "model"))
+		scores := map[string]float64{}
+		for _, r := range results {
+			name := strings.TrimSpace(r.task+" "+r.layer) + " " + r.measures[0].Name
+			scores[name] = r.measures[0].Value
+			for baseline, measures := range r.baselines {
+				if measures[0].Name == r.measures[0].Name {
+					scores[name+", "+baseline] = measures[0].Value
+				}
+			}
+		}
+		return scores, err
+	}
+}
+
+func (a *app) trainAnnotator() *cobra.Command {
+	var o train.AnnotatorOptions
+	c := &cobra.Command{Use: "annotator FOLDER", Short: "Fine-tune an encoder on a folder of gold corpora", Args: cobra.ExactArgs(1)}
+	addFitFlags(c, &o.Options, &o.Epochs, 7)
+	c.Flags().StringVar(&o.Encoder, "encoder", "", "a `folder` with the config.json, vocab.txt and model.safetensors of an uncased BERT")
+	c.Flags().IntVar(&o.Layers, "layers", 4, "how many of the encoder's layers to keep; zero keeps all")
+	c.Flags().IntVar(&o.Generation, "generation", 1, "orders annotators: the records of a higher one replace those of a lower")
+	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {
+		if o.Gold = args[0]; o.Encoder == "" {
+			return nil, errors.New("name the folder of a pretrained encoder, such as all-MiniLM-L6-v2, with --encoder")
+		}
+		o.Score = a.scoreWith(func(path string) ([]result, error) { return a.scoreAnnotator(path, o.Gold, "dev") })
+		return train.Annotator(ctx, o)
+	})
+}
+
+// corpus returns the events of some inputs.
+func (a *app) corpus(ctx context.Context, annotator string, inputs []string) (docs []*schemas.Events, err error) {
+	err = eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, func(d *schemas.Events) error {
+		docs = append(docs, d)
+		return nil
+	})
+	return docs, err
+}
+
+const corpusNote = `An input holds documents, or the output of "ensue events --json", which saves reading them again.`
+
+func (a *app) trainKnowledge() *cobra.Command {
+	var o train.Options
+	var models modelFlags
+	c := &cobra.Command{Use: "knowledge [INPUT...]", Short: "Mine a base for the knowledge base to start from", Long: corpusNote}
+	models.addAnnotator(c.Flags(), "annotator")
+	return a.trainer(c, &o, func(ctx context.Context, args []string) ([]byte, error) {
+		if _, err := models.settings(a); err != nil {
+			return nil, err
+		}
+		docs, err := a.corpus(ctx, models.annotator, args)
+		if err != nil {
+			return nil, err
+		}
+		return train.Knowledge(docs, o)
+	})
+}
+
+func (a *app) trainKnowSemLM() *cobra.Command {
+	var o train.KnowSemLMOptions
+	var models modelFlags
+	var background, dev []string
+	c := &cobra.Command{
+		Use: "knowsemlm [INPUT...]", Short: "Train a model of events on news",
+		Long: corpusNote + "\nWith --knowledge none the model is the FES-RNNLM.",
+	}
+	addFitFlags(c, &o.Options, &o.Epochs, 5)
+	models.addAnnotator(c.Flags(), "annotator")
+	models.addKnowledge(c.Flags())
+	c.Flags().StringArrayVar(&background, "background", nil, "an `input` to learn from that is not the kind of text to predict")
+	c.Flags().StringArrayVar(&dev, "dev", nil, "an `input` of held-out documents, to score the model on for its card")
+	c.Flags().BoolVar(&o.Paper, "paper", false, "train the paper's network, which reads only events")
+	c.Flags().IntVar(&o.Width, "width", 0, "the size of an event's vector (default 128, or 200 with --paper)")
+	c.Flags().IntVar(&o.State, "state", 0, "the size of the LSTM (default 128, or 64 with --paper)")
+	c.Flags().IntVar(&o.MinCount, "min-count", 20, "how often a predicate or a word must occur to be learnt")
+	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {
+		config, err := models.settings(a)
+		if err != nil {
+			return nil, err
+		}
+		k, err := mine.Load(config.Knowledge)
+		if err != nil {
+			return nil, err
+		} else if config.Knowledge != "none" {
+			o.Knowledge = k
+		}
+		if len(dev) > 0 {
+			if _, err := a.openInput(dev); err != nil {
+				return nil, err
+			}
+			o.Score = a.scoreWith(func(path string) ([]result, error) {
+				s := scorer{app: a, annotator: models.annotator, model: path, knowledge: k, cuts: 1}
+				next, nextErr := s.score(ctx, eval.Next, dev)
+				missing, missingErr := s.score(ctx, eval.Missing, dev)
+				if err := errors.Join(nextErr, missingErr); err != nil {
+					return nil, err
+				}
+				return []result{next, missing}, nil
+			})
+		}
+		if o.News, err = a.corpus(ctx, models.annotator, args); err == nil && len(background) > 0 {
+			o.Background, err = a.corpus(ctx, models.annotator, background)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return train.KnowSemLM(ctx, o)
+	})
+}

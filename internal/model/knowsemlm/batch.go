@@ -1,0 +1,81 @@
+package knowsemlm
+
+import (
+	"math"
+
+	"ensue/internal/nn"
+)
+
+// A batch is some stories that the LSTM has read.
+type batch struct {
+	*Model
+	g       *nn.Graph
+	stories []*Story
+	// states has a row for each token, and sentences one for each sentence.
+	states, sentences nn.Value
+	stateAt           func(row int) nn.State
+	// firstToken and firstSentence are where each story's rows start.
+	firstToken, firstSentence []int
+}
+
+// The shares dropped in training: of words, and of the numbers in a vector.
+const (
+	wordDropout = 0.2
+	dropout     = 0.15
+)
+
+func (m *Model) read(g *nn.Graph, stories []*Story) *batch {
+	b := &batch{Model: m, g: g, stories: stories}
+	var words nn.Bags
+	var in inputs
+	var lengths []int
+	for i, s := range stories {
+		b.firstToken, b.firstSentence = append(b.firstToken, in.units.Len()), append(b.firstSentence, words.Len())
+		for _, sentence := range s.sentences {
+			for _, w := range sentence.words {
+				if !g.Training() {
+					words.Add(int(w), scale(len(sentence.words), 0.5))
+				} else if g.Rand().Float32() >= wordDropout {
+					words.Add(int(w), scale(len(sentence.words), 0.5)/(1-wordDropout))
+				}
+			}
+			words.Put()
+		}
+		for _, t := range s.tokens {
+			in.add(b, i, t)
+		}
+		lengths = append(lengths, len(s.tokens))
+	}
+	b.sentences = nn.Embed(g, m.words, &words)
+	b.states, b.stateAt = m.lstm.Apply(g, in.vectors(b), lengths, nil)
+	return b
+}
+
+// scale is the weight of each of n terms, so that their sum grows slowly with n.
+func scale(n int, power float64) float32 { return float32(math.Pow(float64(n), -power)) }
+
+// inputs collects the parts of tokens' vectors.
+type inputs struct{ units, attributes, sentences nn.Bags }
+
+func (in *inputs) add(b *batch, story int, t token) {
+	in.units.Put(int(t.unit))
+	if t.pair >= 0 {
+		in.attributes.Add(int(t.pair), 1)
+		in.attributes.Add(entityPairs+int(t.sentiment), 1)
+	}
+	if b.stories[story].Background {
+		in.attributes.Add(backgroundRow, 1)
+	}
+	in.attributes.Put()
+	// The words of a sentence give its events away, so they come only at its end.
+	if t.unit == End && t.sentences > 0 {
+		in.sentences.Add(b.firstSentence[story]+int(t.sentences)-1, 1)
+	}
+	in.sentences.Put()
+}
+
+func (in *inputs) vectors(b *batch) nn.Value {
+	g := b.g
+	x := nn.Add(g, nn.Embed(g, b.units.Table, &in.units), nn.Embed(g, b.attributes.Table, &in.attributes))
+	return nn.Dropout(g, nn.Add(g, x, nn.Pool(g, b.sentences, &in.sentences)), dropout)
+}

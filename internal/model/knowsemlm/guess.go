@@ -1,0 +1,161 @@
+package knowsemlm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"ensue/internal/lexicon"
+	"ensue/internal/nn"
+	"ensue/schemas"
+)
+
+// A Guess is a lemma that a sentence is expected to have an event with.
+type Guess struct {
+	Lemma, Predicate string
+	// Chance is that of the sentence having at least one such event.
+	Chance float64
+	// Sentence is the one of the document that a missing event would come before.
+	Sentence int
+	// Backing has the rules that gave it weight, most first.
+	Backing []Backing
+}
+
+// A Backing is a rule, and the index in the document of the event that it matched.
+type Backing struct {
+	Rule  *schemas.Rule
+	Event int
+	// Share is the rule's part of the guess's probability.
+	Share float32
+}
+
+// A ballot is a forecast in probabilities, summed by lemma.
+type ballot struct {
+	*Model
+	forecast
+	story *Story
+	// units and edges hold the probability that each gives its outcome.
+	units nn.Matrix
+	edges []float32
+	// candidates is sorted by the mean over the rows.
+	candidates []*candidate
+}
+
+type candidate struct {
+	lemma string
+	// rows has its probability in each row.
+	rows []float64
+	mean float64
+}
+
+func (b *batch) vote(kind int, queries []query, allow func(lemma string) bool) *ballot {
+	f := b.answer(kind, queries)
+	v := &ballot{Model: b.Model, forecast: f, story: b.stories[0], units: f.Scores.Matrix, edges: make([]float32, len(f.sources))}
+	byLemma := map[string]*candidate{}
+	find := func(lemma string) *candidate {
+		c, ok := byLemma[lemma]
+		if !ok && allow(lemma) {
+			c = &candidate{lemma: lemma, rows: make([]float64, len(queries))}
+			v.candidates = append(v.candidates, c)
+		}
+		byLemma[lemma] = c
+		return c
+	}
+	for row := range queries {
+		lo, hi := f.Span(row)
+		p := v.units.Row(row)
+		lambda := f.Split(row, p, v.edges[lo:hi])
+		for i := range p {
+			p[i] *= 1 - lambda
+		}
+		// An outcome is found by name, so a rule can predict what training never saw.
+		for i := lo; i < hi; i++ {
+			v.edges[i] *= lambda
+			if c := find(lexicon.Lemma(outcome(f.sources[i].rule, f.sources[i].way))); c != nil {
+				c.rows[row] += float64(v.edges[i])
+			}
+		}
+	}
+	for lemma, units := range b.byLemma {
+		if c := find(lemma); c != nil {
+			for row := range c.rows {
+				for _, u := range units {
+					c.rows[row] += float64(v.units.Row(row)[u])
+				}
+			}
+		}
+	}
+	v.rank()
+	return v
+}
+
+func (v *ballot) rank() {
+	for _, c := range v.candidates {
+		c.mean = 0
+		for _, p := range c.rows {
+			c.mean += p / float64(len(c.rows))
+		}
+	}
+	slices.SortFunc(v.candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.mean, a.mean), strings.Compare(a.lemma, b.lemma))
+	})
+}
+
+// guess describes a candidate as one row sees it.
+func (v *ballot) guess(c *candidate, row int) Guess {
+	// A sentence has about PerSentence events, each drawn from the row.
+	g := Guess{Lemma: c.lemma, Chance: 1 - math.Exp(-v.PerSentence*c.mean)}
+	predicates, total := map[string]float32{}, float32(0)
+	for _, u := range v.byLemma[c.lemma] {
+		predicates[v.Units[u].Predicate] += v.units.Row(row)[u]
+		total += v.units.Row(row)[u]
+	}
+	for i, hi := v.Span(row); i < hi; i++ {
+		if src := v.sources[i]; lexicon.Lemma(outcome(src.rule, src.way)) == c.lemma {
+			predicates[outcome(src.rule, src.way)] += v.edges[i]
+			total += v.edges[i]
+			g.Backing = append(g.Backing, Backing{src.rule, v.story.firstEvent + src.event, v.edges[i]})
+		}
+	}
+	for name, p := range predicates {
+		if best := predicates[g.Predicate]; g.Predicate == "" || p > best || p == best && name < g.Predicate {
+			g.Predicate = name
+		}
+	}
+	// A rule for another sense of the lemma, or for its negation, is no reason.
+	g.Backing = slices.DeleteFunc(g.Backing, func(b Backing) bool {
+		return b.Rule.Cause.Predicate != g.Predicate && b.Rule.Effect.Predicate != g.Predicate
+	})
+	for i := range g.Backing {
+		g.Backing[i].Share /= total
+	}
+	slices.SortStableFunc(g.Backing, func(a, b Backing) int { return cmp.Compare(b.Share, a.Share) })
+	return g
+}
+
+// Predict returns the likeliest lemmas that allow accepts: those of the
+// sentence after a story, and those of one that is missing inside it.
+func (m *Model) Predict(g *nn.Graph, s *Story, top int, allow func(lemma string) bool) (next, missing []Guess) {
+	b := m.read(g, []*Story{s})
+	v := b.vote(aheadHead, []query{{token: len(s.tokens) - 1}}, allow)
+	for _, c := range v.candidates[:min(top, len(v.candidates))] {
+		next = append(next, v.guess(c, 0))
+	}
+	var gaps []query
+	for n := 1; n < len(s.sentences); n++ {
+		gaps = append(gaps, query{token: s.sentences[n].start, resume: n})
+	}
+	if len(gaps) == 0 {
+		return next, nil
+	}
+	v = b.vote(gapHead, gaps, allow)
+	b.rescore(v, gaps)
+	for _, c := range v.candidates[:min(top, len(v.candidates))] {
+		row := slices.Index(c.rows, slices.Max(c.rows))
+		guess := v.guess(c, row)
+		guess.Sentence = s.firstSentence + gaps[row].resume
+		missing = append(missing, guess)
+	}
+	return next, missing
+}

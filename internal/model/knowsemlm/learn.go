@@ -1,0 +1,92 @@
+package knowsemlm
+
+import (
+	"math"
+
+	"ensue/internal/nn"
+)
+
+// Init gives the parameters their first values. Units start at their frequencies.
+func (m *Model) Init(seed uint64) {
+	m.Params.Init(seed)
+	for i, u := range m.Units {
+		m.units.Bias.Data[i] = float32(math.Log(float64(u.Count + 1)))
+	}
+	for _, h := range m.heads {
+		h.gate.B.Data[0] = -3
+	}
+}
+
+// Losses returns the losses of the three heads on some stories.
+func (m *Model) Losses(g *nn.Graph, stories []*Story) []nn.Value {
+	// Most rows are tokens, and a sample of them trains that head well enough.
+	sample := float32(0.3)
+	if m.Config.Paper {
+		sample = 1
+	}
+	var queries [3][]query
+	var targets [3][][]int
+	add := func(kind int, q query, units []int) {
+		if len(units) > 0 {
+			queries[kind], targets[kind] = append(queries[kind], q), append(targets[kind], units)
+		}
+	}
+	for i, s := range stories {
+		for t, next := range s.tokens[1:] {
+			if g.Rand().Float32() < sample {
+				add(tokenHead, query{story: i, token: t}, []int{int(next.unit)})
+			}
+		}
+		for n := 1; n < len(s.sentences); n++ {
+			q := query{i, s.sentences[n].start, n + 1}
+			if add(aheadHead, q, s.units(n)); q.resume < len(s.sentences) {
+				add(gapHead, q, s.units(n))
+			}
+		}
+	}
+	b := m.read(g, stories)
+	var losses []nn.Value
+	for kind := range queries {
+		if len(queries[kind]) > 0 {
+			losses = append(losses, b.losses(kind, queries[kind], targets[kind], 1e-3)...)
+		}
+	}
+	return losses
+}
+
+// losses returns that of the units and, for the token head, that of the
+// entities and sentiments.
+func (b *batch) losses(kind int, queries []query, targets [][]int, weight float32) []nn.Value {
+	f := b.answer(kind, queries)
+	losses := []nn.Value{f.Loss(b.g, targets, weight)}
+	if kind != tokenHead {
+		return losses
+	}
+	scores := b.attributes.Scores(b.g, f.vectors, f.Gates, nil)
+	var choices []nn.Choice
+	for row, q := range queries {
+		if t := b.stories[q.story].tokens[q.token+1]; t.pair >= 0 {
+			choices = append(choices,
+				nn.Choice{Start: row * scores.Cols, N: entityPairs, Right: []int{int(t.pair)}},
+				nn.Choice{Start: row*scores.Cols + entityPairs, N: sentiments, Right: []int{int(t.sentiment)}})
+		}
+	}
+	return append(losses, nn.CrossEntropy(b.g, scores, choices, weight))
+}
+
+// Surprise returns the number of tokens that a story has to predict, and their
+// summed negative log-likelihood, without entities and sentiments: under the
+// model, and under the frequencies of units.
+func (m *Model) Surprise(g *nn.Graph, s *Story) (tokens int, model, unigram float64) {
+	total := 0
+	for _, u := range m.Units {
+		total += u.Count + 1
+	}
+	var queries []query
+	var targets [][]int
+	for t, next := range s.tokens[1:] {
+		queries, targets = append(queries, query{token: t}), append(targets, []int{int(next.unit)})
+		unigram -= math.Log(float64(m.Units[next.unit].Count+1) / float64(total))
+	}
+	return len(queries), float64(m.read(g, []*Story{s}).losses(tokenHead, queries, targets, 1)[0].Data[0]), unigram
+}

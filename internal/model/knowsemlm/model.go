@@ -1,0 +1,128 @@
+// Package knowsemlm is the event language model of Peng, Ning and Roth (2019).
+//
+// An LSTM reads a story as events, discourse markers and sentence ends. An
+// event's vector is the sum of those of its predicate, its pair of entity types
+// and its sentiment, so the softmax over all events splits into three small
+// ones. Rules whose cause the story has matched give a second distribution,
+// which is mixed with the first. Without rules the model is the FES-RNNLM.
+//
+// The paper predicts one token. Readers ask about whole sentences, so two more
+// heads of the same build predict the events of the next sentence, and of a
+// sentence that is missing.
+package knowsemlm
+
+import (
+	"errors"
+
+	"ensue/internal/model/bundle"
+	"ensue/internal/model/counting"
+	"ensue/internal/nn"
+	"ensue/internal/phrase"
+)
+
+// Kind is the kind of the model's bundle.
+const Kind = "knowsemlm"
+
+// Config holds the sizes and switches of a model.
+type Config struct {
+	// Width is that of an event's vector, and State that of the LSTM.
+	Width int `msgpack:"width"`
+	State int `msgpack:"state"`
+	// Paper leaves out what the paper lacks: the words of the story, the boost
+	// for repeats, the hidden layer, and a λ that varies.
+	Paper bool `msgpack:"paper"`
+	// NoKnowledge makes the model ignore rules.
+	NoKnowledge bool `msgpack:"no_knowledge"`
+}
+
+// A Unit is a token that the model can predict.
+type Unit struct {
+	// Name is an event's Unit, or a marker. Only events have the next two.
+	Name      string `msgpack:"name"`
+	Predicate string `msgpack:"predicate"`
+	Lemma     string `msgpack:"lemma"`
+	// Count is how often training saw it.
+	Count int `msgpack:"count"`
+}
+
+// The first two units are a rare event and the end of a sentence.
+const (
+	Unknown = iota
+	End
+)
+
+// Meta is all of a model but its weights.
+type Meta struct {
+	Config Config   `msgpack:"config"`
+	Units  []Unit   `msgpack:"units"`
+	Words  []string `msgpack:"words"`
+	// PerSentence is the mean number of distinct units in a sentence's events.
+	PerSentence float64 `msgpack:"per_sentence"`
+	// Phrases and Counts come from the same corpus, to word predictions and to
+	// give their baselines.
+	Phrases phrase.Book    `msgpack:"phrases"`
+	Counts  counting.Table `msgpack:"counts"`
+}
+
+// A Model is safe for concurrent use.
+type Model struct {
+	Name string
+	Meta
+	Params nn.Params
+
+	unitIDs, wordIDs map[string]int
+	// byLemma holds the units of each lemma.
+	byLemma map[string][]int
+
+	units, attributes nn.Tied
+	words             *nn.Param
+	lstm              nn.LSTM
+	heads             [3]head
+}
+
+// The rows of Model.attributes.
+const (
+	entityPairs   = 100
+	sentiments    = 3
+	backgroundRow = entityPairs + sentiments
+)
+
+// New returns a model whose parameters have no values yet.
+func New(meta Meta) (*Model, error) {
+	c := meta.Config
+	if c.Width <= 0 || c.State <= 0 || len(meta.Units) <= End {
+		return nil, errors.New("the model needs a width and a state above zero, and a vocabulary")
+	}
+	m := &Model{Meta: meta, unitIDs: map[string]int{}, wordIDs: map[string]int{}, byLemma: map[string][]int{}}
+	for i, u := range meta.Units {
+		if m.unitIDs[u.Name] = i; u.Lemma != "" {
+			m.byLemma[u.Lemma] = append(m.byLemma[u.Lemma], i)
+		}
+	}
+	for i, w := range meta.Words {
+		m.wordIDs[w] = i
+	}
+	ps := &m.Params
+	m.units = ps.Tied("units", len(meta.Units), c.Width, 0.08)
+	m.attributes = ps.Tied("attributes", backgroundRow+1, c.Width, 0.05)
+	m.words = ps.Table("words", len(meta.Words), c.Width, 0.05)
+	m.lstm = ps.LSTM("lstm", c.Width, c.State)
+	for kind, name := range [...]string{"token", "ahead", "gap"} {
+		m.heads[kind] = newHead(ps, name, kind, c)
+	}
+	return m, nil
+}
+
+// Open returns the model in a bundle.
+func Open(b *bundle.Bundle) (*Model, error) {
+	var meta Meta
+	if err := b.Open(Kind, &meta); err != nil {
+		return nil, err
+	}
+	m, err := New(meta)
+	if err != nil {
+		return nil, err
+	}
+	m.Name = b.Name
+	return m, errors.Join(meta.Counts.Check(), m.Params.Import(b.Tensors))
+}

@@ -1,0 +1,101 @@
+package nn
+
+import (
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"ensue/internal/nn/kernel"
+)
+
+// An LSTM is one recurrent layer. Its gates lie in the order input, forget,
+// output, candidate.
+type LSTM struct{ in, loop Linear }
+
+// A State is an LSTM's output and memory after one row.
+type State struct{ h, c []float32 }
+
+// LSTM declares a recurrent layer.
+func (ps *Params) LSTM(name string, in, width int) LSTM {
+	return LSTM{ps.Linear(name+".in", in, 4*width), ps.Linear(name+".loop", width, 4*width)}
+}
+
+// Apply reads sequences of the given lengths, which lie one after another in
+// x. They start from zero, or from the given states, which get no gradient.
+// It returns the outputs, and a function that gives the state after a row.
+func (l LSTM) Apply(g *Graph, x Value, lengths []int, starts []State) (Value, func(row int) State) {
+	in, w := l.in.Apply(g, x), l.loop.W.Rows
+	rows, steps, order := interleave(lengths)
+	// All but y and cells are in the order of rows: by time, and then by sequence.
+	y, cells := g.alloc(x.Rows, w), g.alloc(x.Rows, w)
+	gates, lastH, lastC, squashed := g.alloc(x.Rows, 4*w), g.zeros(x.Rows, w), g.zeros(x.Rows, w), g.alloc(x.Rows, w)
+	for t := range len(steps) - 1 {
+		lo, n := steps[t], steps[t+1]-steps[t]
+		for i := lo; i < lo+n; i++ {
+			if t > 0 {
+				copy(lastH.Row(i), y.Row(rows[i]-1))
+				copy(lastC.Row(i), cells.Row(rows[i]-1))
+			} else if starts != nil {
+				copy(lastH.Row(i), starts[order[i]].h)
+				copy(lastC.Row(i), starts[order[i]].c)
+			}
+		}
+		l.loop.forward(g, gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w))
+		for i := lo; i < lo+n; i++ {
+			z, c := gates.Row(i), cells.Row(rows[i])
+			f32.Add(z, z, in.Row(rows[i]))
+			// The forget gate starts open, so that gradients reach far back.
+			f32.AddScalar(z[w:2*w], z[w:2*w], 1)
+			f32.Sigmoid(z[:3*w], z[:3*w])
+			f32.Tanh(z[3*w:], z[3*w:])
+			f32.Mul(c, z[w:2*w], lastC.Row(i))
+			f32.FMA(c, z[:w], z[3*w:], c)
+			f32.Tanh(squashed.Row(i), c)
+			f32.Mul(y.Row(rows[i]), z[2*w:3*w], squashed.Row(i))
+		}
+	}
+	out := g.record(y, func(dy Matrix, dx []Matrix) {
+		dz, dh, dc := g.alloc(x.Rows, 4*w), g.zeros(len(lengths), w), g.zeros(len(lengths), w)
+		for t := len(steps) - 2; t >= 0; t-- {
+			lo, n := steps[t], steps[t+1]-steps[t]
+			for s := range n {
+				i := lo + s
+				z, d, h, c, above, before := gates.Row(i), dz.Row(i), dh.Row(s), dc.Row(s), dy.Row(rows[i]), lastC.Row(i)
+				for j, tanh := range squashed.Row(i) {
+					input, forget, output, candidate := z[j], z[w+j], z[2*w+j], z[3*w+j]
+					toH := h[j] + above[j]
+					toC := c[j] + toH*output*(1-tanh*tanh)
+					d[j], d[w+j] = toC*candidate*input*(1-input), toC*before[j]*forget*(1-forget)
+					d[2*w+j], d[3*w+j] = toH*tanh*output*(1-output), toC*input*(1-candidate*candidate)
+					h[j], c[j] = 0, toC*forget
+				}
+				copy(dx[0].Row(rows[i]), d)
+			}
+			g.dev.Product(kernel.TransB, dh.View(0, 0, n, w), dz.View(lo, 0, n, 4*w), l.loop.W.Matrix)
+		}
+		l.loop.learn(g, lastH, dz)
+	}, in)
+	return out, func(row int) State { return State{y.Row(row), cells.Row(row)} }
+}
+
+// interleave orders the rows of sequences by time, so that one product serves
+// a step of them all. Step t is rows[steps[t]:steps[t+1]]. Within a step the
+// sequences lie in the given order, longest first.
+func interleave(lengths []int) (rows, steps, order []int) {
+	first := make([]int, len(lengths)+1)
+	for i, n := range lengths {
+		first[i+1], order = first[i]+n, append(order, i)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return lengths[b] - lengths[a] })
+	steps = []int{0}
+	for t := 0; len(rows) < first[len(lengths)]; t++ {
+		for _, s := range order {
+			if lengths[s] <= t {
+				break
+			}
+			rows = append(rows, first[s]+t)
+		}
+		steps = append(steps, len(rows))
+	}
+	return rows, steps, order
+}

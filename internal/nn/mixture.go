@@ -1,0 +1,93 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/tphakala/simd/f32"
+)
+
+// A Mixture gives each row a distribution over the columns of Scores:
+// (1−λ) times their softmax, plus λ times the softmax of the row's edges, each
+// of which names a column. λ is zero in a row with no edges.
+type Mixture struct {
+	Scores Value
+	// Gates is a column with the logit of each row's λ.
+	Gates Value
+	// Edges is a column of scores, and Outcomes has the column that each names.
+	// Those of row i end at Ends[i].
+	Edges          Value
+	Outcomes, Ends []int
+	// Gated adds the log of the edges' total weight to the logit of λ, so that
+	// it rises with the evidence.
+	Gated bool
+}
+
+// Span returns the range of a row's edges.
+func (m Mixture) Span(row int) (lo, hi int) {
+	if row > 0 {
+		lo = m.Ends[row-1]
+	}
+	return lo, m.Ends[row]
+}
+
+// Split sets p to the softmax of a row's scores and q to that of its edges, and returns λ.
+func (m Mixture) Split(row int, p, q []float32) float32 {
+	Softmax(p, m.Scores.Row(row))
+	lo, hi := m.Span(row)
+	if lo == hi {
+		return 0
+	}
+	edges, logit := m.Edges.Data[lo:hi], float64(m.Gates.Data[row])
+	Softmax(q, edges)
+	if m.Gated {
+		logit += float64(f32.Max(edges)) - math.Log(float64(f32.Max(q)))
+	}
+	return float32(1 / (1 + math.Exp(-min(logit, 12))))
+}
+
+// Loss returns weight times the summed negative log-likelihood of each row's targets.
+func (m Mixture) Loss(g *Graph, targets [][]int, weight float32) Value {
+	loss, dScores := g.zeros(1, 1), g.alloc(m.Scores.Rows, m.Scores.Cols)
+	dGates, dEdges, shares := g.zeros(m.Scores.Rows, 1), g.zeros(m.Edges.Rows, 1), g.alloc(m.Edges.Rows, 1)
+	var plain []float32
+	for row, want := range targets {
+		lo, hi := m.Span(row)
+		p, q, d := dScores.Row(row), shares.Data[lo:hi], dEdges.Data[lo:hi]
+		lambda := m.Split(row, p, q)
+		// plain has the share of each target that the scores explain.
+		plain = plain[:0]
+		for _, t := range want {
+			total := (1 - lambda) * p[t]
+			for i, outcome := range m.Outcomes[lo:hi] {
+				if outcome == t {
+					total += lambda * q[i]
+				}
+			}
+			for i, outcome := range m.Outcomes[lo:hi] {
+				if outcome == t {
+					d[i] -= lambda * q[i] / total
+				}
+			}
+			plain = append(plain, (1-lambda)*p[t]/total)
+			loss.Data[0] -= weight * float32(math.Log(float64(total)))
+		}
+		n, explained := float32(len(want)), f32.Sum(plain)
+		f32.Scale(p, p, explained)
+		for i, t := range want {
+			p[t] -= plain[i]
+		}
+		if lo < hi {
+			dGates.Data[row] = n*lambda - (n - explained)
+			pull := n - explained
+			if m.Gated {
+				pull += dGates.Data[row]
+			}
+			f32.AddScaled(d, pull, q)
+		}
+	}
+	return g.record(loss, func(dy Matrix, dx []Matrix) {
+		for i, d := range []Matrix{dScores, dGates, dEdges} {
+			f32.Scale(dx[i].Data, d.Data, weight*dy.Data[0])
+		}
+	}, m.Scores, m.Gates, m.Edges)
+}

@@ -1,0 +1,56 @@
+package nn
+
+import (
+	"github.com/tphakala/simd/f32"
+
+	"ensue/internal/nn/kernel"
+)
+
+// Tied is a table of embeddings that also scores its own entries.
+type Tied struct{ Table, Bias *Param }
+
+// Tied declares such a table.
+func (ps *Params) Tied(name string, entries, cols int, std float32) Tied {
+	return Tied{ps.add(name, tied, entries, cols, std), ps.Vector(name+".bias", entries, 0)}
+}
+
+// A Boost adds one of a row's amounts to its score for one entry.
+type Boost struct{ Row, Entry, Amount int32 }
+
+// Scores returns x·Tableᵀ + Bias, with boosts.
+func (t Tied) Scores(g *Graph, x, amounts Value, boosts []Boost) Value {
+	y := g.alloc(x.Rows, t.Table.Rows)
+	for i := range y.Rows {
+		copy(y.Row(i), t.Bias.Data)
+	}
+	g.dev.Product(kernel.TransB, y, x.Matrix, t.Table.Matrix)
+	for _, b := range boosts {
+		y.Row(int(b.Row))[b.Entry] += amounts.Row(int(b.Row))[b.Amount]
+	}
+	return g.record(y, func(dy Matrix, dx []Matrix) {
+		g.dev.Product(0, dx[0], dy, t.Table.Matrix)
+		g.dev.Product(kernel.TransA, g.grad(t.Table), dy, x.Matrix)
+		bias := g.grad(t.Bias).Data
+		for i := range dy.Rows {
+			f32.Add(bias, bias, dy.Row(i))
+		}
+		for _, b := range boosts {
+			dx[1].Row(int(b.Row))[b.Amount] += dy.Row(int(b.Row))[b.Entry]
+		}
+	}, x, amounts)
+}
+
+// Dots returns a column with the product of each listed row of x and entry.
+func (t Tied) Dots(g *Graph, x Value, rows, entries []int) Value {
+	y := g.alloc(len(rows), 1)
+	for i, row := range rows {
+		y.Data[i] = f32.DotProduct(x.Row(row), t.Table.Row(entries[i]))
+	}
+	return g.record(y, func(dy Matrix, dx []Matrix) {
+		table := g.grad(t.Table)
+		for i, row := range rows {
+			f32.AddScaled(dx[0].Row(row), dy.Data[i], t.Table.Row(entries[i]))
+			f32.AddScaled(table.Row(entries[i]), dy.Data[i], x.Row(row))
+		}
+	}, x)
+}

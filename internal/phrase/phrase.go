@@ -1,0 +1,136 @@
+package phrase
+
+import (
+	"slices"
+	"strings"
+
+	"ensue/internal/lexicon"
+	"ensue/schemas"
+)
+
+// A filler is the words in one slot.
+type filler struct {
+	words  string
+	plural bool
+	actor  *actor
+}
+
+// Say returns an event with a predicate in plain words and as a pattern. In a
+// grave event a person is "someone", unless namePeople is set or the text
+// already says as much of them.
+func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schemas.Pattern) {
+	plain, negated := strings.CutSuffix(predicate, lexicon.Not)
+	u := b.usage(plain)
+	var slots [3]filler
+	fill := func(role int) filler {
+		slots[role] = u.Slots[role].fill(cast.choose(u.Slots[role], role, func(a *actor) bool {
+			taken := slices.ContainsFunc(slots[:], func(f filler) bool { return f.actor != nil && (f.actor == a || f.actor.Word == a.Word) })
+			return !taken && (!a.person || namePeople || !u.grave() || cast.did(a, lexicon.Lemma(plain), role))
+		}))
+		return slots[role]
+	}
+	// after returns the words of a slot that follows the verb, if it needs them or the story has them.
+	after := func(role, needed int) string {
+		f := u.Slots[role]
+		if f.Filled < needed/2 || fill(role).actor == nil && f.Filled < needed {
+			slots[role] = filler{}
+			return ""
+		}
+		return f.Preposition + " " + slots[role].words
+	}
+	var words []string
+	switch {
+	case u.Form == "noun":
+		noun := filler{words: "the " + u.Word}
+		if u.Written != "" && u.Written != u.Word {
+			noun = filler{words: "the " + u.Written, plural: true}
+		}
+		words = []string{noun.words, be(noun, negated), "mentioned"}
+	case u.Form == "adjective":
+		role := 1
+		if u.Slots[0].Filled > u.Slots[1].Filled {
+			role = 0
+		}
+		words = []string{fill(role).words, be(slots[role], negated), u.Word}
+	case u.Form == "passive" && u.Written != "":
+		words = []string{fill(1).words, be(slots[1], negated), u.Written, after(2, 600)}
+	case u.Form == "middle" || u.Slots[0].Filled < 150 && u.Slots[1].Filled > 500:
+		words = []string{fill(1).words, present(u.Word, slots[1], negated), after(2, 600)}
+	default:
+		words = []string{fill(0).words, present(u.Word, slots[0], negated), after(1, 500), after(2, 600)}
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " "),
+		schemas.Pattern{Subject: slots[0].abstract(), Predicate: predicate, Object: slots[1].abstract(), Sentiment: u.Sentiment}
+}
+
+// fill returns an entity, or else the word that usually fills the slot, or a pronoun.
+func (f Fill) fill(a *actor) filler {
+	switch {
+	case a != nil:
+		return filler{a.call, a.Plural && (a.Type == "ARG" || strings.Contains(a.call, " and ") || strings.HasSuffix(a.call, "s")) || a.Word == "police", a}
+	case len(f.Words) > 0 && len(f.Shares) > 0 && f.Shares[0] >= 200 && (f.People < 500 || f.Plural):
+		if f.Plural {
+			return filler{words: pluralOf(f.Words[0]), plural: true}
+		}
+		return filler{words: "the " + f.Words[0]}
+	case f.People >= 500:
+		return filler{words: "someone"}
+	}
+	return filler{words: "something"}
+}
+
+func (f filler) abstract() string {
+	if f.actor == nil {
+		return schemas.Slot{Type: "ARG"}.Abstract()
+	}
+	return schemas.Slot{Type: f.actor.Type, Old: true}.Abstract()
+}
+
+func be(subject filler, negated bool) string {
+	verb := "is"
+	if subject.plural {
+		verb = "are"
+	}
+	if negated {
+		return verb + " not"
+	}
+	return verb
+}
+
+// present returns a verb, which may have a particle, in the present tense.
+func present(verb string, subject filler, negated bool) string {
+	first, particle, _ := strings.Cut(verb, " ")
+	switch {
+	case first == "be":
+		return be(subject, negated) + " " + particle
+	case negated && subject.plural:
+		return "do not " + verb
+	case negated:
+		return "does not " + verb
+	case subject.plural:
+		return verb
+	case first == "have":
+		return "has " + particle
+	}
+	return withS(first) + " " + particle
+}
+
+func pluralOf(noun string) string {
+	irregular := map[string]string{"person": "people", "people": "people", "police": "police", "man": "men", "woman": "women", "child": "children", "life": "lives"}
+	if plural, ok := irregular[noun]; ok {
+		return plural
+	}
+	return withS(noun)
+}
+
+func withS(word string) string {
+	n := len(word)
+	consonant := n > 1 && !strings.Contains("aeiou", word[n-2:n-1])
+	switch {
+	case consonant && word[n-1] == 'y':
+		return word[:n-1] + "ies"
+	case consonant && word[n-1] == 'o', slices.ContainsFunc([]string{"s", "x", "z", "ch", "sh"}, func(end string) bool { return strings.HasSuffix(word, end) }):
+		return word + "es"
+	}
+	return word + "s"
+}

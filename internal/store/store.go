@@ -1,0 +1,70 @@
+// Package store opens the pebble databases in a data folder.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strconv"
+	"syscall"
+
+	"github.com/cockroachdb/pebble/v2"
+)
+
+const formatKey = "format"
+
+// Open opens or makes the database in a folder. It refuses one whose format
+// is later than the given one.
+func Open(dir string, format int, readOnly bool) (*pebble.DB, error) {
+	db, err := pebble.Open(dir, &pebble.Options{
+		Logger: logger{}, ReadOnly: readOnly,
+		// Fixed, so that a newer pebble does not change the folder unasked.
+		FormatMajorVersion: pebble.FormatColumnarBlocks,
+	})
+	if errors.Is(err, syscall.EAGAIN) {
+		return nil, fmt.Errorf("%s is in use by another ensue; stop that one, or choose another folder with --data", dir)
+	} else if err != nil {
+		return nil, fmt.Errorf("open %s: %w", dir, err)
+	}
+	value, err := Get(db, []byte(formatKey))
+	switch found, _ := strconv.Atoi(string(value)); {
+	case err == nil && value == nil && !readOnly:
+		err = db.Set([]byte(formatKey), []byte(strconv.Itoa(format)), pebble.Sync)
+	case found > format:
+		err = fmt.Errorf("it has format %d and this ensue reads up to %d; upgrade ensue", found, format)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", dir, err), db.Close())
+	}
+	return db, nil
+}
+
+// Get returns a copy of a value, or nil if the key has none.
+func Get(r pebble.Reader, key []byte) ([]byte, error) {
+	value, closer, err := r.Get(key)
+	if errors.Is(err, pebble.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return append([]byte{}, value...), closer.Close()
+}
+
+// Within returns the bounds of the keys with a prefix, which must not end in 0xff.
+func Within(prefix string) *pebble.IterOptions {
+	end := []byte(prefix)
+	end[len(end)-1]++
+	return &pebble.IterOptions{LowerBound: []byte(prefix), UpperBound: end}
+}
+
+type logger struct{}
+
+func (logger) Infof(format string, args ...any)  { slog.Debug(fmt.Sprintf(format, args...)) }
+func (logger) Errorf(format string, args ...any) { slog.Error(fmt.Sprintf(format, args...)) }
+
+// Fatalf must not return: pebble calls it when it cannot go on safely.
+func (l logger) Fatalf(format string, args ...any) {
+	l.Errorf(format, args...)
+	os.Exit(1)
+}

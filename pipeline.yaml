@@ -1,0 +1,37 @@
+# The default pipeline. Print it with "ensue lint --default", change what you
+# need, and name your file with --config. What your file leaves out stays as it
+# is here. ${NAME:default} is an environment variable.
+version: 1
+
+# The embedded log and the knowledge base live here.
+data: ${ENSUE_DATA:.ensue}
+
+kafka:
+  # With no brokers, the topics are in the embedded log.
+  brokers: ${ENSUE_BROKERS:}
+  prefix: ${ENSUE_PREFIX:ensue.}
+  partitions: 6
+
+# A run writes its input to the topic "documents", prints what reaches
+# "predictions", and keeps the knowledge base up with "pairs". A record that a
+# stage cannot process goes to "dead-letters".
+stages:
+  - name: preprocess
+    from: documents
+    to: annotations
+    # A text is slow to read, so small batches give the first results sooner.
+    batch: 2
+
+  - name: abstract
+    from: annotations
+    to: events
+
+  - name: mine
+    from: events
+    to: pairs
+
+  - name: infer
+    from: events
+    to: predictions
+    options:
+      top: 10

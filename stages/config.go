@@ -1,0 +1,123 @@
+package stages
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"ensue/schemas"
+)
+
+const configVersion = 1
+
+// The topics that a run itself reads or writes.
+const (
+	documentsTopic   = "documents"
+	pairsTopic       = "pairs"
+	predictionsTopic = "predictions"
+	deadLettersTopic = "dead-letters"
+)
+
+// A Config is the content of a pipeline file.
+type Config struct {
+	Version   int           `yaml:"version" min:"1" doc:"The format of the file, which is 1."`
+	Data      string        `yaml:"data" doc:"The folder for the embedded log and the knowledge base."`
+	Knowledge string        `yaml:"knowledge" doc:"The base that the knowledge starts from: a file from ensue train knowledge, or none. Empty is the bundled base."`
+	Kafka     KafkaConfig   `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
+	Stages    []StageConfig `yaml:"stages" doc:"The stages. A file that lists any replaces them all."`
+}
+
+// A KafkaConfig says where the topics are, and how to make them.
+type KafkaConfig struct {
+	Brokers     []string `yaml:"brokers" doc:"Addresses such as host:9092, as a list or with commas. With none, the embedded log is used."`
+	Prefix      string   `yaml:"prefix" doc:"Starts the name of every topic and consumer group."`
+	Partitions  int      `yaml:"partitions" min:"1" doc:"The partitions of a new topic. No more processes than this can share a stage."`
+	Replication int      `yaml:"replication" min:"0" doc:"The replicas of a new topic. Zero is the brokers' default."`
+}
+
+// A StageConfig places a stage between two topics.
+type StageConfig struct {
+	Name    string `yaml:"name" doc:"Names the stage and its consumer group."`
+	Kind    string `yaml:"kind" doc:"One of the kinds below. Empty is the same as the name."`
+	From    string `yaml:"from" doc:"The topic that it reads."`
+	To      string `yaml:"to" doc:"The topic that it writes."`
+	Workers int    `yaml:"workers" min:"0" doc:"How many batches it processes at once. Zero is one for each core."`
+	Batch   int    `yaml:"batch" min:"0" doc:"The most records in a batch. Zero is 8."`
+	// Options points to the kind's struct of options.
+	Options any `yaml:"options" doc:"The options of its kind."`
+}
+
+// A mistake is one fault in a pipeline file.
+type mistake struct {
+	line int
+	text string
+}
+
+// Read lays a pipeline file over the config. In a value, ${NAME} and
+// ${NAME:default} stand for an environment variable, and $$ for a dollar sign.
+// The error has a line for each mistake, which starts with name and its line.
+func (c *Config) Read(name string, file []byte) error {
+	var root yaml.Node
+	if err := yaml.Unmarshal(file, &root); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	d := &decoder{lines: map[any]int{}}
+	if len(root.Content) > 0 {
+		d.decode(root.Content[0], reflect.ValueOf(c).Elem(), "the file")
+	}
+	if c.Version > configVersion {
+		return fmt.Errorf("%s:%d: the file has format %d and this ensue reads up to %d; upgrade ensue", name, d.lines[&c.Version], c.Version, configVersion)
+	}
+	c.lint(d)
+	slices.SortStableFunc(d.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
+	var errs []error
+	for _, m := range d.mistakes {
+		errs = append(errs, fmt.Errorf("%s:%d: %s", name, max(m.line, 1), m.text))
+	}
+	return errors.Join(errs...)
+}
+
+// recordTypes returns what each topic holds, by the first stage to write or read it.
+func (c *Config) recordTypes() map[string]reflect.Type {
+	types := map[string]reflect.Type{
+		documentsTopic: reflect.TypeFor[schemas.Document](), pairsTopic: reflect.TypeFor[schemas.Pairs](),
+		predictionsTopic: reflect.TypeFor[schemas.Prediction](), deadLettersTopic: reflect.TypeFor[schemas.DeadLetter](),
+	}
+	for _, s := range c.Stages {
+		if k := kinds[s.Kind]; k != nil && types[s.To] == nil {
+			types[s.To] = k.out
+		}
+	}
+	return types
+}
+
+// inOrder returns the stages, each after those that feed it, and then those
+// that are in a loop or behind one.
+func (c *Config) inOrder() (ordered, looped []*StageConfig) {
+	for i := range c.Stages {
+		looped = append(looped, &c.Stages[i])
+	}
+	for {
+		i := slices.IndexFunc(looped, func(s *StageConfig) bool {
+			return !slices.ContainsFunc(looped, func(o *StageConfig) bool { return o.To == s.From && o.To != "" })
+		})
+		if i < 0 {
+			return ordered, looped
+		}
+		ordered = append(ordered, looped[i])
+		looped = slices.Delete(looped, i, i+1)
+	}
+}
+
+// oneOf ends a message about an unknown name with those that are known.
+func oneOf(names []string) string {
+	if len(names) == 0 {
+		return "there are none"
+	}
+	return "choose from " + strings.Join(slices.Sorted(slices.Values(names)), ", ")
+}

@@ -1,0 +1,160 @@
+package stages
+
+import (
+	"context"
+	"iter"
+	"sync"
+	"time"
+
+	"ensue/schemas"
+	"ensue/stages/internal/topics"
+)
+
+// A sink hands on predictions as they reach their topic.
+type sink struct {
+	cursor
+	// ledger is nil if the run has no input.
+	ledger *ledger
+
+	mu sync.Mutex
+	// deliver is nil if nothing is to be handed on.
+	deliver func(*schemas.Prediction) error
+	// awaited counts the documents on their way. Unless all is set, only theirs are handed on.
+	awaited map[sent]int
+	all     bool
+}
+
+type sent struct {
+	id, hash, pipeline string
+	revision           int64
+}
+
+func sentAs(h *schemas.Header) sent { return sent{h.ID, h.Hash, h.Pipeline, h.Revision} }
+
+func (s *sink) take(messages []topics.Message) error {
+	var predictions []*schemas.Prediction
+	for _, m := range messages {
+		p := new(schemas.Prediction)
+		if err := schemas.Unmarshal(m.Value, p); err != nil {
+			passOver(predictionsTopic, m, err)
+		} else {
+			predictions = append(predictions, p)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ledger != nil {
+		if err := s.ledger.record(predictions, s.at); err != nil {
+			return err
+		}
+	}
+	for _, p := range predictions {
+		n := s.awaited[sentAs(&p.Header)]
+		if s.awaited[sentAs(&p.Header)] = n - 1; n <= 1 {
+			delete(s.awaited, sentAs(&p.Header))
+		}
+		if s.deliver != nil && (n > 0 || s.all) {
+			if err := s.deliver(p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// admit reports whether a document must be sent. If not, its prediction is handed on at once.
+func (s *sink) admit(d *schemas.Document) (bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	known, err := s.ledger.admit(d)
+	switch {
+	case err != nil || s.deliver == nil:
+	case known != nil:
+		err = s.deliver(known)
+	case !s.all:
+		s.awaited[sentAs(&d.Header)]++
+	}
+	return known == nil && err == nil, err
+}
+
+const (
+	sendBatch = 32
+	// mostBehind is how many messages may wait for the stages of this process
+	// before the source stops reading.
+	mostBehind = 512
+)
+
+// feed sends documents until they or ctx end.
+func (r *run) feed(ctx context.Context, documents iter.Seq[*schemas.Document]) error {
+	// The input may block for long, and what it has given must not wait for more.
+	queue := make(chan *schemas.Document, sendBatch)
+	go func() {
+		defer close(queue)
+		for d := range documents {
+			select {
+			case queue <- d:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	for {
+		var batch []*schemas.Document
+		select {
+		case d, ok := <-queue:
+			if !ok {
+				return nil
+			}
+			for batch = append(batch, d); len(queue) > 0 && len(batch) < sendBatch; {
+				batch = append(batch, <-queue)
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if err := r.send(ctx, batch); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *run) send(ctx context.Context, batch []*schemas.Document) error {
+	var messages []topics.Message
+	for _, original := range batch {
+		d := *original
+		d.Hash, d.Pipeline = d.Sum(), r.settings
+		needed, err := r.sink.admit(&d)
+		if err != nil {
+			return err
+		} else if !needed {
+			continue
+		}
+		m, err := encode(&d)
+		if err != nil {
+			return err
+		}
+		messages = append(messages, m)
+	}
+	if len(messages) == 0 {
+		return nil
+	}
+	// Documents that have been read are written even if a signal has just come.
+	if err := retry(r.abort, "write "+documentsTopic, func() error { return r.log.Append(r.abort, documentsTopic, messages) }); err != nil {
+		return err
+	}
+	for {
+		var behind int64
+		for _, local := range r.runners {
+			p, err := r.progress(ctx, local.StageConfig)
+			if err != nil {
+				return err
+			}
+			behind += p.behind()
+		}
+		if behind <= mostBehind {
+			return nil
+		}
+		if err := sleep(ctx, 200*time.Millisecond); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,77 @@
+// Package topics holds the two logs that carry records between stages: one
+// embedded in pebble, and Kafka.
+package topics
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// MaxValue is the size limit of a message in either log. A dead letter may add
+// Slack to a message of that size.
+const (
+	MaxValue = 32 << 20
+	Slack    = 1 << 20
+)
+
+// A Fetch returns about fetchBytes at most, and waits up to fetchWait for a first message.
+const (
+	fetchBytes = 512 << 10
+	fetchWait  = 250 * time.Millisecond
+)
+
+// A Message is an entry in a partition. The log sets Offset and Time.
+type Message struct {
+	Key, Value []byte
+	Offset     int64
+	Time       time.Time
+}
+
+// A Range is the offsets that a partition holds, from First up to End.
+type Range struct{ First, End int64 }
+
+// ErrOutOfRange is the error of a Fetch outside a partition's range.
+var ErrOutOfRange = errors.New("the offset is outside the partition")
+
+// NotCommitted is the offset of a group that has yet to commit one.
+const NotCommitted = -1
+
+// A Session is a member's turn with some partitions of a topic.
+type Session struct {
+	// Claims has the committed offset of each of them.
+	Claims map[int]int64
+	// Commit records that the group is done with all before an offset.
+	Commit func(partition int, offset int64) error
+}
+
+// A Log is a set of topics. It is safe for concurrent use.
+type Log interface {
+	// ID is the same whenever the same log is opened.
+	ID() string
+	// Create makes a topic, unless it exists. One that is kept never loses old messages.
+	Create(ctx context.Context, topic string, keep bool) error
+	// Append returns once the messages are durable. Those with one key stay in order.
+	Append(ctx context.Context, topic string, messages []Message) error
+	// Ranges has an entry for each partition, and none if there is no such topic.
+	Ranges(ctx context.Context, topic string) ([]Range, error)
+	// Fetch returns the messages from an offset, and the offset to fetch next.
+	// If there are none it waits briefly, and may return none.
+	Fetch(ctx context.Context, topic string, partition int, offset int64) ([]Message, int64, error)
+	// Join calls work for each session of a member, until ctx ends or work
+	// fails. Work's context ends with its session, and it may commit until it returns.
+	Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error
+	// Group returns a group's committed offset in each partition, and whether it has a member.
+	Group(ctx context.Context, group, topic string) (committed []int64, active bool, err error)
+	Close() error
+}
+
+func checkSizes(messages []Message) error {
+	for _, m := range messages {
+		if len(m.Key)+len(m.Value) > MaxValue+Slack {
+			return fmt.Errorf("a message has %d bytes and the limit is %d", len(m.Value), MaxValue)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package stages
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/vmihailenco/msgpack/v5"
+
+	"ensue/internal/store"
+	"ensue/schemas"
+	"ensue/stages/internal/topics"
+)
+
+// A ledger remembers what a log has been sent and has predicted, so that a
+// document is processed once and its corrections are numbered. Its keys are
+//
+//	LOG/at      its place in the predictions topic
+//	LOG/p/ID    the latest prediction
+//	LOG/s/ID    the header of the last document sent from here
+type ledger struct {
+	db     *pebble.DB
+	prefix string
+}
+
+const ledgerFormat = 1
+
+func openLedger(dir string, log topics.Log) (*ledger, error) {
+	db, err := store.Open(dir, ledgerFormat, false)
+	if err != nil {
+		return nil, err
+	}
+	return &ledger{db, log.ID() + "/"}, nil
+}
+
+// place returns where to go on reading predictions. If the topic has been made
+// anew since, all that the ledger knew is forgotten.
+func (l *ledger) place(ctx context.Context, log topics.Log) ([]int64, error) {
+	var at []int64
+	value, err := store.Get(l.db, []byte(l.prefix+"at"))
+	if value != nil {
+		err = msgpack.Unmarshal(value, &at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	ranges, err := rangesOf(ctx, log, predictionsTopic)
+	if err != nil {
+		return nil, err
+	}
+	for p, offset := range at {
+		if p >= len(ranges) || offset > ranges[p].End {
+			all := store.Within(l.prefix + "p/")
+			return nil, l.db.DeleteRange(all.LowerBound, all.UpperBound, pebble.Sync)
+		}
+	}
+	return at, nil
+}
+
+// get reads a record, and reports whether there is one.
+func (l *ledger) get(r pebble.Reader, key string, into schemas.Record) (bool, error) {
+	value, err := store.Get(r, []byte(l.prefix+key))
+	if value == nil {
+		return false, err
+	}
+	return true, schemas.Unmarshal(value, into)
+}
+
+func (l *ledger) put(w pebble.Writer, key string, r schemas.Record) error {
+	value, err := schemas.Marshal(r)
+	if err != nil {
+		return err
+	}
+	// What a crash loses is read again from the topic, so there is no need to sync.
+	return w.Set([]byte(l.prefix+key), value, pebble.NoSync)
+}
+
+// record stores predictions with the place after them.
+func (l *ledger) record(predictions []*schemas.Prediction, at []int64) error {
+	batch := l.db.NewIndexedBatch()
+	defer batch.Close()
+	for _, p := range predictions {
+		var old schemas.Header
+		found, err := l.get(batch, "p/"+p.ID, &old)
+		if err == nil && (!found || !old.Supersedes(&p.Header) || old.Revision == p.Revision && old.Hash == p.Hash) {
+			err = l.put(batch, "p/"+p.ID, p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	value, err := msgpack.Marshal(at)
+	if err := errors.Join(err, batch.Set([]byte(l.prefix+"at"), value, nil)); err != nil {
+		return err
+	}
+	return batch.Commit(pebble.NoSync)
+}
+
+// admit returns the prediction of a document that has been processed as it
+// stands. Otherwise it notes the document as sent and, unless the source gave
+// it a revision, numbers it after the last one of its id that differs.
+func (l *ledger) admit(d *schemas.Document) (*schemas.Prediction, error) {
+	var predicted schemas.Prediction
+	var last schemas.Header
+	wasPredicted, predictedErr := l.get(l.db, "p/"+d.ID, &predicted)
+	wasSent, sentErr := l.get(l.db, "s/"+d.ID, &last)
+	if err := errors.Join(predictedErr, sentErr); err != nil {
+		return nil, err
+	}
+	if wasPredicted && (!wasSent || predicted.Revision > last.Revision) {
+		last = predicted.Header
+	}
+	same := func(h schemas.Header) bool { return h.Hash == d.Hash && h.Deleted == d.Deleted }
+	if d.Revision == 0 && (wasSent || wasPredicted) {
+		if d.Revision = last.Revision; !same(last) {
+			d.Revision++
+		}
+	}
+	if wasPredicted && same(predicted.Header) && predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline {
+		return &predicted, nil
+	}
+	if wasSent && d.Revision < last.Revision {
+		return nil, nil
+	}
+	return nil, l.put(l.db, "s/"+d.ID, new(d.Header))
+}

@@ -1,0 +1,109 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"ensue/schemas"
+	"ensue/stages/internal/topics"
+)
+
+// A Pipeline is a config and its open log. It is for one goroutine.
+type Pipeline struct {
+	config Config
+	log    topics.Log
+	// knowledge is opened when it is first needed.
+	knowledge *knowledgeView
+}
+
+// Open opens the log of a config that Read has accepted.
+func Open(ctx context.Context, c Config) (*Pipeline, error) {
+	var err error
+	p := &Pipeline{config: c}
+	if k := c.Kafka; len(k.Brokers) > 0 {
+		p.log, err = topics.OpenKafka(ctx, topics.KafkaOptions{Brokers: k.Brokers, Prefix: k.Prefix, Partitions: k.Partitions, Replication: cmp.Or(k.Replication, -1)})
+	} else {
+		p.log, err = topics.OpenEmbedded(filepath.Join(c.Data, "log"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Close closes the log and the knowledge base.
+func (p *Pipeline) Close() error {
+	var err error
+	if p.knowledge != nil {
+		err = p.knowledge.store.Close()
+	}
+	return errors.Join(err, p.log.Close())
+}
+
+func (p *Pipeline) createTopics(ctx context.Context) error {
+	for _, topic := range slices.Sorted(maps.Keys(p.config.recordTypes())) {
+		// The knowledge base is rebuilt from the pairs, so they must never expire.
+		if err := p.log.Create(ctx, topic, topic == pairsTopic); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TailOptions say which part of a topic to read.
+type TailOptions struct {
+	// FromStart reads it all. Otherwise Last is how many to read from the end of each partition.
+	FromStart bool
+	Last      int
+	// Follow goes on until the context ends.
+	Follow bool
+}
+
+// Tail passes the records of a topic to f, one at a time.
+func (p *Pipeline) Tail(ctx context.Context, topic string, o TailOptions, f func(schemas.Record) error) error {
+	types := p.config.recordTypes()
+	if types[topic] == nil {
+		return fmt.Errorf("the pipeline has no topic %q; %s", topic, oneOf(slices.Collect(maps.Keys(types))))
+	}
+	c := cursor{log: p.log, topic: topic, apply: func(messages []topics.Message) error {
+		for _, m := range messages {
+			r := reflect.New(types[topic]).Interface().(schemas.Record)
+			if err := schemas.Unmarshal(m.Value, r); err != nil {
+				passOver(topic, m, err)
+			} else if err := f(r); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+	if o.Follow {
+		if err := p.createTopics(ctx); err != nil {
+			return err
+		}
+	}
+	ranges, err := rangesOf(ctx, p.log, topic)
+	if err != nil {
+		return err
+	}
+	for _, r := range ranges {
+		if !o.FromStart {
+			c.at = append(c.at, max(r.First, r.End-int64(max(o.Last, 0))))
+		}
+	}
+	if o.Follow {
+		return c.follow(ctx)
+	}
+	return c.catchUp(ctx)
+}
+
+// passOver tells of a message that a reader outside any stage cannot use. It stays on its topic.
+func passOver(topic string, m topics.Message, err error) {
+	slog.Warn("passing over a message", "topic", topic, "key", string(m.Key), "offset", m.Offset, "error", err)
+}

@@ -1,0 +1,209 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"ensue/mine"
+	"ensue/schemas"
+)
+
+// RunOptions say what one process does.
+type RunOptions struct {
+	// Stages names those to run here. With none, all are. The name "source" runs
+	// none, and "sink" asks for the predictions of stages that run elsewhere.
+	Stages []string
+	// Documents is the input, and may be nil. Each must pass Validate.
+	Documents iter.Seq[*schemas.Document]
+	// Follow keeps the run going after the input ends.
+	Follow bool
+	// Sink, if set, is given the prediction of each document of the input, or
+	// every new one if the run follows or has no input. Calls do not overlap.
+	Sink func(*schemas.Prediction) error
+}
+
+// ErrDeadLetters is the error of a finite run in which some records failed and the rest went on.
+var ErrDeadLetters = errors.New(`see "ensue tail dead-letters"`)
+
+// drainTime is how long the work in hand may take once a run is stopped.
+const drainTime = 30 * time.Second
+
+type run struct {
+	*Pipeline
+	// abort ends when work in hand must be dropped.
+	abort   context.Context
+	runners []*runner
+	// awaited holds the stages that must catch up before a finite run ends, in order.
+	awaited  []*StageConfig
+	sink     *sink
+	settings string
+	dead     atomic.Int64
+	closers  []io.Closer
+}
+
+// Run processes documents until the input has ended and the stages have caught
+// up. If ctx ends first, it finishes and commits the batches in hand. It then
+// returns ctx's error, or nil if it was following.
+func (p *Pipeline) Run(ctx context.Context, o RunOptions) (err error) {
+	abort, drop := context.WithCancel(context.WithoutCancel(ctx))
+	defer drop()
+	r := &run{Pipeline: p, abort: abort}
+	defer func() {
+		for _, c := range r.closers {
+			err = errors.Join(err, c.Close())
+		}
+	}()
+	if err := r.open(ctx, o); err != nil {
+		return err
+	}
+
+	working, finish := context.WithCancel(ctx)
+	defer finish()
+	group, stop := errgroup.WithContext(working)
+	context.AfterFunc(stop, func() { time.AfterFunc(drainTime, drop) })
+	cursors := r.cursors()
+	for _, c := range cursors {
+		group.Go(func() error { return c.follow(stop) })
+	}
+	for _, local := range r.runners {
+		group.Go(func() error { return local.run(stop, abort) })
+	}
+	finished := false
+	group.Go(func() (err error) {
+		if o.Documents != nil {
+			err = r.feed(stop, o.Documents)
+		}
+		if err == nil && !o.Follow {
+			if err = r.await(stop); err == nil {
+				finished = true
+				finish()
+			}
+		}
+		if stop.Err() != nil {
+			return nil
+		}
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, c := range cursors {
+		if err := c.catchUp(abort); err != nil {
+			return err
+		}
+	}
+	switch {
+	case o.Follow:
+		return nil
+	case !finished:
+		return ctx.Err()
+	case r.dead.Load() > 0:
+		return fmt.Errorf("%d of the records could not be processed; %w", r.dead.Load(), ErrDeadLetters)
+	}
+	return nil
+}
+
+func (r *run) cursors() (cursors []*cursor) {
+	if r.sink != nil {
+		cursors = append(cursors, &r.sink.cursor)
+	}
+	if r.knowledge != nil {
+		cursors = append(cursors, &r.knowledge.cursor)
+	}
+	return cursors
+}
+
+func (r *run) open(ctx context.Context, o RunOptions) error {
+	ordered, _ := r.config.inOrder()
+	names := []string{sourceName, sinkName}
+	for _, s := range ordered {
+		names = append(names, s.Name)
+	}
+	for _, name := range o.Stages {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("the pipeline has no stage %q; %s", name, oneOf(names))
+		}
+	}
+	if err := r.createTopics(ctx); err != nil {
+		return err
+	}
+	env := &Env{func() (*mine.Knowledge, error) { return r.Knowledge(ctx) }}
+	remote, predicts, settings := slices.Contains(o.Stages, sinkName), false, sha256.New()
+	for _, s := range ordered {
+		options, _ := json.Marshal(s.Options)
+		fmt.Fprintln(settings, s.Kind, s.From, s.To, string(options))
+		local := len(o.Stages) == 0 || slices.Contains(o.Stages, s.Name)
+		if local || remote {
+			r.awaited, predicts = append(r.awaited, s), predicts || s.To == predictionsTopic
+		}
+		if !local {
+			continue
+		}
+		stage, process, err := kinds[s.Kind].open(env, s.Options)
+		if err != nil {
+			return fmt.Errorf("start the stage %s: %w", s.Name, err)
+		}
+		if c, ok := stage.(io.Closer); ok {
+			r.closers = append(r.closers, c)
+		}
+		if n, ok := stage.(interface{ Name() string }); ok {
+			fmt.Fprintln(settings, n.Name())
+		}
+		r.runners = append(r.runners, &runner{StageConfig: s, log: r.log, process: process, dead: &r.dead})
+	}
+	r.settings = fmt.Sprintf("%.4x", settings.Sum([]byte(nil)))
+	if !predicts {
+		o.Sink = nil
+	}
+	return r.openSink(ctx, o)
+}
+
+func (r *run) openSink(ctx context.Context, o RunOptions) error {
+	if o.Sink == nil && o.Documents == nil {
+		return nil
+	}
+	s := &sink{awaited: map[sent]int{}}
+	s.cursor, r.sink = cursor{log: r.log, topic: predictionsTopic, apply: s.take}, s
+	// What is already on the topic is not handed on.
+	defer func() { s.deliver, s.all = o.Sink, o.Follow || o.Documents == nil }()
+	if o.Documents == nil {
+		return s.skip(ctx)
+	}
+	var err error
+	if s.ledger, err = openLedger(filepath.Join(r.config.Data, "ledger"), r.log); err != nil {
+		return err
+	}
+	r.closers = append(r.closers, s.ledger.db)
+	if s.at, err = s.ledger.place(ctx, r.log); err != nil {
+		return err
+	}
+	return s.catchUp(ctx)
+}
+
+// await waits for each stage in turn to commit all that its topic held when
+// the stage before it had done so.
+func (r *run) await(ctx context.Context) error {
+	for _, s := range r.awaited {
+		target, err := r.progress(ctx, s)
+		for now, wait := target, 5*time.Millisecond; err == nil && now.behind() > 0; wait = min(wait*3/2, 200*time.Millisecond) {
+			now, err = r.progress(ctx, s)
+			now.ranges, err = target.ranges, cmp.Or(err, sleep(ctx, wait))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,195 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"ensue/schemas"
+	"ensue/stages/internal/topics"
+)
+
+// A runner feeds one stage.
+//
+// Each partition has a reader and a writer, joined by a short queue of jobs.
+// The reader starts a job whenever a worker's slot is free, so jobs finish in
+// any order. The writer takes them in the order of the queue, appends their
+// outputs, and then commits. So a commit never passes unfinished work, and a
+// slow stage stops its reader when the queue is full.
+type runner struct {
+	*StageConfig
+	log     topics.Log
+	process processor
+	slots   chan struct{}
+	// dead counts dead letters.
+	dead *atomic.Int64
+}
+
+type job struct {
+	in []topics.Message
+	// next is the offset to commit after it.
+	next      int64
+	out, dead []topics.Message
+	done      chan struct{}
+}
+
+// run works until stop ends, and then finishes the jobs that have started. It
+// drops those too when abort ends.
+func (r *runner) run(stop, abort context.Context) error {
+	r.slots = make(chan struct{}, cmp.Or(r.Workers, runtime.GOMAXPROCS(0)))
+	return r.log.Join(stop, r.Name, r.From, func(session context.Context, s topics.Session) error {
+		group, session := errgroup.WithContext(session)
+		for partition, offset := range s.Claims {
+			queue := make(chan *job, 2*cap(r.slots))
+			group.Go(func() error { return r.write(session, abort, s, partition, queue) })
+			group.Go(func() error {
+				defer close(queue)
+				if err := r.read(session, abort, partition, offset, queue); session.Err() == nil {
+					return err
+				}
+				return nil
+			})
+		}
+		// A member with no partition must stay too, or the group would rebalance for ever.
+		<-session.Done()
+		return group.Wait()
+	})
+}
+
+func (r *runner) read(session, abort context.Context, partition int, offset int64, queue chan<- *job) error {
+	for session.Err() == nil {
+		messages, next, err := fetch(session, r.log, r.From, partition, offset)
+		if err != nil {
+			return err
+		}
+		// A few messages are spread over the workers.
+		size := max(1, min(cmp.Or(r.Batch, 8), len(messages)/cap(r.slots)))
+		for offset != next {
+			j := &job{in: messages[:min(size, len(messages))], next: next, done: make(chan struct{})}
+			if messages = messages[len(j.in):]; len(messages) > 0 {
+				j.next = messages[0].Offset
+			}
+			select {
+			case r.slots <- struct{}{}:
+			case <-session.Done():
+				return nil
+			}
+			go func() {
+				defer func() { <-r.slots }()
+				defer close(j.done)
+				r.do(abort, partition, j)
+			}()
+			select {
+			case queue <- j:
+				offset = j.next
+			case <-session.Done():
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runner) write(session, abort context.Context, s topics.Session, partition int, queue <-chan *job) error {
+	for j := range queue {
+		select {
+		case <-j.done:
+		case <-abort.Done():
+		}
+		// What failed because of the abort is no dead letter.
+		if abort.Err() != nil {
+			return fmt.Errorf("%s did not finish its batch in time; it will be read again", r.Name)
+		}
+		for topic, messages := range map[string][]topics.Message{r.To: j.out, deadLettersTopic: j.dead} {
+			if err := retry(abort, "write "+topic, func() error { return r.log.Append(abort, topic, messages) }); err != nil {
+				return err
+			}
+		}
+		r.dead.Add(int64(len(j.dead)))
+		err := retry(session, "commit "+r.From, func() error { return s.Commit(partition, j.next) })
+		if err != nil && session.Err() != nil {
+			slog.Warn("the last batch could not be committed, and will be read again", "stage", r.Name, "partition", partition)
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// do processes a batch, or else each of its messages alone.
+func (r *runner) do(ctx context.Context, partition int, j *job) {
+	if len(j.in) > 1 {
+		if out, err := r.try(ctx, j.in); err == nil {
+			j.out = out
+			return
+		}
+	}
+	for m := range slices.Chunk(j.in, 1) {
+		out, err := r.try(ctx, m)
+		if ctx.Err() != nil {
+			return
+		} else if err != nil {
+			j.dead = append(j.dead, r.deadLetter(m[0], partition, err))
+		}
+		j.out = append(j.out, out...)
+	}
+}
+
+func (r *runner) try(ctx context.Context, in []topics.Message) (out []topics.Message, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			slog.Debug("a stage panicked", "stage", r.Name, "stack", string(debug.Stack()))
+			out, err = nil, fmt.Errorf("panic: %v", p)
+		}
+	}()
+	values := make([][]byte, len(in))
+	for i, m := range in {
+		values[i] = m.Value
+	}
+	records, err := r.process(ctx, values)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records {
+		m, err := encode(record)
+		if err != nil {
+			return nil, err
+		}
+		out = append(out, m)
+	}
+	return out, nil
+}
+
+func encode(r schemas.Record) (topics.Message, error) {
+	value, err := schemas.Marshal(r)
+	switch id := r.Head().ID; {
+	case id == "" || len(id) > schemas.MaxField:
+		err = errors.New("the output has no id, or too long a one; copy the header of the input")
+	case len(value) > topics.MaxValue:
+		err = fmt.Errorf("the output has %d bytes and the limit is %d; split the document", len(value), topics.MaxValue)
+	}
+	return topics.Message{Key: []byte(r.Head().ID), Value: value}, err
+}
+
+func (r *runner) deadLetter(m topics.Message, partition int, reason error) topics.Message {
+	clip := func(s string) string { return strings.ToValidUTF8(s[:min(len(s), schemas.MaxField)], "?") }
+	letter := &schemas.DeadLetter{
+		Stage: r.Name, Reason: clip(reason.Error()), Topic: r.From, Partition: partition, Offset: m.Offset,
+		Value: m.Value[:min(len(m.Value), topics.MaxValue)],
+	}
+	letter.ID = cmp.Or(clip(string(m.Key)), fmt.Sprintf("%s/%d/%d", r.From, partition, m.Offset))
+	slog.Error("a record went to "+deadLettersTopic, "id", letter.ID, "stage", r.Name, "reason", letter.Reason)
+	// A dead letter has only strings, numbers and bytes, so this cannot fail.
+	value, _ := schemas.Marshal(letter)
+	return topics.Message{Key: []byte(letter.ID), Value: value}
+}

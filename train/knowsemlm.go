@@ -1,0 +1,188 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"ensue/internal/model/counting"
+	"ensue/internal/model/knowsemlm"
+	"ensue/internal/nn"
+	"ensue/internal/nn/kernel"
+	"ensue/internal/phrase"
+	"ensue/mine"
+	"ensue/schemas"
+)
+
+// KnowSemLMOptions say how to train a model of events.
+type KnowSemLMOptions struct {
+	Options
+	// News is the kind of text to predict. Background is more text to learn
+	// from, which the last part of the run leaves out.
+	News, Background []*schemas.Events
+	// Knowledge supplies the rules. Without it the model is the FES-RNNLM.
+	Knowledge *mine.Knowledge
+	// Paper trains the paper's network: 200 by 64, and reading only events.
+	Paper bool
+	// Width is that of an event's vector, and State that of the LSTM. Zero is the default.
+	Width, State int
+	// Epochs is the number of passes over the news.
+	Epochs float64
+	// MinCount is how often a predicate must occur to be in the vocabulary. Zero is 20.
+	MinCount int
+}
+
+const (
+	// storySentences is the longest piece of a document that is read as one story.
+	storySentences = 48
+	// shardTokens is the size of one shard of a step.
+	shardTokens = 1200
+	// backgroundPart is the share of the passes that read the background too.
+	backgroundPart = 0.7
+	mostWords      = 16000
+)
+
+// KnowSemLM trains a model of events, and returns the bundle.
+func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
+	all := slices.Concat(o.News, o.Background)
+	for _, d := range all {
+		if err := d.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	meta := eventVocabulary(all, cmp.Or(o.MinCount, 20), !o.Paper)
+	if !slices.ContainsFunc(meta.Units, func(u knowsemlm.Unit) bool { return u.Lemma != "" }) || len(o.News) == 0 {
+		return nil, errors.New("no event is common enough to learn; give more news, or lower the minimum count")
+	}
+	meta.Config = knowsemlm.Config{Width: cmp.Or(o.Width, 128), State: cmp.Or(o.State, 128), NoKnowledge: o.Knowledge == nil}
+	if o.Paper {
+		meta.Config.Width, meta.Config.State, meta.Config.Paper = cmp.Or(o.Width, 200), cmp.Or(o.State, 64), true
+	}
+	meta.PerSentence, meta.Phrases, meta.Counts = perSentence(o.News), phrase.Learn(all), counting.Learn(o.News)
+	m, err := knowsemlm.New(meta)
+	if err != nil {
+		return nil, err
+	}
+	m.Init(o.Seed)
+
+	stories, err := readStories(m, all, len(o.News), o.Knowledge)
+	if err != nil {
+		return nil, err
+	}
+	shards := dealStories(stories, o.Epochs, rand.New(rand.NewPCG(o.Seed, 1)))
+	o.Rate = cmp.Or(o.Rate, 3e-3)
+	err = fit(ctx, o.Options, &m.Params, len(shards)/nn.Shards, func(g *nn.Graph, step, shard int) []nn.Value {
+		return m.Losses(g, shards[step*nn.Shards+shard])
+	})
+	if err != nil {
+		return nil, err
+	}
+	return o.encode(knowsemlm.Kind, nil, meta, m.Params.Quantize())
+}
+
+func eventVocabulary(docs []*schemas.Events, least int, withWords bool) knowsemlm.Meta {
+	whole, words := counts{}, counts{}
+	for _, d := range docs {
+		for _, e := range d.Events {
+			whole[e.Unit]++
+		}
+	}
+	// A rare compound counts as its last predicate.
+	units, about, sentences := counts{}, map[string]*schemas.Event{}, 0
+	for _, d := range docs {
+		for i, e := range d.Events {
+			if whole[e.Unit] < least {
+				e.Unit = e.Predicate
+			}
+			units[e.Unit]++
+			about[e.Unit] = &d.Events[i]
+		}
+		inDocument := map[string]bool{}
+		for _, s := range d.Sentences {
+			sentences++
+			for _, marker := range s.Markers {
+				units[marker.Word]++
+			}
+			for _, w := range s.Words {
+				if !inDocument[w] && withWords {
+					words[w]++
+				}
+				inDocument[w] = true
+			}
+		}
+	}
+	meta := knowsemlm.Meta{Units: []knowsemlm.Unit{knowsemlm.Unknown: {Name: "<unknown>"}, knowsemlm.End: {Name: "<end>", Count: sentences}}}
+	for _, n := range units {
+		if n < least {
+			meta.Units[knowsemlm.Unknown].Count += n
+		}
+	}
+	for _, name := range units.atLeast(least) {
+		u := knowsemlm.Unit{Name: name, Count: units[name]}
+		if e := about[name]; e != nil {
+			u.Predicate, u.Lemma = e.Predicate, e.Lemma
+		}
+		meta.Units = append(meta.Units, u)
+	}
+	meta.Words = words.atLeast(least)
+	meta.Words = meta.Words[:min(len(meta.Words), mostWords)]
+	return meta
+}
+
+// perSentence returns the mean number of distinct events in a sentence other than the first.
+func perSentence(docs []*schemas.Events) float64 {
+	type key struct {
+		sentence int
+		unit     string
+	}
+	events, sentences := 1, 1
+	for _, d := range docs {
+		distinct := map[key]bool{}
+		for _, e := range d.Events {
+			if e.Sentence > 0 {
+				distinct[key{e.Sentence, e.Unit}] = true
+			}
+		}
+		events, sentences = events+len(distinct), sentences+max(len(d.Sentences)-1, 0)
+	}
+	return float64(events) / float64(sentences)
+}
+
+// readStories cuts documents into stories. Those after the first news are background.
+func readStories(m *knowsemlm.Model, docs []*schemas.Events, news int, k *mine.Knowledge) ([]*knowsemlm.Story, error) {
+	stories, errs := make([][]*knowsemlm.Story, len(docs)), make([]error, len(docs))
+	kernel.Parallel(runtime.GOMAXPROCS(0), len(docs), func(i int) {
+		// The advice leaves out the document's own sentences, as it does in use.
+		var advice mine.Advice
+		if k != nil {
+			advice, errs[i] = k.Consult(docs[i])
+		}
+		for lo, n := 0, len(docs[i].Sentences); lo < n; lo += storySentences {
+			s := m.Read(docs[i], lo, min(lo+storySentences, n), advice.Effects, advice.Causes)
+			s.Background = i >= news
+			stories[i] = append(stories[i], s)
+		}
+	})
+	return slices.Concat(stories...), cmp.Or(errs...)
+}
+
+// dealStories returns the stories of each shard of the whole run.
+func dealStories(stories []*knowsemlm.Story, epochs float64, r *rand.Rand) (shards [][]*knowsemlm.Story) {
+	size := shardTokens
+	for pass := 0.0; pass < epochs; pass++ {
+		r.Shuffle(len(stories), func(i, j int) { stories[i], stories[j] = stories[j], stories[i] })
+		for i, s := range stories {
+			if at := (pass + float64(i)/float64(len(stories))) / epochs; at >= 1 || s.Background && at > backgroundPart {
+				continue
+			}
+			if size+s.Len()/2 >= shardTokens {
+				shards, size = append(shards, nil), 0
+			}
+			shards[len(shards)-1], size = append(shards[len(shards)-1], s), size+s.Len()
+		}
+	}
+	return shards
+}
