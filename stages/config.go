@@ -62,13 +62,20 @@ type mistake struct {
 // ${NAME:default} stand for an environment variable, and $$ for a dollar sign.
 // The error has a line for each mistake, which starts with name and its line.
 func (c *Config) Read(name string, file []byte) error {
-	var root yaml.Node
-	if err := yaml.Unmarshal(file, &root); err != nil {
+	var documents []yaml.Node
+	var syntax *yaml.LoadError
+	if err := yaml.Load(file, &documents, yaml.WithAllDocuments()); errors.As(err, &syntax) {
+		return fmt.Errorf("%s:%d: not YAML: %s", name, max(syntax.Mark.Line, 1), syntax.Message)
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	d := &decoder{lines: map[any]int{}}
-	if len(root.Content) > 0 {
-		d.decode(root.Content[0], reflect.ValueOf(c).Elem(), "the file")
+	for i, root := range documents {
+		if i == 0 && len(root.Content) > 0 {
+			d.decode(root.Content[0], reflect.ValueOf(c).Elem(), "the file")
+		} else if len(root.Content) > 0 && root.Content[0].ShortTag() != "!!null" {
+			d.fail(root.Line, "a second YAML document starts here; remove the --- line")
+		}
 	}
 	if c.Version > configVersion {
 		return fmt.Errorf("%s:%d: the file has format %d and this ensue reads up to %d; upgrade ensue", name, d.lines[&c.Version], c.Version, configVersion)

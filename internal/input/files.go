@@ -179,7 +179,8 @@ func (r *Reader) file(name string, yield func(Record) bool) error {
 		return readLines(place(name), in, yield)
 	}
 	d, err := readText(name, in)
-	if err == nil && !yield(Record{Place: place(name), Document: d}) {
+	// An empty pipe is no document, though an empty file is one.
+	if err == nil && (name != "-" || d.Text != "") && !yield(Record{Place: place(name), Document: d}) {
 		return errStopped
 	}
 	return err

@@ -1,0 +1,9 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, misspell, nilnesserr, unconvert, usetesting, wastedassign]
+  exclusions:
+    presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,53 @@
+package phrase
+
+import (
+	"slices"
+	"testing"
+
+	"ensue/schemas"
+)
+
+func noun(id int, name, word, kind string, plural bool) schemas.Slot {
+	return schemas.Slot{Text: name, Name: name, Type: "ARG", Entity: id, Word: word, Kind: kind, Plural: plural}
+}
+
+func TestSay(t *testing.T) {
+	var none schemas.Slot
+	roke := schemas.Slot{Text: "She", Name: "Ida Roke", Type: "PER", Old: true, Entity: 1, Word: "roke", Kind: "person"}
+	passengers, ferry, police := noun(2, "Six passengers", "passenger", "person", true), noun(3, "A car ferry", "ferry", "object", false), noun(4, "Police", "police", "organization", true)
+	they := schemas.Slot{Text: "they", Name: "they", Type: "ARG", Kind: "person"}
+	event := func(predicate, word, form, text string, subject, object schemas.Slot) schemas.Event {
+		return schemas.Event{Predicate: predicate, Unit: predicate, Lemma: word, Word: word, Form: form, Text: text, Subject: subject, Object: object}
+	}
+	book := Learn([]*schemas.Events{{Events: slices.Repeat([]schemas.Event{
+		event("rescue.01", "rescue", "active", "rescued", they, passengers),
+		event("sink.01", "sink", "middle", "sank", none, ferry),
+		event("arrest.01", "arrest", "active", "arrested", police, roke),
+		event("resign.01", "resign", "active", "resigned", roke, none),
+		event("carry_out.03", "carry out", "active", "carried out", roke, noun(5, "it", "", "event", false)),
+		event("steal.01", "steal", "passive", "stolen", none, noun(5, "it", "", "object", false)),
+		event("talk.01", "talk", "noun", "talks", none, none),
+	}, leastEvents)}})
+	cast := NewCast(&schemas.Events{Events: []schemas.Event{event("board.01", "board", "", "", passengers, ferry), event("meet.03", "meet", "", "", roke, roke)}})
+	for predicate, want := range map[string]string{
+		"rescue.01":      "someone rescues the passengers",
+		"sink.01":        "the car ferry sinks",
+		"sink.01(not)":   "the car ferry does not sink",
+		"resign.01":      "Ida Roke resigns",
+		"arrest.01":      "police arrest someone",
+		"carry_out.03":   "Ida Roke carries out something",
+		"steal.01":       "something is stolen",
+		"talk.01":        "the talks are mentioned",
+		"blitz.00(down)": "someone blitzes down",
+	} {
+		if got, _ := book.Say(predicate, cast, false); got != want {
+			t.Errorf("%s: got %q, want %q", predicate, got, want)
+		}
+	}
+	told := NewCast(&schemas.Events{Events: []schemas.Event{event("arrest.01", "arrest", "", "", none, roke)}})
+	for cast, namePeople := range map[*Cast]bool{cast: true, told: false} {
+		if got, fes := book.Say("arrest.01", cast, namePeople); got != "police arrest Ida Roke" || fes.Object != "PER[old]" {
+			t.Errorf("got %q and %s; want the name, which the user or the text allows", got, fes)
+		}
+	}
+}

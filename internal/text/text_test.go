@@ -1,0 +1,64 @@
+package text
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func split(text string) string {
+	var sentences []string
+	for _, tokens := range Sentences(text) {
+		var words []string
+		for _, t := range tokens {
+			words = append(words, text[t.Start:t.End])
+		}
+		sentences = append(sentences, strings.Join(words, " "))
+	}
+	return strings.Join(sentences, " | ")
+}
+
+func TestSentences(t *testing.T) {
+	for text, want := range map[string]string{
+		"Varnell Corp. Chairman Ida Roke resigned.":            "Varnell Corp. Chairman Ida Roke resigned .",
+		"Dr. J. Penn left the U.S. on Jan. 5. He came back.":   "Dr. J. Penn left the U.S. on Jan. 5 . | He came back .",
+		"The plant shut in 2024.Workers left Dunmere.":         "The plant shut in 2024 . | Workers left Dunmere .",
+		"See dunmere.example for 3.5 more.":                    "See dunmere.example for 3.5 more .",
+		`Talks failed. "We will march!" Oru Penn said.`:        `Talks failed . | " We will march ! " Oru Penn said .`,
+		"The union wants: 1. higher pay, 2. shorter shifts.":   "The union wants : 1 . higher pay , 2 . shorter shifts .",
+		"🌊 Floods hit Tessaly Bay.":                            "🌊 Floods hit Tessaly Bay .",
+		"Roke’s party didn't win $1,200.":                      "Roke ’s party did n't win $ 1,200 .",
+		"Dam bursts\n\nThe dam burst on\r\nMonday. It is dry.": "Dam bursts | The dam burst on Monday . | It is dry .",
+		" \n\t": "",
+	} {
+		if got := split(text); got != want {
+			t.Errorf("%q\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestTokensCoverAnyText(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	parts := []string{"a", "Mr", ".", " ", "\n", "\n\n", `"`, "’s", "n't", "-", "1", ",", "é", "🌊", "(", ")", "!", "http://", "U.S", "@"}
+	for range 500 {
+		var b strings.Builder
+		for range r.IntN(400) {
+			b.WriteString(parts[r.IntN(len(parts))])
+		}
+		text, end := b.String(), 0
+		for _, tokens := range Sentences(text) {
+			if len(tokens) == 0 || len(tokens) > MaxSentence {
+				t.Fatalf("%q has a sentence of %d tokens", text, len(tokens))
+			}
+			for _, token := range tokens {
+				if token.Start < end || token.End <= token.Start || strings.TrimSpace(text[end:token.Start]) != "" {
+					t.Fatalf("%q has the token %v after %d", text, token, end)
+				}
+				end = token.End
+			}
+		}
+		if strings.TrimSpace(text[end:]) != "" {
+			t.Fatalf("%q lost its end", text)
+		}
+	}
+}

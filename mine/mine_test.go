@@ -1,0 +1,167 @@
+package mine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"ensue/schemas"
+)
+
+// document returns the events of sentences such as "crash>die", numbered from first.
+func document(id string, first int, links ...string) *schemas.Events {
+	d := &schemas.Events{Header: schemas.Header{ID: id}}
+	for i, link := range links {
+		d.Sentences = append(d.Sentences, schemas.Gist{Hash: fmt.Sprintf("%016x", first+i)})
+		d.Links = append(d.Links, schemas.Link{Cause: 2 * i, Effect: 2*i + 1, Connective: "because"})
+		for lemma := range strings.SplitSeq(link, ">") {
+			slot := schemas.Slot{Type: []string{"ARG", "ORG"}[(first+i)%2], Old: (first+i)%2 == 0}
+			d.Events = append(d.Events, schemas.Event{
+				Lemma: lemma, Predicate: lemma + ".01", Sentiment: "NEG", Sentence: i, Subject: slot, Object: schemas.Slot{Type: "PER", Old: i%2 == 0},
+			})
+		}
+	}
+	return d
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func pairsOf(t *testing.T, docs ...*schemas.Events) (all []*schemas.Pairs) {
+	for _, d := range docs {
+		p, err := Pairs(d)
+		check(t, err)
+		all = append(all, p)
+	}
+	return all
+}
+
+// build returns the knowledge of some documents, as it is after a restart.
+func build(t *testing.T, base string, docs ...*schemas.Events) *Knowledge {
+	dir := t.TempDir()
+	live, err := Load(base)
+	check(t, err)
+	s, err := Open(dir, live)
+	check(t, err)
+	for batch := range slices.Chunk(pairsOf(t, docs...), 16) {
+		check(t, s.Apply(batch, nil))
+	}
+	check(t, s.Close())
+	k, err := Load(base)
+	check(t, err)
+	if check(t, Read(dir, k)); !reflect.DeepEqual(k.Rules(), live.Rules()) || k.Stats() != live.Stats() {
+		t.Fatalf("a restart turned %v into %v", glosses(live.Rules()), glosses(k.Rules()))
+	}
+	return k
+}
+
+func glosses(rules []*schemas.Rule) string {
+	var out []string
+	for _, r := range rules {
+		out = append(out, fmt.Sprint(Gloss(r), " ", r.Support))
+	}
+	return strings.Join(out, ", ")
+}
+
+func times(n int, link string) []string { return slices.Repeat([]string{link}, n) }
+
+func TestRules(t *testing.T) {
+	for name, c := range map[string]struct {
+		links [][]string
+		want  string
+	}{
+		"two sentences are too few":     {[][]string{times(2, "a>b")}, ""},
+		"three are enough":              {[][]string{times(3, "a>b"), times(1, "b>a")}, "a ⇒ b 3"},
+		"twice the reverse is unclear":  {[][]string{times(6, "a>b"), times(3, "b>a")}, ""},
+		"the reverse may win":           {[][]string{times(3, "a>b"), times(7, "b>a")}, "b ⇒ a 7"},
+		"empty verbs and loops are out": {[][]string{times(5, "a>say"), times(5, "a>a")}, ""},
+		"a weak step derives nothing":   {[][]string{times(9, "a>b"), times(4, "b>c")}, "a ⇒ b 9, b ⇒ c 4"},
+		"chains have three steps at most": {
+			[][]string{times(8, "a>b"), times(7, "b>c"), times(6, "c>d"), times(5, "d>e")},
+			"a ⇒ b 8, a ⇒ b ⇒ c 7, a ⇒ b ⇒ c ⇒ d 6, b ⇒ c 7, b ⇒ c ⇒ d 6, b ⇒ c ⇒ d ⇒ e 5, c ⇒ d 6, c ⇒ d ⇒ e 5, d ⇒ e 5",
+		},
+		"a mined rule overrules a chain": {[][]string{times(5, "a>b"), times(5, "b>c"), times(3, "c>a")}, "a ⇒ b 5, b ⇒ c 5, c ⇒ a 3"},
+	} {
+		if got := glosses(build(t, "none", document("d", 0, slices.Concat(c.links...)...)).Rules()); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestWildcards(t *testing.T) {
+	k := build(t, "none", document("d", 0, times(10, "kill>arrest")...))
+	if got := k.Rules()[0].Cause.String(); got != "*[*]-kill.01-PER[*](NEG)" {
+		t.Errorf("the cause is %s", got)
+	}
+	d := document("other", 100, "kill>flee", "kill>hide")
+	d.Events[2].Object.Type = "ORG"
+	advice, err := k.Consult(d)
+	if check(t, err); len(advice.Effects[0]) != 1 || len(advice.Effects[2]) != 0 {
+		t.Errorf("got %v; want the rule only where a person is killed", advice.Effects)
+	}
+}
+
+func TestASentenceCountsOnce(t *testing.T) {
+	base := filepath.Join(t.TempDir(), "base")
+	file, err := EncodeBase(pairsOf(t, document("old", 0, times(2, "a>b")...)), "", "", nil)
+	check(t, err)
+	check(t, os.WriteFile(base, file, 0o600))
+	k := build(t, base, document("wire", 1, times(3, "a>b")...), document("copy", 1, times(3, "a>b")...))
+	if got := glosses(k.Rules()); got != "a ⇒ b 4" {
+		t.Errorf("got %q, want the four distinct sentences of the base and the documents", got)
+	}
+}
+
+func TestAdviceLeavesOutTheDocumentItself(t *testing.T) {
+	others := document("others", 0, slices.Concat(times(4, "a>b"), times(5, "b>c"), times(3, "x>y"))...)
+	own := document("own", 100, "a>b", "y>x", "y>x", "c>q", "c>q", "c>q")
+	before, err := build(t, "none", others).Consult(own)
+	check(t, err)
+	after, err := build(t, "none", others, own).Consult(own)
+	check(t, err)
+	if !reflect.DeepEqual(before.Effects, after.Effects) || !reflect.DeepEqual(before.Causes, after.Causes) || glosses(after.Effects[3]) != "x ⇒ y 3" {
+		t.Errorf("mining a document changed its advice from %v to %v", before, after)
+	}
+}
+
+func TestOrderAndRepeatsDoNotMatter(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var history, latest []*schemas.Events
+	for id := range 40 {
+		for revision := range 1 + r.IntN(3) {
+			var links []string
+			for range 8 {
+				cause := r.IntN(5)
+				links = append(links, fmt.Sprintf("e%d>e%d", cause, (cause+[]int{1, 1, 1, 2, 4}[r.IntN(5)])%5))
+			}
+			d := document(fmt.Sprint(id), r.IntN(200), links...)
+			d.Revision, d.Deleted = int64(revision), r.IntN(8) == 0
+			history = append(history, d, d)
+		}
+		latest = append(latest, history[len(history)-1])
+	}
+	want := build(t, "none", latest...)
+	for range 3 {
+		r.Shuffle(len(history), func(i, j int) { history[i], history[j] = history[j], history[i] })
+		if got := build(t, "none", history...); !reflect.DeepEqual(got.Rules(), want.Rules()) || got.Stats() != want.Stats() || got.Stats().Rules == 0 {
+			t.Fatalf("got %v, want %v", glosses(got.Rules()), glosses(want.Rules()))
+		}
+	}
+}
+
+func TestMalformedEventsAreRefused(t *testing.T) {
+	d := document("d", 0, "a>b")
+	d.Links[0].Effect = 9
+	if _, err := Pairs(d); err == nil {
+		t.Error("a link to nothing was accepted")
+	}
+}

@@ -1,0 +1,117 @@
+package train
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"ensue/infer"
+	"ensue/mine"
+	"ensue/schemas"
+)
+
+var scripts = [][]string{{"rob", "flee", "arrest", "charge"}, {"sail", "sink", "search", "rescue"}, {"campaign", "vote", "count", "win"}}
+
+// story has a sentence for each lemma, and each event leads to the next.
+func story(id int, lemmas ...string) *schemas.Events {
+	d := &schemas.Events{Header: schemas.Header{ID: fmt.Sprint(id)}}
+	for i, lemma := range lemmas {
+		d.Sentences = append(d.Sentences, schemas.Gist{Span: schemas.Span{Start: 10 * i, End: 10*i + 9}, Hash: fmt.Sprintf("%x", 10*id+i), Words: []string{lemma}})
+		d.Events = append(d.Events, schemas.Event{Unit: lemma + ".01", Predicate: lemma + ".01", Lemma: lemma, Word: lemma, Form: "active", Sentence: i})
+		if i > 0 {
+			d.Links = append(d.Links, schemas.Link{Cause: i - 1, Effect: i, Connective: "so"})
+		}
+	}
+	return d
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func save(t *testing.T, file []byte, err error) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "model")
+	check(t, errors.Join(err, os.WriteFile(path, file, 0o600)))
+	return path
+}
+
+func scriptOptions(t *testing.T) KnowSemLMOptions {
+	o, r := KnowSemLMOptions{Options: Options{Seed: 1, Rate: 0.06}, Width: 16, State: 16, Epochs: 40}, rand.New(rand.NewPCG(1, 1))
+	for id := range 400 {
+		o.News = append(o.News, story(id, scripts[r.IntN(len(scripts))]...))
+	}
+	base, err := Knowledge(o.News, Options{})
+	o.Knowledge, err = mine.Load(save(t, base, err))
+	check(t, err)
+	return o
+}
+
+func TestKnowSemLMLearnsScripts(t *testing.T) {
+	for name, change := range map[string]func(*KnowSemLMOptions){
+		"default":   func(*KnowSemLMOptions) {},
+		"paper":     func(o *KnowSemLMOptions) { o.Paper = true },
+		"FES-RNNLM": func(o *KnowSemLMOptions) { o.Paper, o.Knowledge = true, nil },
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := scriptOptions(t)
+			k := o.Knowledge
+			change(&o)
+			file, err := KnowSemLM(t.Context(), o)
+			p, err := infer.Open(save(t, file, err))
+			check(t, err)
+			for _, s := range scripts {
+				got, err := p.Predict(story(999, s[:3]...), k, infer.Options{})
+				if check(t, err); got.Next[0].Lemma != s[3] || got.Next[0].Probability < 0.4 {
+					t.Errorf("after %v comes %+v", s[:3], got.Next[0])
+				}
+				got, err = p.Predict(story(999, s[0], s[1], s[3]), k, infer.Options{})
+				if check(t, err); got.Missing[0].Lemma != s[2] || got.Missing[0].After != 1 || got.Missing[0].Offset != 20 {
+					t.Errorf("%v without %s misses %+v", s, s[2], got.Missing[0])
+				}
+			}
+		})
+	}
+}
+
+func TestAnInterruptedRunResumesToTheSameModel(t *testing.T) {
+	o := scriptOptions(t)
+	o.Epochs = 6
+	want, err := KnowSemLM(t.Context(), o)
+	check(t, err)
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	steps := 0
+	o.Checkpoint, o.Progress = filepath.Join(t.TempDir(), "checkpoint"), func(step, _ int, _ float64) {
+		if steps++; step != steps {
+			t.Errorf("step %d came as number %d", step, steps)
+		} else if step == 3 {
+			interrupt()
+		}
+	}
+	if _, err := KnowSemLM(ctx, o); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the interrupted run ended with %v", err)
+	}
+	got, err := KnowSemLM(t.Context(), o)
+	if check(t, err); !bytes.Equal(got, want) {
+		t.Error("the resumed run gave another model")
+	}
+	o.Seed++
+	if _, err := KnowSemLM(t.Context(), o); err == nil {
+		t.Error("a run with another seed took the checkpoint")
+	}
+}
+
+func TestTooLittleTextIsRefused(t *testing.T) {
+	if _, err := KnowSemLM(t.Context(), KnowSemLMOptions{News: []*schemas.Events{story(1, "sail")}, Epochs: 1}); err == nil {
+		t.Error("one event trained a model")
+	}
+}
