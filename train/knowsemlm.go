@@ -66,12 +66,11 @@ func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Init(o.Seed)
-
 	stories, err := readStories(m, all, len(o.News), o.Knowledge)
 	if err != nil {
 		return nil, err
 	}
+	m.Init(o.Seed, stories)
 	shards := dealStories(stories, o.Epochs, rand.New(rand.NewPCG(o.Seed, 1)))
 	o.Rate = cmp.Or(o.Rate, 3e-3)
 	err = fit(ctx, o.Options, &m.Params, len(shards)/nn.Shards, func(g *nn.Graph, step, shard int) []nn.Value {

@@ -77,5 +77,6 @@ func (in *inputs) add(b *batch, story int, t token) {
 func (in *inputs) vectors(b *batch) nn.Value {
 	g := b.g
 	x := nn.Add(g, nn.Embed(g, b.units.Table, &in.units), nn.Embed(g, b.attributes.Table, &in.attributes))
-	return nn.Dropout(g, nn.Add(g, x, nn.Pool(g, b.sentences, &in.sentences)), dropout)
+	// The vectors are small, as they also score outputs, and the LSTM would barely tell them apart.
+	return nn.Dropout(g, b.norm.Apply(g, x, nn.Pool(g, b.sentences, &in.sentences)), dropout)
 }

@@ -6,9 +6,22 @@ import (
 	"ensue/internal/nn"
 )
 
-// Init gives the parameters their first values. Units start at their frequencies.
-func (m *Model) Init(seed uint64) {
+// Init gives the parameters their first values. The outputs start at their
+// frequencies, or the LSTM would saturate to supply them.
+func (m *Model) Init(seed uint64, stories []*Story) {
 	m.Params.Init(seed)
+	counts := m.attributes.Bias.Data
+	for _, s := range stories {
+		for _, t := range s.tokens {
+			if t.pair >= 0 {
+				counts[t.pair]++
+				counts[entityPairs+int(t.sentiment)]++
+			}
+		}
+	}
+	for i, n := range counts {
+		counts[i] = float32(math.Log1p(float64(n)))
+	}
 	for i, u := range m.Units {
 		m.units.Bias.Data[i] = float32(math.Log(float64(u.Count + 1)))
 	}

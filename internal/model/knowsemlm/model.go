@@ -76,6 +76,7 @@ type Model struct {
 
 	units, attributes nn.Tied
 	words             *nn.Param
+	norm              nn.Norm
 	lstm              nn.LSTM
 	heads             [3]head
 }
@@ -106,7 +107,7 @@ func New(meta Meta) (*Model, error) {
 	m.units = ps.Tied("units", len(meta.Units), c.Width, 0.08)
 	m.attributes = ps.Tied("attributes", backgroundRow+1, c.Width, 0.05)
 	m.words = ps.Table("words", len(meta.Words), c.Width, 0.05)
-	m.lstm = ps.LSTM("lstm", c.Width, c.State)
+	m.norm, m.lstm = ps.Norm("norm", c.Width), ps.LSTM("lstm", c.Width, c.State)
 	for kind, name := range [...]string{"token", "ahead", "gap"} {
 		m.heads[kind] = newHead(ps, name, kind, c)
 	}
