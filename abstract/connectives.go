@@ -32,9 +32,9 @@ var connectives = func() map[string][]connective {
 	add(connective{opensCause: true, plain: true}, `because, because of, due to, owing to, thanks to, on account of,
 		as a result of, as the result of, as a consequence of, in response to, in reaction to, in retaliation for,
 		in the wake of, in the aftermath of, on suspicion of, on charges of, on the grounds that, now that`)
-	add(connective{opensCause: true}, "after, following")
+	add(connective{opensCause: true}, "after, following, when")
 	add(connective{opensCause: true, sense: "reason"}, "since, as, for, from, over")
-	add(connective{opensCause: true, sense: "earlier"}, "when, once")
+	add(connective{opensCause: true, sense: "earlier"}, "once")
 	add(connective{plain: true, adverb: true}, "therefore, thus, hence, consequently, thereby, as a result, as a consequence, because of this")
 	add(connective{}, "so that, in order to, so as to, in an attempt to, in an effort to, in a bid to")
 	add(connective{sense: "result", adverb: true}, "so")

@@ -2,6 +2,7 @@ package abstract
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,13 @@ func (s *sentence) compounds(ties []tie) [][]parse.Predicate {
 	return out
 }
 
+var (
+	deverbal = regexp.MustCompile(`..(tion|sion|ment|ance|ure|ing|age|ery|al)$`)
+	// hollow words only stand for an event, or say how sure one is.
+	hollow = text.Set(`action activity addition case effect event fact incident issue lot nature occasion position problem process
+		reason relation situation step thing time way able unable likely unlikely possible clear unclear due sure`)
+)
+
 // happens reports whether a word names an event.
 func (s *sentence) happens(p parse.Predicate, known, tied bool) bool {
 	t, relation := s.tokens[p.Word], s.Words[p.Word].Relation()
@@ -50,9 +58,13 @@ func (s *sentence) happens(p parse.Predicate, known, tied bool) bool {
 		helps := infinitive && (s.lemma(p.Word) == "have" || strings.EqualFold(t.Text, "going"))
 		return !helps && !strings.HasSuffix(p.Roleset, ".LV")
 	case "NOUN":
-		return known && t.Kind == "event" || (known || tied) && (t.Kind == "" || t.Kind == "abstract") || tied && (t.Kind == "event" || t.Kind == "substance")
+		// PropBank has rolesets for things too, such as "price" and "share". So a
+		// noun that is not tagged as an event must look like one, or be used as one.
+		intangible := t.Kind == "" || t.Kind == "abstract"
+		return !hollow[s.lemma(p.Word)] && (known && (t.Kind == "event" || intangible && deverbal.MatchString(s.lemma(p.Word))) ||
+			tied && (intangible || t.Kind == "event" || t.Kind == "substance"))
 	case "ADJ":
-		return (known || tied) && s.Child(p.Word, "cop") >= 0
+		return (known || tied) && s.Child(p.Word, "cop") >= 0 && !hollow[s.lemma(p.Word)]
 	}
 	return false
 }

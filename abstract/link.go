@@ -54,6 +54,10 @@ func (s *sentence) connectiveTie(start int) (tie, bool) {
 		if c.phrase == "due to" && s.tokens[end-1].UPOS == "PART" {
 			continue
 		}
+		// "The day when" and "asked when" tell of no order.
+		if c.phrase == "when" && s.Words[inner].Deprel != "advcl" {
+			continue
+		}
 		outer := outside(s.Words[inner].Head)
 		if outer < 0 {
 			// In "the delay was due to fog", the subject is the other side.

@@ -131,9 +131,6 @@ type resolver struct {
 	sentences, entities int
 }
 
-// linkBias is added to the score of having no antecedent.
-var linkBias float32
-
 func (r *resolver) resolve(b *batch) {
 	var pairs nn.Pairs
 	var rows []int
@@ -157,7 +154,6 @@ func (r *resolver) resolve(b *batch) {
 	for _, candidates := range lists {
 		chances := scores[:len(candidates)]
 		scores = scores[len(candidates):]
-		chances[0] += linkBias
 		nn.Softmax(chances, chances)
 		// Training rewards any mention of the right entity, so their chances add up.
 		for k, j := range candidates {

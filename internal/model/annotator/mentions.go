@@ -84,6 +84,9 @@ func (m *Model) findMentions(b *batch) {
 		for i := range s.Mentions {
 			mention := &s.Mentions[i]
 			mention.Span = parse.Span{Start: mention.Anchor - best(choices[0][0]), End: mention.Anchor + best(choices[0][1]) + 1}
+			// The first part of a coordination is its head, and must not be cut off.
+			mention.Start = min(mention.Start, s.HeadOfAnchor(mention.Anchor))
+			mention.End = max(mention.End, s.HeadOfAnchor(mention.Anchor)+1)
 			choices = choices[1:]
 		}
 	}

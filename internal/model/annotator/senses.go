@@ -50,8 +50,10 @@ func newChooser(ps *nn.Params, name string, width int, senses []Sense) chooser {
 	for i, s := range senses {
 		c.ids[s.ID] = i
 		for _, u := range s.Units {
-			if !slices.Contains(c.of[u.Lemma], i) {
-				c.of[u.Lemma] = append(c.of[u.Lemma], i)
+			for _, lemma := range []string{u.Lemma, british(u.Lemma)} {
+				if !slices.Contains(c.of[lemma], i) {
+					c.of[lemma] = append(c.of[lemma], i)
+				}
 			}
 		}
 	}
@@ -94,7 +96,7 @@ func (c *chooser) score(b *batch, questions []question) nn.Value {
 		for _, id := range q.candidates {
 			particle, class := 0, 0
 			for _, u := range c.senses[id].Units {
-				if u.Lemma == q.unit.Lemma {
+				if u.Lemma == q.unit.Lemma || british(u.Lemma) == q.unit.Lemma {
 					particle = max(particle, bit(u.Particle == ""), 2*bit(u.Particle != "" && u.Particle == q.unit.Particle))
 					class = max(class, bit(u.POS == q.unit.POS))
 				}

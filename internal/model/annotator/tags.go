@@ -13,27 +13,18 @@ type tagger struct {
 	labels [parse.Tags][]string
 	ids    [parse.Tags]map[string]int
 	// start is the first output of each tag.
-	start     [parse.Tags]int
-	irregular map[[2]string]string
-	verbs     map[string]bool
+	start [parse.Tags]int
+	lemmatiser
 }
 
 func newTagger(ps *nn.Params, width int, v *Vocabulary) tagger {
-	t := tagger{labels: v.Tags, irregular: map[[2]string]string{}, verbs: map[string]bool{}}
+	t := tagger{labels: v.Tags, lemmatiser: newLemmatiser(v)}
 	outputs := 0
 	for tag, labels := range v.Tags {
 		t.ids[tag], t.start[tag] = index(labels), outputs
 		outputs += len(labels)
 	}
 	t.out = ps.Linear("tags", width, outputs)
-	for _, e := range v.Irregular {
-		t.irregular[[2]string{e[0], e[1]}] = e[2]
-	}
-	for _, s := range v.Rolesets {
-		for _, u := range s.Units {
-			t.verbs[u.Lemma] = t.verbs[u.Lemma] || u.POS == "v"
-		}
-	}
 	return t
 }
 
@@ -87,46 +78,4 @@ func (t *tagger) kind(scores []float32) string {
 		scores[none] = 0
 	}
 	return t.labels[parse.Kind][argmax(scores)]
-}
-
-// EditOf returns the edit that turns a word into its lemma: L to lower its case
-// or K to keep it, the ending to cut, a slash, and the ending to add.
-func EditOf(word, lemma string) string {
-	w, l := []rune(strings.ToLower(word)), []rune(strings.ToLower(lemma))
-	n := 0
-	for n < len(w) && n < len(l) && w[n] == l[n] {
-		n++
-	}
-	return "KL"[bit(string(l) == lemma):][:1] + string(w[n:]) + "/" + string(l[n:])
-}
-
-// lemma applies the likeliest edit that fits, preferring one that gives a known verb.
-func (t *tagger) lemma(w *parse.Word, scores []float32) string {
-	lower := strings.ReplaceAll(strings.ToLower(w.Text), "’", "'")
-	if lemma, ok := t.irregular[[2]string{lower, w.Tags[parse.XPOS]}]; ok {
-		return lemma
-	}
-	best, top := w.Text, float32(-1e9)
-	for i, edit := range t.labels[parse.Edit] {
-		const knownVerb = 8
-		score := scores[i]
-		if score+knownVerb <= top {
-			continue
-		}
-		cut, add, _ := strings.Cut(edit[1:], "/")
-		stem, ok := strings.CutSuffix(lower, cut)
-		if !ok || stem+add == "" {
-			continue
-		}
-		if edit[0] == 'K' && len(lower) == len(w.Text) {
-			stem = w.Text[:len(stem)]
-		}
-		if w.Tags[parse.UPOS] == "VERB" && t.verbs[stem+add] {
-			score += knownVerb
-		}
-		if score > top {
-			best, top = stem+add, score
-		}
-	}
-	return best
 }
