@@ -47,7 +47,7 @@ func (p *Predictor) Name() string { return p.model.Name }
 const (
 	mostReasons = 3
 	// leastShare is the part of a probability that a rule must give to be a reason.
-	leastShare = 0.02
+	leastShare = 0.05
 )
 
 // Predict returns the prediction for a document. It fails if the record is malformed.
@@ -82,8 +82,14 @@ func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*s
 	for _, guess := range missing {
 		after, _ := slices.BinarySearchFunc(d.Events, guess.Sentence, func(e schemas.Event, n int) int { return e.Sentence - n })
 		omission := schemas.Omission{After: after - 1, Offset: d.Sentences[guess.Sentence].Start, Expectation: p.expect(guess, cast, o)}
-		if after < len(d.Events) {
-			omission.Before = d.Events[after].Text
+		// "Said" is everywhere, so another event of its sentence marks the place better.
+		for _, e := range d.Events[after:] {
+			if omission.Before == "" || e.Sentence == d.Events[after].Sentence && !lexicon.Stop(e.Lemma) {
+				omission.Before = e.Text
+			}
+			if !lexicon.Stop(e.Lemma) {
+				break
+			}
 		}
 		out.Missing = append(out.Missing, omission)
 	}

@@ -30,7 +30,7 @@ type Expectation struct {
 type Omission struct {
 	// After is the index of the event that it would follow, or -1.
 	After int `json:"after"`
-	// Offset is where its sentence would start, and Before is the text of the next event.
+	// Offset is where its sentence would start, and Before is the text of an event soon after it.
 	Offset int    `json:"offset"`
 	Before string `json:"before"`
 	Expectation

@@ -24,6 +24,8 @@ type Usage struct {
 	Form    string `msgpack:"form"`
 	Word    string `msgpack:"word"`
 	Written string `msgpack:"written"`
+	// Countable says that a noun has a plural.
+	Countable bool `msgpack:"countable"`
 
 	Frame     string `msgpack:"frame"`
 	Sentiment string `msgpack:"sentiment"`
@@ -34,10 +36,14 @@ type Usage struct {
 // A Fill says what a slot holds. Shares are in thousandths.
 type Fill struct {
 	// Filled is a share of the events, and the rest are shares of those.
-	Filled      int    `msgpack:"filled"`
+	Filled int `msgpack:"filled"`
+	// Preposition is the commonest, which may be none, and Usual is its share.
+	// Known and Words count only the slots that have it.
 	Preposition string `msgpack:"preposition"`
-	// People is the share of persons and organisations.
+	Usual       int    `msgpack:"usual"`
+	// People is the share of persons and organisations, and Places that of places.
 	People int `msgpack:"people"`
+	Places int `msgpack:"places"`
 	// Known has the share of names already met, for each of nameTypes.
 	Known [len(nameTypes)]int `msgpack:"known"`
 	// Words has the commonest head words, first the most, and Shares has theirs.
@@ -107,6 +113,8 @@ func learnUsage(predicate string, events []*schemas.Event) Usage {
 			return e.Form == u.Form && e.Word == u.Word && strings.HasPrefix(e.Unit, predicate)
 		})
 		u.Written = commonest(alone, func(e *schemas.Event) string { return strings.ToLower(e.Text) })
+		singular := only(func(e *schemas.Event) bool { return e.Form == "noun" && strings.EqualFold(e.Text, u.Word) })
+		u.Countable = u.Form == "noun" && 25*len(singular) < 24*len(alone)
 	}
 	for i := range u.Slots {
 		var slots []schemas.Slot
@@ -129,15 +137,19 @@ func learnFill(slots []schemas.Slot, events int) (f Fill) {
 		return f
 	}
 	share := func(n int) int { return 1000 * n / len(slots) }
-	words, plurals, prepositions := tally{}, tally{}, tally{}
-	for _, s := range slots {
-		if s.Kind == "clause" {
-			continue
-		}
-		prepositions[s.Preposition]++
+	words, plurals := tally{}, tally{}
+	phrases := slices.DeleteFunc(slices.Clone(slots), func(s schemas.Slot) bool { return s.Kind == "clause" })
+	f.Preposition = commonest(phrases, func(s schemas.Slot) string { return s.Preposition })
+	for _, s := range phrases {
 		if s.Kind == "person" || s.Kind == "organization" || s.Type == "PER" || s.Type == "ORG" {
 			f.People++
+		} else if s.Kind == "place" || s.Type == "LOC" {
+			f.Places++
 		}
+		if s.Preposition != f.Preposition {
+			continue
+		}
+		f.Usual++
 		if i := slices.Index(nameTypes[:], s.Type); i >= 0 && s.Old {
 			f.Known[i]++
 		}
@@ -147,12 +159,12 @@ func learnFill(slots []schemas.Slot, events int) (f Fill) {
 			}
 		}
 	}
-	f.Filled, f.People, f.Preposition = 1000*len(slots)/events, share(f.People), append(prepositions.ranked(), "")[0]
+	f.Filled, f.Usual, f.People, f.Places = 1000*len(slots)/events, share(f.Usual), share(f.People), share(f.Places)
 	for i, n := range f.Known {
 		f.Known[i] = share(n)
 	}
 	for _, w := range words.ranked() {
-		if words[w] < 3 || share(words[w]) < 5 || len(f.Words) == mostWords {
+		if words[w] < 3 || share(words[w]) < 8 || len(f.Words) == mostWords {
 			break
 		}
 		f.Words, f.Shares = append(f.Words, w), append(f.Shares, share(words[w]))

@@ -23,6 +23,8 @@ type actor struct {
 	roles [3]int
 	// person says that naming it points to an individual.
 	person bool
+	// dead says that the text tells of its death, after which it does nothing.
+	dead bool
 }
 
 var vague = text.Set(`all another any both dozen each few group half hundred kind lot majority many million more most much number one
@@ -32,6 +34,8 @@ var vague = text.Set(`all another any both dozen each few group half hundred kin
 func telling(word string) bool {
 	return len(word) > 2 && !vague[word] && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 }
+
+var deaths = text.Set("die.01 kill.01 murder.01 assassinate.01 execute.02 drown.01")
 
 // NewCast finds the entities of a document.
 func NewCast(d *schemas.Events) *Cast {
@@ -49,6 +53,7 @@ func NewCast(d *schemas.Events) *Cast {
 				}
 			}
 			a.roles[role]++
+			a.dead = a.dead || a.person && role == 1 && deaths[d.Events[i].Predicate]
 		}
 	}
 	return c
@@ -80,6 +85,9 @@ func call(s schemas.Slot) string {
 	if n := len(words) - 2; n >= 0 && telling(words[n]) && words[n] == strings.ToLower(words[n]) && !determiners[words[n]] {
 		head = words[n] + " " + head
 	}
+	if head == "people" {
+		return head
+	}
 	return "the " + head
 }
 
@@ -97,12 +105,12 @@ func (c *Cast) choose(f Fill, role int, allow func(*actor) bool) (best *actor) {
 		score := 0
 		if i := slices.Index(f.Words, a.Word); i >= 0 && i < len(f.Shares) && a.Type != "PER" {
 			// The story having the very word is far better evidence than its having the type.
-			score = 8 * f.Shares[i]
+			score = 7 * f.Shares[i]
 		}
-		if i := slices.Index(nameTypes[:], a.Type); i >= 0 && a.roles[role] > 0 {
+		if i := slices.Index(nameTypes[:], a.Type); i >= 0 && a.roles[role] > 0 && a.roles[0]+a.roles[1] > 1 {
 			score += f.Known[i] * a.weight(role) / totals[a.Type]
 		}
-		if score >= 100 && score > most && allow(a) {
+		if score >= 180 && score > most && allow(a) {
 			best, most = a, score
 		}
 	}

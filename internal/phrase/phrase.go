@@ -25,27 +25,28 @@ func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schema
 	fill := func(role int) filler {
 		slots[role] = u.Slots[role].fill(cast.choose(u.Slots[role], role, func(a *actor) bool {
 			taken := slices.ContainsFunc(slots[:], func(f filler) bool { return f.actor != nil && (f.actor == a || f.actor.Word == a.Word) })
-			return !taken && (!a.person || namePeople || !u.grave() || cast.did(a, lexicon.Lemma(plain), role))
+			return !taken && !(a.dead && role == 0) && (!a.person || namePeople || !u.grave() || cast.did(a, lexicon.Lemma(plain), role))
 		}))
 		return slots[role]
 	}
-	// after returns the words of a slot that follows the verb, if it needs them or the story has them.
-	after := func(role, needed int) string {
+	// after returns the words of a slot that follows the verb, if it needs them.
+	// An object that it can do without is given only if the story has one.
+	after := func(role int) string {
 		f := u.Slots[role]
-		if f.Filled < needed/2 || fill(role).actor == nil && f.Filled < needed {
+		needed := f.Filled >= 600 && f.Places < 400
+		if role == 2 && (f.Filled < 600 || f.Usual < 500 || f.Preposition == "") && u.Form != "middle" || f.Filled < 400 || fill(role).actor == nil && !needed {
 			slots[role] = filler{}
 			return ""
+		}
+		if f.Usual < 400 && slots[role].actor == nil {
+			return slots[role].words
 		}
 		return f.Preposition + " " + slots[role].words
 	}
 	var words []string
 	switch {
 	case u.Form == "noun":
-		noun := filler{words: "the " + u.Word}
-		if u.Written != "" && u.Written != u.Word {
-			noun = filler{words: "the " + u.Written, plural: true}
-		}
-		words = []string{noun.words, be(noun, negated), "mentioned"}
+		words = u.noun(negated)
 	case u.Form == "adjective":
 		role := 1
 		if u.Slots[0].Filled > u.Slots[1].Filled {
@@ -53,14 +54,31 @@ func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schema
 		}
 		words = []string{fill(role).words, be(slots[role], negated), u.Word}
 	case u.Form == "passive" && u.Written != "":
-		words = []string{fill(1).words, be(slots[1], negated), u.Written, after(2, 600)}
+		words = []string{fill(1).words, be(slots[1], negated), u.Written, after(2)}
 	case u.Form == "middle" || u.Slots[0].Filled < 150 && u.Slots[1].Filled > 500:
-		words = []string{fill(1).words, present(u.Word, slots[1], negated), after(2, 600)}
+		words = []string{fill(1).words, present(u.Word, slots[1], negated), after(2)}
 	default:
-		words = []string{fill(0).words, present(u.Word, slots[0], negated), after(1, 500), after(2, 600)}
+		words = []string{fill(0).words, present(u.Word, slots[0], negated), after(1), after(2)}
 	}
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " "),
 		schemas.Pattern{Subject: slots[0].abstract(), Predicate: predicate, Object: slots[1].abstract(), Sentiment: u.Sentiment}
+}
+
+// noun returns the words of an event that is mostly put as a noun.
+func (u *Usage) noun(negated bool) []string {
+	noun, article := filler{words: u.Word}, ""
+	switch {
+	case u.Written != "" && u.Written != u.Word:
+		noun = filler{words: u.Written, plural: true}
+	case u.Countable && strings.IndexAny(u.Word, "aeiou") == 0 && !strings.HasPrefix(u.Word, "uni"):
+		article = "an"
+	case u.Countable:
+		article = "a"
+	}
+	if negated {
+		article = "no"
+	}
+	return []string{"there", be(noun, false), article, noun.words}
 }
 
 // fill returns an entity, or else the word that usually fills the slot, or a pronoun.
@@ -68,7 +86,7 @@ func (f Fill) fill(a *actor) filler {
 	switch {
 	case a != nil:
 		return filler{a.call, a.Plural && (a.Type == "ARG" || strings.Contains(a.call, " and ") || strings.HasSuffix(a.call, "s")) || a.Word == "police", a}
-	case len(f.Words) > 0 && len(f.Shares) > 0 && f.Shares[0] >= 200 && (f.People < 500 || f.Plural):
+	case len(f.Words) > 0 && len(f.Shares) > 0 && f.Shares[0] >= 330 && (f.People < 500 || f.Plural):
 		if f.Plural {
 			return filler{words: pluralOf(f.Words[0]), plural: true}
 		}

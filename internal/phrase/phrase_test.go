@@ -26,19 +26,25 @@ func TestSay(t *testing.T) {
 		event("resign.01", "resign", "active", "resigned", roke, none),
 		event("carry_out.03", "carry out", "active", "carried out", roke, noun(5, "it", "", "event", false)),
 		event("steal.01", "steal", "passive", "stolen", none, noun(5, "it", "", "object", false)),
+		event("attack.01", "attack", "noun", "attack", none, none),
+		event("attack.01", "attack", "noun", "attack", none, none),
+		event("attack.01", "attack", "noun", "attacks", none, none),
+		event("violence.01", "violence", "noun", "violence", none, none),
 		event("talk.01", "talk", "noun", "talks", none, none),
 	}, leastEvents)}})
 	cast := NewCast(&schemas.Events{Events: []schemas.Event{event("board.01", "board", "", "", passengers, ferry), event("meet.03", "meet", "", "", roke, roke)}})
 	for predicate, want := range map[string]string{
-		"rescue.01":      "someone rescues the passengers",
-		"sink.01":        "the car ferry sinks",
-		"sink.01(not)":   "the car ferry does not sink",
-		"resign.01":      "Ida Roke resigns",
-		"arrest.01":      "police arrest someone",
-		"carry_out.03":   "Ida Roke carries out something",
-		"steal.01":       "something is stolen",
-		"talk.01":        "the talks are mentioned",
-		"blitz.00(down)": "someone blitzes down",
+		"rescue.01":        "someone rescues the passengers",
+		"sink.01":          "the car ferry sinks",
+		"sink.01(not)":     "the car ferry does not sink",
+		"resign.01":        "Ida Roke resigns",
+		"arrest.01":        "police arrest someone",
+		"carry_out.03":     "Ida Roke carries out something",
+		"steal.01":         "something is stolen",
+		"talk.01":          "there are talks",
+		"attack.01":        "there is an attack",
+		"violence.01(not)": "there is no violence",
+		"blitz.00(down)":   "someone blitzes down",
 	} {
 		if got, _ := book.Say(predicate, cast, false); got != want {
 			t.Errorf("%s: got %q, want %q", predicate, got, want)
