@@ -46,6 +46,15 @@ type job struct {
 // drops those too when abort ends.
 func (r *runner) run(stop, abort context.Context) error {
 	r.slots = make(chan struct{}, cmp.Or(r.Workers, runtime.GOMAXPROCS(0)))
+	// A job that started as its session ended is in no queue, and the stage must not be closed under it.
+	defer func() {
+		for range cap(r.slots) {
+			select {
+			case r.slots <- struct{}{}:
+			case <-abort.Done():
+			}
+		}
+	}()
 	return r.log.Join(stop, r.Name, r.From, func(session context.Context, s topics.Session) error {
 		group, session := errgroup.WithContext(session)
 		for partition, offset := range s.Claims {

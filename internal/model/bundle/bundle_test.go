@@ -1,0 +1,28 @@
+package bundle
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+func TestWrongFilesAreRefusedByName(t *testing.T) {
+	file, err := Encode("one", Card{}, "meta", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var meta string
+	b, err := Decode(file)
+	if err != nil || b.Open("one", &meta) != nil || meta != "meta" || b.Open("other", &meta) == nil {
+		t.Fatalf("got %+v and %v, want a model of only the first kind", b, err)
+	}
+	z, _ := zstd.NewWriter(nil)
+	newer, _ := msgpack.Marshal(Bundle{Version: Version + 1})
+	for want, file := range map[string][]byte{"upgrade ensue": z.EncodeAll(newer, nil), "not a whole model": file[:len(file)/2]} {
+		if _, err := Decode(file); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
