@@ -132,8 +132,8 @@ func TestTextStaysTextInATerminal(t *testing.T) {
 }
 
 func TestPretokenizedCoNLLU(t *testing.T) {
-	o := ensue(t, "The dam burst .\nU.S. aid-workers came\n", "annotate", "--pretokenized", "--format", "conllu")
-	if !strings.Contains(o.stdout, "3\tburst\tburst\tVERB\tVBD\t_\t0\troot") || !strings.Contains(o.stdout, "\n2\taid-workers\t") {
+	o := ensue(t, "The plant has closed .\nU.S. aid-workers came\n", "annotate", "--pretokenized", "--format", "conllu")
+	if !strings.Contains(o.stdout, "4\tclosed\tclose\tVERB\tVBN\t_\t0\troot") || !strings.Contains(o.stdout, "\n2\taid-workers\t") {
 		t.Errorf("%+v", o)
 	}
 }

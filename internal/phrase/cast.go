@@ -28,7 +28,8 @@ type actor struct {
 }
 
 var vague = text.Set(`all another any both dozen each few group half hundred kind lot majority many million more most much number one
-	other part percent rest series several some something sort thing thousand total type two three four five six seven eight nine ten way`)
+	other part percent rest series several some something sort thing thousand total type two three four five six seven eight nine ten way
+	eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety billion`)
 
 // telling reports whether a head word says what something is.
 func telling(word string) bool {
@@ -85,10 +86,16 @@ func call(s schemas.Slot) string {
 	if n := len(words) - 2; n >= 0 && telling(words[n]) && words[n] == strings.ToLower(words[n]) && !determiners[words[n]] {
 		head = words[n] + " " + head
 	}
-	if head == "people" {
-		return head
+	return definite(head)
+}
+
+var bare = text.Set("people death prison custody")
+
+func definite(noun string) string {
+	if bare[noun] {
+		return noun
 	}
-	return "the " + head
+	return "the " + noun
 }
 
 var determiners = text.Set("the this that these those his her its their our your every such same own new")

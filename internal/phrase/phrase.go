@@ -25,7 +25,9 @@ func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schema
 	fill := func(role int) filler {
 		slots[role] = u.Slots[role].fill(cast.choose(u.Slots[role], role, func(a *actor) bool {
 			taken := slices.ContainsFunc(slots[:], func(f filler) bool { return f.actor != nil && (f.actor == a || f.actor.Word == a.Word) })
-			return !taken && !(a.dead && role == 0) && (!a.person || namePeople || !u.grave() || cast.did(a, lexicon.Lemma(plain), role))
+			// A group, such as "the children", is not made a victim either.
+			harmed := u.grave() && (a.person || a.Kind == "person" && role > 0)
+			return !taken && (!a.dead || role > 0) && (!harmed || namePeople || cast.did(a, lexicon.Lemma(plain), role))
 		}))
 		return slots[role]
 	}
@@ -37,9 +39,6 @@ func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schema
 		if role == 2 && (f.Filled < 600 || f.Usual < 500 || f.Preposition == "") && u.Form != "middle" || f.Filled < 400 || fill(role).actor == nil && !needed {
 			slots[role] = filler{}
 			return ""
-		}
-		if f.Usual < 400 && slots[role].actor == nil {
-			return slots[role].words
 		}
 		return f.Preposition + " " + slots[role].words
 	}
@@ -90,7 +89,7 @@ func (f Fill) fill(a *actor) filler {
 		if f.Plural {
 			return filler{words: pluralOf(f.Words[0]), plural: true}
 		}
-		return filler{words: "the " + f.Words[0]}
+		return filler{words: definite(f.Words[0])}
 	case f.People >= 500:
 		return filler{words: "someone"}
 	}

@@ -50,7 +50,7 @@ func TestSay(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", predicate, got, want)
 		}
 	}
-	told := NewCast(&schemas.Events{Events: []schemas.Event{event("arrest.01", "arrest", "", "", none, roke)}})
+	told := NewCast(&schemas.Events{Events: []schemas.Event{event("lie.08", "lie", "", "", roke, none), event("arrest.01", "arrest", "", "", none, roke)}})
 	for cast, namePeople := range map[*Cast]bool{cast: true, told: false} {
 		if got, fes := book.Say("arrest.01", cast, namePeople); got != "police arrest Ida Roke" || fes.Object != "PER[old]" {
 			t.Errorf("got %q and %s; want the name, which the user or the text allows", got, fes)

@@ -16,9 +16,10 @@ const (
 	lookAhead   = 3
 )
 
-// Trust is the power of the likelihood ratio. The gap head has already read
-// the following sentence, so the full ratio would count it twice.
-var Trust = 0.5
+// trust is the power of the likelihood ratio. The gap head has already read the
+// following sentence, so the ratio may only settle close calls: at 0.25 it
+// already lowers recall on development data.
+const trust = 0.1
 
 // rescore weighs the best pairs of a gap and a lemma by sequence probability,
 // as section 5.1 of the paper does: by how much likelier the story's next
@@ -76,7 +77,7 @@ func (b *batch) rescore(v *ballot, gaps []query) {
 	for i, t := range trials {
 		if t.candidate != nil {
 			before += t.rows[t.gap]
-			t.rows[t.gap] *= math.Exp(Trust * (likelihoods[i] - likelihoods[plain[t.gap]]))
+			t.rows[t.gap] *= math.Exp(trust * (likelihoods[i] - likelihoods[plain[t.gap]]))
 			after += t.rows[t.gap]
 		}
 	}
