@@ -146,7 +146,8 @@ func schedule(m *annotator.Model, corpora []corpus, epochs float64, r *rand.Rand
 				if doc.Layers&parse.Coreference != 0 {
 					limit = 1 + r.IntN(shardPieces)
 				}
-				for start, end := 0, 0; start < len(doc.Sentences); start, limit = max(end, start+1), shardPieces {
+				var end int
+				for start := 0; start < len(doc.Sentences); start, limit = max(end, start+1), shardPieces {
 					pieces := 0
 					for end = start; end < len(doc.Sentences); end++ {
 						s := doc.Sentences[end]
