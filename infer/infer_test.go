@@ -47,7 +47,7 @@ func lemmas(list []schemas.Expectation) (out []string) {
 
 func TestPredictionsFitTheStory(t *testing.T) {
 	for name, want := range map[string][]string{
-		"ferry": {"rescue", "evacuate", "sink"}, "robbery": {"plead", "sentence", "convict", "investigate", "identify"}, "election": {"win", "result", "protest"},
+		"ferry": {"rescue", "evacuate", "sink"}, "robbery": {"possess", "release", "injure", "plead"}, "election": {"win", "result", "protest"},
 	} {
 		d := events(name, string(must(os.ReadFile("../examples/made-up-"+name+".txt"))))
 		p := must(predictor().Predict(d, base(), infer.Options{}))
@@ -122,7 +122,7 @@ func TestANewRuleChangesPredictionsWithNoRetraining(t *testing.T) {
 			t.Fatalf("%s is predicted before any rule has it", effect)
 		}
 		var pairs []*schemas.Pairs
-		for i := range 60 {
+		for i := range 12 {
 			pairs = append(pairs, must(mine.Pairs(events(fmt.Sprint(i), fmt.Sprintf("The %d villagers %s because the volcano erupted.", i+2, verb)))))
 		}
 		store := must(mine.Open(t.TempDir(), k))

@@ -48,7 +48,7 @@ func Load(path string) (*Knowledge, error) {
 			for j := range s {
 				s[j] = b.Words[b.Parts[2+j][i]]
 			}
-			k.count(b.Words[b.Parts[0][i]], b.Words[b.Parts[1][i]], witness{sentence, unique.Make(s), 1})
+			k.count(b.Words[b.Parts[0][i]], b.Words[b.Parts[1][i]], witness{sentence, unique.Make(s), 1, true})
 		}
 		k.settle()
 		return k, nil

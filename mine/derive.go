@@ -124,7 +124,9 @@ func (v *view) rules(n *node, way int) []*schemas.Rule {
 }
 
 func better(a, b *schemas.Rule) int {
-	if order := cmp.Or(len(a.Via)-len(b.Via), b.Support-a.Support); order != 0 {
+	// A model reads only an event's first rules, and has yet to learn what was added.
+	const news = 4
+	if order := cmp.Or(len(a.Via)-len(b.Via), b.Support-a.Support+news*(b.Added-a.Added)); order != 0 {
 		return order
 	}
 	return cmp.Or(byPredicates(a, b), slices.Compare(a.Via, b.Via))

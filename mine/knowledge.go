@@ -95,7 +95,7 @@ func (k *Knowledge) add(d *schemas.Pairs, sign int) {
 		return
 	}
 	for _, p := range d.Pairs {
-		k.count(p.Cause.Predicate, p.Effect.Predicate, witness{sentenceOf(p), unique.Make(shapeOf(p)), sign})
+		k.count(p.Cause.Predicate, p.Effect.Predicate, witness{sentenceOf(p), unique.Make(shapeOf(p)), sign, false})
 	}
 	k.stats.Documents, k.stats.Pairs = k.stats.Documents+sign, k.stats.Pairs+sign*len(d.Pairs)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", d.ID, d.Hash, d.Annotator))

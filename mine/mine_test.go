@@ -116,8 +116,8 @@ func TestASentenceCountsOnce(t *testing.T) {
 	check(t, err)
 	check(t, os.WriteFile(base, file, 0o600))
 	k := build(t, base, document("wire", 1, times(3, "a>b")...), document("copy", 1, times(3, "a>b")...))
-	if got := glosses(k.Rules()); got != "a ⇒ b 4" {
-		t.Errorf("got %q, want the four distinct sentences of the base and the documents", got)
+	if got := glosses(k.Rules()); got != "a ⇒ b 4" || k.Rules()[0].Added != 2 {
+		t.Errorf("got %q, want the four distinct sentences of which the documents add two", got)
 	}
 }
 

@@ -37,6 +37,8 @@ type witness struct {
 	sentence uint64
 	shape    unique.Handle[shape]
 	copies   int
+	// base says that the base holds it.
+	base bool
 }
 
 func (w witness) compare(o witness) int {
@@ -106,13 +108,20 @@ func (e *edge) judge(without map[uint64]bool) *schemas.Rule {
 		}
 		return "*"
 	}
+	added := len(witnesses)
+	for _, w := range e.witnesses {
+		// The base has one witness for a sentence.
+		if w.base && !without[w.sentence] {
+			added--
+		}
+	}
 	whole := func(s string) string { return s }
 	slot := func(part int) string { return agreed(part, slotType) + "[" + agreed(part, slotAge) + "]" }
 	connectives := tally(6, whole)
 	return &schemas.Rule{
 		Cause:   schemas.Pattern{Subject: slot(0), Predicate: e.cause.predicate, Object: slot(1), Sentiment: agreed(2, whole)},
 		Effect:  schemas.Pattern{Subject: slot(3), Predicate: e.effect.predicate, Object: slot(4), Sentiment: agreed(5, whole)},
-		Support: len(witnesses), Reverse: reverse,
+		Support: len(witnesses), Reverse: reverse, Added: added,
 		Connectives: slices.SortedFunc(maps.Keys(connectives), func(a, b string) int {
 			return cmp.Or(connectives[b]-connectives[a], strings.Compare(a, b))
 		}),

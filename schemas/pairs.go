@@ -38,6 +38,8 @@ type Rule struct {
 	// say the opposite. A derived rule has the support of its weakest step.
 	Support int `json:"support"`
 	Reverse int `json:"reverse"`
+	// Added is the part of a mined rule's support that the base lacks.
+	Added int `json:"added"`
 	// Connectives are those of the sentences, commonest first.
 	Connectives []string `json:"connectives"`
 	// Via holds the predicates between the two, if the rule is derived.

@@ -66,12 +66,13 @@ func (b *batch) vote(kind int, queries []query, allow func(lemma string) bool) *
 		lo, hi := f.Span(row)
 		p := v.units.Row(row)
 		lambda := f.Split(row, p, v.edges[lo:hi])
+		added, kept := addedEvidence(f.sources[lo:hi])
 		for i := range p {
-			p[i] *= 1 - lambda
+			p[i] *= kept * (1 - lambda)
 		}
 		// An outcome is found by name, so a rule can predict what training never saw.
 		for i := lo; i < hi; i++ {
-			v.edges[i] *= lambda
+			v.edges[i] = kept*lambda*v.edges[i] + added[i-lo]
 			if c := find(lexicon.Lemma(outcome(f.sources[i].rule, f.sources[i].way))); c != nil {
 				c.rows[row] += float64(v.edges[i])
 			}
@@ -88,6 +89,28 @@ func (b *batch) vote(kind int, queries []query, allow func(lemma string) bool) *
 	}
 	v.rank()
 	return v
+}
+
+// addedEvidence returns the probability that each rule is given for the
+// sentences added to its base, and the share that is left for the network. In
+// training the LSTM absorbs what the base knows, so the network learns to give
+// rules little weight, and next to none if their outcome surprises it. Left to
+// itself, it would ignore what users teach it.
+func addedEvidence(sources []source) (shares []float32, kept float32) {
+	// Added evidence gets a tenth at most, and a rule half its weight at ten sentences.
+	const most, half = 0.1, 10
+	shares = make([]float32, len(sources))
+	total := float32(half)
+	for i, src := range sources {
+		n, nearness := float32(src.rule.Added), 2/float32(2+src.distance)
+		shares[i], total = nearness*n*n/(n+half), total+nearness*n
+	}
+	kept = 1
+	for i := range shares {
+		shares[i] *= most / total
+		kept -= shares[i]
+	}
+	return shares, kept
 }
 
 func (v *ballot) rank() {

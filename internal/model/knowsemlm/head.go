@@ -66,7 +66,8 @@ type forecast struct {
 
 type source struct {
 	edge
-	event, way int
+	// distance counts the events between the rule's own and the query.
+	event, way, distance int
 }
 
 // ask answers queries from the given states, which have a row for each.
@@ -91,7 +92,8 @@ func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 		for _, boost := range boosts[from:] {
 			seen[boost.Entry] = true
 		}
-		s.eachEdge(kind, q, func(src source, distance int) {
+		s.eachEdge(kind, q, func(src source) {
+			distance := src.distance
 			rows, causes = append(rows, row), append(causes, int(s.events[src.event].unit))
 			f.sources, f.Outcomes = append(f.sources, src), append(f.Outcomes, int(src.outcome))
 			if seen[src.outcome] {
@@ -177,7 +179,7 @@ func (s *Story) boosts(out []nn.Boost, kind int, q query, row int) []nn.Boost {
 
 // eachEdge calls f with the effects of the events before a query, and the
 // causes of those after a gap. Of equal events only the nearest counts.
-func (s *Story) eachEdge(kind int, q query, f func(src source, distance int)) {
+func (s *Story) eachEdge(kind int, q query, f func(source)) {
 	walk := func(way, from, step int) {
 		var met []int32
 		for distance := range window {
@@ -188,7 +190,7 @@ func (s *Story) eachEdge(kind int, q query, f func(src source, distance int)) {
 			if e := &s.events[i]; e.unit == Unknown || !slices.Contains(met, e.unit) {
 				met = append(met, e.unit)
 				for _, edge := range e.edges[way] {
-					f(source{edge, i, way}, distance)
+					f(source{edge, i, way, distance})
 				}
 			}
 		}
