@@ -12,54 +12,56 @@ import (
 // lengths. A row of qkv holds a query, a key and a value.
 func Attention(g *Graph, qkv Value, lengths []int, heads int) Value {
 	width := qkv.Cols / 3
-	size := width / heads
-	scale := float32(1 / math.Sqrt(float64(size)))
-	// each visits every run and head. part(m, i) is its i-th block of m.
-	each := func(f func(n int, part func(m Matrix, i int) Matrix)) {
-		row := 0
-		for _, n := range lengths {
-			for h := range heads {
-				f(n, func(m Matrix, i int) Matrix { return m.View(row, i*width+h*size, n, size) })
-			}
-			row += n
-		}
-	}
-	y := g.zeros(qkv.Rows, width)
+	y := g.alloc(qkv.Rows, width)
 	var kept []Matrix
-	each(func(n int, part func(Matrix, int) Matrix) {
-		g.Scope(func() {
-			// Rows are padded to whole vectors, which Exp does fastest.
-			p := g.zeros(n, (n+7)&^7)
-			all := p.Data
-			p.Cols = n
-			g.dev.Product(kernel.TransB, p, part(qkv.Matrix, 0), part(qkv.Matrix, 1))
-			for i := range n {
-				row := all[i*p.Stride:][:p.Stride]
-				f32.Affine(row, row, scale, -scale*f32.Max(row[:n]))
-			}
-			f32.Exp(all, all)
-			for i := range n {
-				f32.Scale(p.Row(i), p.Row(i), 1/f32.Sum(p.Row(i)))
-			}
-			g.dev.Product(0, part(y, 0), p, part(qkv.Matrix, 2))
-			if g.Training() {
-				kept = append(kept, p)
-			}
-		})
+	eachHead(lengths, width, heads, func(h head) {
+		var p Matrix
+		if g.Training() {
+			p = g.alloc(h.rows, h.rows)
+			kept = append(kept, p)
+		}
+		kernel.Attend(h.of(y, 0), h.of(qkv.Matrix, 0), h.of(qkv.Matrix, 1), h.of(qkv.Matrix, 2), p)
 	})
-	return g.record(y, func(dy Matrix, dx []Matrix) {
-		each(func(n int, part func(Matrix, int) Matrix) {
-			p, dp := kept[0], g.zeros(n, n)
+	if !g.Training() {
+		return Value{Matrix: y}
+	}
+	return g.record(y, attentionBackward(g, y, qkv.Matrix, lengths, heads, kept), qkv)
+}
+
+// attentionBackward takes the weights of each head, which have a column for each query.
+func attentionBackward(g *Graph, y, qkv Matrix, lengths []int, heads int, kept []Matrix) backward {
+	return func(dy Matrix, dx []Matrix) {
+		eachHead(lengths, y.Cols, heads, func(h head) {
+			p, dp, mean := kept[0], g.zeros(h.rows, h.rows), g.alloc(1, h.rows).Data
 			kept = kept[1:]
-			g.dev.Product(kernel.TransA, part(dx[0], 2), p, part(dy, 0))
-			g.dev.Product(kernel.TransB, dp, part(dy, 0), part(qkv.Matrix, 2))
-			for i := range n {
-				d := dp.Row(i)
-				f32.Affine(d, d, scale, -scale*f32.DotProduct(d, p.Row(i)))
-				f32.Mul(d, d, p.Row(i))
+			g.dev.Product(0, h.of(dx[0], 2), p, h.of(dy, 0))
+			g.dev.Product(kernel.TransB, dp, h.of(qkv, 2), h.of(dy, 0))
+			for i := range mean {
+				mean[i] = f32.DotProduct(h.of(dy, 0).Row(i), h.of(y, 0).Row(i))
 			}
-			g.dev.Product(0, part(dx[0], 0), dp, part(qkv.Matrix, 1))
-			g.dev.Product(kernel.TransA, part(dx[0], 1), dp, part(qkv.Matrix, 0))
+			for i := range dp.Rows {
+				f32.Sub(dp.Row(i), dp.Row(i), mean)
+			}
+			f32.Mul(dp.Data, dp.Data, p.Data)
+			f32.Scale(dp.Data, dp.Data, float32(1/math.Sqrt(float64(h.size))))
+			g.dev.Product(kernel.TransA, h.of(dx[0], 0), dp, h.of(qkv, 1))
+			g.dev.Product(0, h.of(dx[0], 1), dp, h.of(qkv, 0))
 		})
-	}, qkv)
+	}
+}
+
+// A head is the place of one head of one run.
+type head struct{ row, rows, col, size, width int }
+
+// of returns the head's part of the i-th block of columns of m.
+func (h head) of(m Matrix, i int) Matrix { return m.View(h.row, i*h.width+h.col, h.rows, h.size) }
+
+func eachHead(lengths []int, width, heads int, f func(head)) {
+	row, size := 0, width/heads
+	for _, n := range lengths {
+		for i := range heads {
+			f(head{row, n, i * size, size, width})
+		}
+		row += n
+	}
 }

@@ -15,7 +15,7 @@ type Bags struct {
 
 // Rows returns one bag for each of the given rows.
 func Rows(rows []int) *Bags {
-	b := new(Bags)
+	b := &Bags{make([]term, 0, len(rows)), make([]int32, 0, len(rows))}
 	for _, r := range rows {
 		b.Put(r)
 	}

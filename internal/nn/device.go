@@ -30,4 +30,4 @@ func (d CPU) Product(mode kernel.Mode, c, a, b Matrix) {
 }
 
 // Project implements Device.
-func (d CPU) Project(y, x Matrix, w *kernel.Int8) { w.Apply(d.Threads, y, x) }
+func (d CPU) Project(y, x Matrix, w *kernel.Int8) { w.Apply(y, x) }

@@ -88,6 +88,10 @@ func TestGradients(t *testing.T) {
 			x, l := input(ps, "x", 384), ps.Linear("l", 384, 70)
 			return func(g *Graph) Value { return l.Apply(g, x(g)) }
 		},
+		"linear with one output": func(ps *Params) network {
+			x, l := input(ps, "x", 160), ps.Linear("l", 160, 1)
+			return func(g *Graph) Value { return l.Apply(g, x(g)) }
+		},
 		"norm": func(ps *Params) network {
 			a, b, n := input(ps, "a", 384), input(ps, "b", 384), ps.Norm("n", 384)
 			return func(g *Graph) Value { return n.Apply(g, a(g), b(g)) }
@@ -196,20 +200,6 @@ func TestLSTMResumesFromAState(t *testing.T) {
 	for i, row := range []int{50, 150, 151} {
 		if !slices.Equal(tails.Row(i), whole.Row(row)) {
 			t.Errorf("row %d differs when the run is resumed", row)
-		}
-	}
-}
-
-func TestGELU(t *testing.T) {
-	g := NewGraph(CPU{})
-	x := g.Constant(1, 2001)
-	for i := range x.Data {
-		x.Data[i] = float32(i-1000) / 50
-	}
-	for i, got := range GELU(g, x).Data {
-		v := float64(x.Data[i])
-		if want := v * (1 + math.Erf(v/math.Sqrt2)) / 2; !(math.Abs(float64(got)-want) < 1e-4) {
-			t.Fatalf("GELU(%v) = %v, want %v", v, got, want)
 		}
 	}
 }

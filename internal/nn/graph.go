@@ -92,7 +92,8 @@ func (g *Graph) Constant(rows, cols int) Value {
 // the gradients of the layer's parameters. It must not change dy.
 type backward func(dy Matrix, dx []Matrix)
 
-// record makes y the output of a layer with the given inputs.
+// record makes y the output of a layer with the given inputs. Its closure is
+// allocated even if it is not kept, so busy layers return early when serving.
 func (g *Graph) record(y Matrix, back backward, inputs ...Value) Value {
 	if g.tape == nil {
 		return Value{Matrix: y}

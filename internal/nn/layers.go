@@ -22,7 +22,19 @@ func (ps *Params) Linear(name string, in, out int) Linear {
 func (l Linear) Apply(g *Graph, x Value) Value {
 	y := g.alloc(x.Rows, l.W.Cols)
 	l.forward(g, y, x.Matrix)
+	if !g.Training() {
+		return Value{Matrix: y}
+	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
+		if l.W.Cols == 1 {
+			dw := g.grad(l.W).Data
+			for i, d := range dy.Data {
+				f32.Scale(dx[0].Row(i), l.W.Data, d)
+				f32.AddScaled(dw, d, x.Row(i))
+			}
+			g.grad(l.B).Data[0] += f32.Sum(dy.Data)
+			return
+		}
 		g.dev.Product(kernel.TransB, dx[0], dy, l.W.Matrix)
 		l.learn(g, x.Matrix, dy)
 	}, x)
@@ -31,6 +43,13 @@ func (l Linear) Apply(g *Graph, x Value) Value {
 func (l Linear) forward(g *Graph, y, x Matrix) {
 	if l.W.packed != nil {
 		g.dev.Project(y, x, l.W.packed)
+		return
+	}
+	// A product would pad one output to 32.
+	if l.W.Cols == 1 {
+		for i := range y.Rows {
+			y.Row(i)[0] = f32.DotProduct(x.Row(i), l.W.Data) + l.B.Data[0]
+		}
 		return
 	}
 	for i := range y.Rows {
@@ -63,12 +82,11 @@ func (n Norm) Apply(g *Graph, a, b Value) Value {
 		unit = g.alloc(a.Rows, a.Cols)
 	}
 	for i := range y.Rows {
-		u := unit.Row(i)
-		f32.Add(u, a.Row(i), b.Row(i))
-		f32.AddScalar(u, u, -f32.Sum(u)/cols)
-		scale[i] = float32(1 / math.Sqrt(float64(f32.DotProduct(u, u)/cols)+1e-12))
-		f32.Scale(u, u, scale[i])
-		f32.FMA(y.Row(i), u, n.Gain.Data, n.Bias.Data)
+		scale[i] = kernel.Standardize(unit.Row(i), a.Row(i), b.Row(i))
+		f32.FMA(y.Row(i), unit.Row(i), n.Gain.Data, n.Bias.Data)
+	}
+	if !g.Training() {
+		return Value{Matrix: y}
 	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
 		gain, bias := g.grad(n.Gain).Data, g.grad(n.Bias).Data
@@ -85,36 +103,17 @@ func (n Norm) Apply(g *Graph, a, b Value) Value {
 	}, a, b)
 }
 
-// GELU returns x·Φ(x). Φ is taken as the sigmoid of an odd quintic, which
-// keeps the result within 0.0001 of the exact one.
+// GELU returns x·Φ(x).
 func GELU(g *Graph, x Value) Value {
-	const c1, c3, c5 = 1.59501577, 7.40112920e-2, -7.03033577e-4
-	y, tmp := g.alloc(x.Rows, x.Cols), g.alloc(4, x.Cols)
-	u, square, phi, t := tmp.Row(0), tmp.Row(1), tmp.Row(2), tmp.Row(3)
-	var slope Matrix
-	if g.Training() {
-		slope = g.alloc(x.Rows, x.Cols)
+	y := g.alloc(x.Rows, x.Cols)
+	kernel.GELU(y.Data, x.Data)
+	if !g.Training() {
+		return Value{Matrix: y}
 	}
-	for i := range x.Rows {
-		f32.Clamp(u, x.Row(i), -6, 6)
-		f32.Mul(square, u, u)
-		f32.Affine(phi, square, c5, c3)
-		f32.Mul(phi, phi, square)
-		f32.AddScalar(phi, phi, c1)
-		f32.Mul(phi, phi, u)
-		f32.Sigmoid(phi, phi)
-		f32.Mul(y.Row(i), x.Row(i), phi)
-		if g.Training() {
-			s := slope.Row(i)
-			f32.Affine(s, square, 5*c5, 3*c3)
-			f32.Mul(s, s, square)
-			f32.AddScalar(s, s, c1)
-			f32.Affine(t, phi, -1, 1)
-			f32.Mul(s, s, t)
-			f32.FMA(s, s, y.Row(i), phi)
-		}
-	}
-	return g.record(y, func(dy Matrix, dx []Matrix) { f32.Mul(dx[0].Data, dy.Data, slope.Data) }, x)
+	return g.record(y, func(dy Matrix, dx []Matrix) {
+		kernel.GELUSlope(dx[0].Data, x.Data)
+		f32.Mul(dx[0].Data, dx[0].Data, dy.Data)
+	}, x)
 }
 
 // Add returns a+b.

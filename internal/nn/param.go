@@ -17,7 +17,7 @@ const (
 	vector  paramKind = iota // small, and always stored as floats
 	weights                  // of a Linear layer: 8 bits, with a scale for each column
 	table                    // of embeddings: 8 bits, with a scale for each row
-	tied                     // a table that is also an output layer: stored as one, but used as floats
+	tied                     // a table that is also an output layer: stored as one, and used as both
 )
 
 // A Param is a matrix that training changes.
@@ -76,9 +76,17 @@ func (p *Param) addRow(dst []float32, row int, weight float32) {
 	}
 	weight *= p.scale[row]
 	for j, q := range p.bytes[row*p.Cols:][:len(dst)] {
-		dst[j] += float32(weight * float32(int8(q)))
+		dst[j] += float32(weight * signed[q])
 	}
 }
+
+// signed holds the value of each byte. A lookup is faster than a conversion.
+var signed = func() (values [256]float32) {
+	for b := range values {
+		values[b] = float32(int8(b))
+	}
+	return values
+}()
 
 // A Tensor is the stored form of a parameter: Floats, or Bytes and Scale.
 type Tensor struct {
@@ -108,16 +116,17 @@ func (ps *Params) Quantize() []Tensor {
 		}
 		t := &out[i]
 		t.Floats, t.Bytes, t.Scale = nil, make([]byte, len(p.Data)), make([]float32, p.groups())
-		group := func(at int) int { return at / p.Cols }
-		if p.kind == weights {
-			group = func(at int) int { return at % p.Cols }
+		// A table is most of a file, and loses nothing by a bit less.
+		levels := float32(63)
+		if p.kind != table {
+			levels = 127
 		}
 		for at, x := range p.Data {
-			s := &t.Scale[group(at)]
-			*s = max(*s, max(x, -x)/kernel.MaxWeight, 1e-20)
+			s := &t.Scale[p.group(at)]
+			*s = max(*s, max(x, -x)/levels, 1e-20)
 		}
 		for at, x := range p.Data {
-			t.Bytes[at] = byte(int8(math.Round(float64(x / t.Scale[group(at)]))))
+			t.Bytes[at] = byte(int8(math.Round(float64(x / t.Scale[p.group(at)]))))
 		}
 	}
 	return out
@@ -129,6 +138,14 @@ func (p *Param) groups() int {
 		return p.Cols
 	}
 	return p.Rows
+}
+
+// group returns the scale that an element has in the 8-bit form.
+func (p *Param) group(at int) int {
+	if p.kind == weights {
+		return at % p.Cols
+	}
+	return at / p.Cols
 }
 
 // Import sets every parameter. A network with 8-bit tensors cannot train.
@@ -149,22 +166,48 @@ func (ps *Params) Import(tensors []Tensor) error {
 		}
 	}
 	for _, p := range ps.All {
-		if p.kind == weights && p.bytes != nil {
-			q := make([]int8, len(p.bytes))
-			for i, b := range p.bytes {
-				q[i] = int8(b)
+		switch {
+		case p.bytes == nil || p.kind == table:
+			continue
+		case p.kind == tied:
+			columns := make([]byte, len(p.bytes))
+			for at, b := range p.bytes {
+				columns[at%p.Cols*p.Rows+at/p.Cols] = b
 			}
-			p.packed, p.bytes = kernel.NewInt8(p.Rows, p.Cols, q, p.scale, p.bias.Data), nil
+			p.Data, p.packed = p.floats(p.bytes, p.scale), kernel.NewInt8(p.Cols, p.Rows, columns, p.scale, p.bias.Data)
+		case p.Cols == 1:
+			p.Data = p.floats(p.bytes, p.scale)
+		default:
+			p.packed = kernel.NewInt8(p.Rows, p.Cols, p.bytes, p.scale, p.bias.Data)
 		}
-		if p.kind == tied && p.bytes != nil {
-			p.Data = make([]float32, len(p.bytes))
-			for i := range p.Rows {
-				p.addRow(p.Row(i), i, 1)
-			}
-			p.bytes = nil
-		}
+		p.bytes = nil
 	}
 	return nil
+}
+
+// Inherit copies stored tensors over the parameters of the same name and
+// width, as floats that can train. A table may have gained or lost rows.
+func (ps *Params) Inherit(tensors []Tensor) {
+	for _, p := range ps.All {
+		i := slices.IndexFunc(tensors, func(t Tensor) bool { return t.Name == p.Name && t.Cols == p.Cols })
+		if i < 0 {
+			continue
+		}
+		if t := tensors[i]; t.Bytes != nil {
+			copy(p.Data, p.floats(t.Bytes, t.Scale))
+		} else {
+			copy(p.Data, t.Floats)
+		}
+	}
+}
+
+// floats undoes Quantize.
+func (p *Param) floats(bytes []byte, scale []float32) []float32 {
+	out := make([]float32, len(bytes))
+	for at, b := range bytes {
+		out[at] = float32(int8(b)) * scale[p.group(at)]
+	}
+	return out
 }
 
 // A gradient is one graph's sum for one parameter.

@@ -11,7 +11,9 @@ type Tied struct{ Table, Bias *Param }
 
 // Tied declares such a table.
 func (ps *Params) Tied(name string, entries, cols int, std float32) Tied {
-	return Tied{ps.add(name, tied, entries, cols, std), ps.Vector(name+".bias", entries, 0)}
+	t := Tied{ps.add(name, tied, entries, cols, std), ps.Vector(name+".bias", entries, 0)}
+	t.Table.bias = t.Bias
+	return t
 }
 
 // A Boost adds one of a row's amounts to its score for one entry.
@@ -20,10 +22,14 @@ type Boost struct{ Row, Entry, Amount int32 }
 // Scores returns x·Tableᵀ + Bias, with boosts.
 func (t Tied) Scores(g *Graph, x, amounts Value, boosts []Boost) Value {
 	y := g.alloc(x.Rows, t.Table.Rows)
-	for i := range y.Rows {
-		copy(y.Row(i), t.Bias.Data)
+	if t.Table.packed != nil {
+		g.dev.Project(y, x.Matrix, t.Table.packed)
+	} else {
+		for i := range y.Rows {
+			copy(y.Row(i), t.Bias.Data)
+		}
+		g.dev.Product(kernel.TransB, y, x.Matrix, t.Table.Matrix)
 	}
-	g.dev.Product(kernel.TransB, y, x.Matrix, t.Table.Matrix)
 	for _, b := range boosts {
 		y.Row(int(b.Row))[b.Entry] += amounts.Row(int(b.Row))[b.Amount]
 	}

@@ -41,23 +41,3 @@ loop:
 	JNZ  loop
 	VZEROUPPER
 	RET
-
-TEXT ·toBytesAVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), DI
-	MOVQ         src+8(FP), SI
-	MOVQ         n+16(FP), CX
-	VBROADCASTSS lo+24(FP), Z1
-	VBROADCASTSS scale+28(FP), Z2
-
-loop:
-	VMOVUPS   (SI), Z0
-	VSUBPS    Z1, Z0, Z0
-	VMULPS    Z2, Z0, Z0
-	VCVTPS2DQ Z0, Z0
-	VPMOVUSDB Z0, (DI)
-	ADDQ      $64, SI
-	ADDQ      $16, DI
-	SUBQ      $16, CX
-	JNZ       loop
-	VZEROUPPER
-	RET

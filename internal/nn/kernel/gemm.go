@@ -76,17 +76,15 @@ func (p *product) packPanel(j int) {
 		p.packColumns(dst, p.b.View(0, j*tileCols, p.b.Rows, cols))
 		return
 	}
+	src := p.b.View(j*tileCols, 0, cols, p.b.Cols)
+	if !p.half && cols == tileCols {
+		transpose(dst, bits(src.Data), cols, p.depth, src.Stride)
+		return
+	}
 	s := getScratch(p.depth * tileCols)
 	defer scratches.Put(s)
-	p.packRows(s.units, p.b.View(j*tileCols, 0, cols, p.b.Cols))
-	for r := 0; r < tileCols; r += 4 {
-		row := func(i int) []uint32 { return s.units[(r+i)*p.depth:][:p.depth] }
-		r0, r1, r2, r3 := row(0), row(1), row(2), row(3)
-		for k := range r0 {
-			d := (*[4]uint32)(dst[k*tileCols+r:])
-			d[0], d[1], d[2], d[3] = r0[k], r1[k], r2[k], r3[k]
-		}
-	}
+	p.packRows(s.units, src)
+	transpose(dst, s.units, tileCols, p.depth, p.depth)
 }
 
 // packColumns lays out up to 32 columns as [depth][32], padded with zeros.

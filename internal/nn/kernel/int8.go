@@ -6,68 +6,119 @@ import (
 	"github.com/tphakala/simd/f32"
 )
 
-// MaxWeight bounds an 8-bit weight. Processors without VNNI add two products
-// in 16 bits, and 2·255·64 is the most that fits.
-const MaxWeight = 64
+// Processors without VNNI add the products of a group of 16 inputs in two sums
+// of 16 bits: one for inputs 0, 1, 4, 5 and so on, and one for the rest. These
+// cannot overflow if the positive weights of each add up to mostWeight at most,
+// and the negative ones too. That costs under a bit of precision, and saves a
+// quarter of the instructions.
+const (
+	group      = 16
+	mostWeight = math.MaxInt16 / 255
+)
 
 // Int8 is a dense layer with 8-bit weights, packed for repeated use.
 type Int8 struct {
-	in, out int
+	in, out, depth int
 	// panels holds the weights where the processor multiplies bytes, and
 	// whole holds them as floats elsewhere.
 	panels []uint32
 	whole  Matrix
-	// columns holds, for each 32 outputs, their scales, weight sums and biases.
+	// columns holds, for each 32 outputs, their scales, their scaled weight
+	// sums, their biases, and 128 times their weight sums as integers.
 	columns []float32
 }
 
-// NewInt8 packs in×out weights, given with a scale and a bias for each output.
-func NewInt8(in, out int, weights []int8, scale, bias []float32) *Int8 {
-	panels, depth := ceilDiv(out, tileCols), ceilDiv(in, 4)
-	w := &Int8{in: in, out: out, columns: make([]float32, 3*panels*tileCols)}
+// NewInt8 packs in×out signed bytes, given with a scale and a bias for each
+// output. Every processor rounds them alike, so that all agree.
+func NewInt8(in, out int, weights []byte, scale, bias []float32) *Int8 {
+	panels := ceilDiv(out, tileCols)
+	w := &Int8{in: in, out: out, depth: ceilDiv(in, group) * group / 4, columns: make([]float32, 4*panels*tileCols)}
 	if active.tileInt8 != nil {
-		w.panels = make([]uint32, panels*depth*tileCols)
+		w.panels = make([]uint32, panels*w.depth*tileCols)
 	} else {
 		w.whole = New(in, out)
 	}
-	sums := make([]int32, out)
-	for k := range in {
-		for j, q := range weights[k*out:][:out] {
-			sums[j] += int32(q)
-			if w.panels != nil {
-				w.panels[(j/tileCols*depth+k/4)*tileCols+j%tileCols] |= uint32(uint8(q)) << (k % 4 * 8)
-			} else {
-				w.whole.Data[k*out+j] = float32(q)
+	// A panel's columns are gathered together, which keeps the reads in the cache.
+	stored, fitted := make([]int8, tileCols*4*w.depth), make([]int8, 4*w.depth)
+	for first := 0; first < out; first += tileCols {
+		cols := min(tileCols, out-first)
+		for k := range in {
+			for j, b := range weights[k*out+first:][:cols] {
+				stored[j*4*w.depth+k] = int8(b)
 			}
 		}
-	}
-	for j := range out {
-		c := w.column(j)
-		c[0], c[tileCols], c[2*tileCols] = scale[j], scale[j]*float32(sums[j]), bias[j]
+		for j := first; j < first+cols; j++ {
+			shrink, sum := fit(fitted, stored[(j-first)*4*w.depth:])
+			w.setColumn(j, fitted)
+			c := w.column(j)
+			c[0], c[2*tileCols], c[3*tileCols] = scale[j]/shrink, bias[j], math.Float32frombits(uint32(128*sum))
+			c[tileCols] = c[0] * float32(sum)
+		}
 	}
 	return w
 }
 
+// fit sets dst to a column shrunk to obey mostWeight. It returns the factor and the new sum.
+func fit(dst, column []int8) (shrink float32, sum int32) {
+	copy(dst, column)
+	factor := int32(1 << 16)
+	for {
+		most := int32(0)
+		sum = 0
+		for at := 0; at < len(dst); at += group {
+			for q := dst[at : at+group]; len(q) > group-4; q = q[2:] {
+				var net, size int32
+				for _, x := range [...]int8{q[0], q[1], q[4], q[5], q[8], q[9], q[12], q[13]} {
+					net, size = net+int32(x), size+max(int32(x), -int32(x))
+				}
+				most, sum = max(most, (size+max(net, -net))/2), sum+net
+			}
+		}
+		if most <= mostWeight {
+			return float32(factor) / (1 << 16), sum
+		}
+		// The margin is for rounding, and nearly always spares another try.
+		factor = factor * (mostWeight - 1) / most
+		for k := range dst {
+			dst[k] = int8((int32(column[k])*factor + 1<<15) >> 16)
+		}
+	}
+}
+
+func (w *Int8) setColumn(j int, q []int8) {
+	if w.panels == nil {
+		for k, x := range q[:w.in] {
+			w.whole.Data[k*w.out+j] = float32(x)
+		}
+		return
+	}
+	panel := w.panels[j/tileCols*w.depth*tileCols+j%tileCols:]
+	for k := range w.depth {
+		b := q[4*k:][:4]
+		panel[k*tileCols] = uint32(uint8(b[0])) | uint32(uint8(b[1]))<<8 | uint32(uint8(b[2]))<<16 | uint32(uint8(b[3]))<<24
+	}
+}
+
 func (w *Int8) column(j int) []float32 {
-	return w.columns[j/tileCols*3*tileCols+j%tileCols:]
+	return w.columns[j/tileCols*4*tileCols+j%tileCols:]
 }
 
 // Apply sets y to x·weights + bias. It rounds each row of x to 256 levels
 // between that row's own extremes.
-func (w *Int8) Apply(threads int, y, x Matrix) {
+func (w *Int8) Apply(y, x Matrix) {
 	if w.panels == nil {
-		w.applyFloat(threads, y, x)
+		w.applyFloat(y, x)
 		return
 	}
-	Parallel(threads, ceilDiv(x.Rows, tileCols), func(i int) {
-		rows := min(tileCols, x.Rows-i*tileCols)
-		w.block(y.View(i*tileCols, 0, rows, w.out), x.View(i*tileCols, 0, rows, w.in))
-	})
+	for i := 0; i < x.Rows; i += mostRows {
+		rows := min(mostRows, x.Rows-i)
+		w.block(y.View(i, 0, rows, w.out), x.View(i, 0, rows, w.in))
+	}
 }
 
 func levels(row []float32) (lo, step float32) {
-	lo = f32.Min(row)
-	return lo, max((f32.Max(row)-lo)/255, 1e-20)
+	lo, hi := extremes(row)
+	return lo, max((hi-lo)/255, 1e-20)
 }
 
 func level(x, lo, scale float32) uint32 {
@@ -75,8 +126,8 @@ func level(x, lo, scale float32) uint32 {
 }
 
 func (w *Int8) block(y, x Matrix) {
-	depth := ceilDiv(w.in, 4)
-	s := getScratch(depth * tileCols)
+	depth := w.depth
+	s := getScratch(depth * mostRows)
 	defer scratches.Put(s)
 	for i := range x.Rows {
 		row, dst := x.Row(i), s.units[i*depth:][:depth]
@@ -91,34 +142,38 @@ func (w *Int8) block(y, x Matrix) {
 			dst[k/4] |= level(row[k], lo, 1/step) << (k % 4 * 8)
 		}
 	}
+	clear(s.rows[2*x.Rows:])
 	for col := 0; col < w.out; col += tileCols {
-		b, columns := &w.panels[col*depth], &w.columns[3*col]
+		b, columns, cols := &w.panels[col*depth], &w.columns[4*col], min(tileCols, w.out-col)
 		for r := 0; r < x.Rows; r += tileRows {
-			a, c := &s.units[r*depth], y.View(r, col, min(tileRows, x.Rows-r), min(tileCols, w.out-col))
-			if c.Rows == tileRows && c.Cols == tileCols {
-				active.tileInt8(depth, a, depth, b, &c.Data[0], c.Stride, &s.rows[2*r], columns)
+			if r+tileRows <= x.Rows && cols == tileCols {
+				_ = y.Data[(r+tileRows-1)*y.Stride+col+tileCols-1]
+				active.tileInt8(depth, &s.units[r*depth], depth, b, &y.Data[r*y.Stride+col], y.Stride, &s.rows[2*r], columns)
 				continue
 			}
-			active.tileInt8(depth, a, depth, b, &s.edge[0], tileCols, &s.rows[2*r], columns)
-			for n := range c.Rows {
-				copy(c.Row(n), s.edge[n*tileCols:])
+			active.tileInt8(depth, &s.units[r*depth], depth, b, &s.edge[0], tileCols, &s.rows[2*r], columns)
+			for n := range min(tileRows, x.Rows-r) {
+				copy(y.Data[(r+n)*y.Stride+col:][:cols], s.edge[n*tileCols:])
 			}
 		}
 	}
 }
 
 // applyFloat does the same sums in floats, so that all processors agree.
-func (w *Int8) applyFloat(threads int, y, x Matrix) {
-	q := New(x.Rows, x.Cols)
+func (w *Int8) applyFloat(y, x Matrix) {
+	s := getScratch(x.Rows * x.Cols)
+	defer scratches.Put(s)
+	q := Matrix{x.Rows, x.Cols, x.Cols, floats(s.units)}
 	for i := range x.Rows {
 		lo, step := levels(x.Row(i))
-		dst := q.Row(i)
-		for k, v := range x.Row(i) {
-			dst[k] = float32(level(v, lo, 1/step))
+		f32.AddScalar(q.Row(i), x.Row(i), -lo)
+		f32.Scale(q.Row(i), q.Row(i), 1/step)
+		for k, v := range q.Row(i) {
+			q.Data[i*q.Stride+k] = float32(math.RoundToEven(float64(v)))
 		}
 		clear(y.Row(i))
 	}
-	Gemm(threads, 0, y, q, w.whole)
+	Gemm(1, 0, y, q, w.whole)
 	for i := range x.Rows {
 		lo, step := levels(x.Row(i))
 		row := y.Row(i)

@@ -18,6 +18,8 @@ import (
 const (
 	tileRows = 8
 	tileCols = 32
+	// mostRows is how many rows an 8-bit layer rounds at a time.
+	mostRows = 192
 )
 
 // Matrix is a row-major view of float32 values.
@@ -84,9 +86,36 @@ type isa struct {
 	zip func(dst *uint32, src *float32, stride, pairs int)
 
 	// tileInt8 sets c to rows[2i]·sum·cols[j] + rows[2i+1]·cols[32+j] + cols[64+j].
+	// Its depth is a multiple of 4.
 	tileInt8 func(depth int, a *uint32, rowStride int, b *uint32, c *float32, cStride int, rows, cols *float32)
 	// toBytes rounds (src-lo)·scale for n floats, a multiple of 16.
 	toBytes func(dst *uint32, src *float32, n int, lo, scale float32)
+
+	// transpose copies eight rows into eight columns of a panel.
+	transpose func(panel, src *uint32, stride, depth int)
+
+	// The rest are the fused forms of the routines in rows.go. Softmax takes
+	// eight columns, and a scale for base 2.
+	curve       func(dst, src *float32, n int, c *curve)
+	standardize func(unit, a, b *float32, n int) float32
+	relate      func(z, left, right *float32, width int, table *float32, stride int, rows *int32, n int)
+	extremes    func(src *float32, n int) (lo, hi float32)
+	softmax     func(panel *float32, n int, scale float32)
+}
+
+// byQuarters makes a tile of a routine for 4×16, where registers are too few for more.
+func byQuarters(quarter tileFunc) tileFunc {
+	return func(depth int, a *uint32, rowStride, depthStride int, b *uint32, c *float32, cStride int) {
+		for i := 0; i < tileRows; i += 4 {
+			for j := 0; j < tileCols; j += 16 {
+				quarter(depth, advance(a, i*rowStride), rowStride, depthStride, advance(b, j), advance(c, i*cStride+j), cStride)
+			}
+		}
+	}
+}
+
+func advance[T uint32 | float32](p *T, n int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(p), 4*n))
 }
 
 // active is the fastest instruction set that this processor has.
@@ -120,13 +149,17 @@ func bits(f []float32) []uint32 {
 	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(f))), len(f))
 }
 
+func floats(u []uint32) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(u))), len(u))
+}
+
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // scratch is working memory for one packed operand and one ragged tile.
 type scratch struct {
 	units []uint32
 	edge  [tileRows * tileCols]float32
-	rows  [2 * tileCols]float32
+	rows  [2 * mostRows]float32
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}

@@ -69,31 +69,35 @@ func checkGemm(t *testing.T, r *rand.Rand, mode Mode, m, n, k int) {
 
 func randomInt8(in, out int) (*Int8, Matrix) {
 	r := rand.New(rand.NewPCG(2, 2))
-	q, w := make([]int8, in*out), New(in, out)
+	q, w := make([]byte, in*out), New(in, out)
 	scale := slices.Repeat([]float32{0.001}, out)
 	for i := range q {
-		q[i] = int8(r.IntN(2*MaxWeight+1) - MaxWeight)
-		w.Data[i] = float32(q[i]) * 0.001
+		// The first two columns would overflow 16 bits if they were not shrunk.
+		q[i] = byte([]int{127, -128, r.IntN(129) - 64}[min(i%out, 2)])
+		w.Data[i] = float32(int8(q[i])) * 0.001
 	}
 	return NewInt8(in, out, q, scale, slices.Repeat([]float32{1}, out)), w
 }
 
 func TestInt8(t *testing.T) {
-	const rows, in, out = 45, 387, 70
+	const rows, in, out = mostRows + 13, 387, 70
 	x := random(rand.New(rand.NewPCG(3, 3)), rows, in)
+	for k := range in - 1 {
+		x.Row(0)[k] = 1
+	}
 	var first []float32
 	for _, set := range available() {
 		use(t, set)
 		layer, w := randomInt8(in, out)
 		got, want, alone := New(rows, out), New(rows, out), New(1, out)
-		layer.Apply(2, got, x)
+		layer.Apply(got, x)
 		Gemm(1, 0, want, x, w)
 		for i := range want.Data {
-			if d := math.Abs(float64(got.Data[i] - want.Data[i] - 1)); !(d < 0.02) {
+			if d := math.Abs(float64(got.Data[i] - want.Data[i] - 1)); !(d < 0.045+0.01*math.Abs(float64(want.Data[i]))) {
 				t.Fatalf("%s: element %d is off by %v", set.name, i, d)
 			}
 		}
-		layer.Apply(1, alone, x.View(11, 0, 1, in))
+		layer.Apply(alone, x.View(11, 0, 1, in))
 		if !slices.Equal(alone.Data, got.Row(11)) {
 			t.Errorf("%s: a row's result depends on its batch", set.name)
 		}
@@ -106,7 +110,7 @@ func TestInt8(t *testing.T) {
 }
 
 func BenchmarkProduct(b *testing.B) {
-	const m, k, n = 1024, 384, 1536
+	const m, k, n = 480, 384, 768
 	r := rand.New(rand.NewPCG(1, 1))
 	x, w, y := random(r, m, k), random(r, k, n), New(m, n)
 	run := func(name string, f func()) {
@@ -129,7 +133,7 @@ func BenchmarkProduct(b *testing.B) {
 		}
 		if set.tileInt8 != nil {
 			layer, _ := randomInt8(k, n)
-			run(set.name+"/int8", func() { layer.Apply(1, y, x) })
+			run(set.name+"/int8", func() { layer.Apply(y, x) })
 		}
 	}
 }

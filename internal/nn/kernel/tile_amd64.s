@@ -37,11 +37,16 @@
 #define HALVES(x, y, n) DPBF16(0, n); DPBF16(1, n+1)
 #define BYTES(x, y, n) VPDPBUSD Z16, Z18, x; VPDPBUSD Z17, Z18, y
 
-// Without VNNI, a pair of byte products must fit 16 bits: see MaxWeight.
-// Z19 holds 16-bit ones.
-#define PAIRS(x, y, n) \
-	VPMADDUBSW Z16, Z18, Z20; VPMADDWD Z19, Z20, Z20; VPADDD Z20, x, x; \
-	VPMADDUBSW Z17, Z18, Z21; VPMADDWD Z19, Z21, Z21; VPADDD Z21, y, y
+// Without VNNI, four steps are summed in 16 bits: see mostWeight. Z16 to Z23
+// hold four rows of the panel, Z24 to Z27 four units of a, and Z31 16-bit ones.
+#define GROUP(sum, b0, b1, b2, b3) \
+	VPMADDUBSW b0, Z24, Z28; VPMADDUBSW b1, Z25, Z29; VPADDW Z29, Z28, Z28; \
+	VPMADDUBSW b2, Z26, Z29; VPMADDUBSW b3, Z27, Z30; VPADDW Z30, Z29, Z29; \
+	VPADDW Z29, Z28, Z28; VPMADDWD Z31, Z28, Z28; VPADDD Z28, sum, sum
+
+#define GROUPS(x, y) \
+	VBROADCASTSS (AX), Z24; VBROADCASTSS 4(AX), Z25; VBROADCASTSS 8(AX), Z26; VBROADCASTSS 12(AX), Z27; \
+	GROUP(x, Z16, Z18, Z20, Z22); GROUP(y, Z17, Z19, Z21, Z23); ADDQ R8, AX
 
 // The float tile is bound by instruction issue on a core shared with another
 // thread. So it is unrolled, and half of its rows broadcast inside the FMA.
@@ -147,7 +152,7 @@ loop:
 	FINISH(DEQUANTIZE)
 	RET
 
-TEXT ·tilePairs(SB), NOSPLIT, $0-64
+TEXT ·tileBytesAVX512(SB), NOSPLIT, $0-64
 	MOVQ depth+0(FP), CX
 	MOVQ a+8(FP), SI
 	MOVQ rowStride+16(FP), R8
@@ -157,10 +162,17 @@ TEXT ·tilePairs(SB), NOSPLIT, $0-64
 	MOVQ cStride+40(FP), BX
 	START
 	MOVL $0x10001, AX
-	VPBROADCASTD AX, Z19
+	VPBROADCASTD AX, Z31
 
 loop:
-	STEP(PAIRS)
+	VMOVUPS (DI), Z16; VMOVUPS 64(DI), Z17; VMOVUPS 128(DI), Z18; VMOVUPS 192(DI), Z19
+	VMOVUPS 256(DI), Z20; VMOVUPS 320(DI), Z21; VMOVUPS 384(DI), Z22; VMOVUPS 448(DI), Z23
+	MOVQ SI, AX
+	GROUPS(Z0, Z1); GROUPS(Z2, Z3); GROUPS(Z4, Z5); GROUPS(Z6, Z7)
+	GROUPS(Z8, Z9); GROUPS(Z10, Z11); GROUPS(Z12, Z13); GROUPS(Z14, Z15)
+	ADDQ $16, SI
+	ADDQ $512, DI
+	SUBQ $4, CX
 	JNZ  loop
 	MOVQ rows+48(FP), SI
 	MOVQ cols+56(FP), DI
@@ -195,5 +207,57 @@ loop:
 	DECQ         CX
 	JNZ          loop
 	ACCUMULATE2(Y0, Y1); ACCUMULATE2(Y2, Y3); ACCUMULATE2(Y4, Y5); ACCUMULATE2(Y6, Y7)
+	VZEROUPPER
+	RET
+
+// The AVX2 byte tile takes eight columns at a time. Y0 to Y7 hold their sums,
+// Y8 to Y11 four rows of the panel, and Y15 16-bit ones.
+#define TIMES(off, b, y) VPBROADCASTD off(AX), y; VPMADDUBSW b, y, y
+#define GROUP2(sum) \
+	TIMES(0, Y8, Y12); TIMES(4, Y9, Y13); VPADDW Y13, Y12, Y12;    \
+	TIMES(8, Y10, Y13); TIMES(12, Y11, Y14); VPADDW Y14, Y13, Y13; \
+	VPADDW Y13, Y12, Y12; VPMADDWD Y15, Y12, Y12; VPADDD Y12, sum, sum; ADDQ R8, AX
+
+#define DEQUANTIZE2(y) \
+	VBROADCASTSS (SI), Y8; VBROADCASTSS 4(SI), Y9; ADDQ $8, SI;       \
+	VCVTDQ2PS y, y; VMULPS (DI), y, y; VMULPS Y8, y, y;               \
+	VMULPS 128(DI), Y9, Y9; VADDPS Y9, y, y; VADDPS 256(DI), y, y;    \
+	VMOVUPS y, (DX); LEAQ (DX)(BX*4), DX
+
+#define EIGHT(ROW) ROW(Y0); ROW(Y1); ROW(Y2); ROW(Y3); ROW(Y4); ROW(Y5); ROW(Y6); ROW(Y7)
+
+TEXT ·tileBytesAVX2(SB), NOSPLIT, $0-64
+	MOVQ         rowStride+16(FP), R8
+	MOVQ         cStride+40(FP), BX
+	SHLQ         $2, R8
+	MOVL         $0x10001, AX
+	VMOVD        AX, X15
+	VPBROADCASTD X15, Y15
+	XORQ         R9, R9
+
+columns:
+	MOVQ depth+0(FP), CX
+	MOVQ a+8(FP), SI
+	MOVQ b+24(FP), DI
+	ADDQ R9, DI
+	ZERO2(Y0, Y1); ZERO2(Y2, Y3); ZERO2(Y4, Y5); ZERO2(Y6, Y7)
+
+loop:
+	VMOVUPS (DI), Y8; VMOVUPS 128(DI), Y9; VMOVUPS 256(DI), Y10; VMOVUPS 384(DI), Y11
+	MOVQ    SI, AX
+	EIGHT(GROUP2)
+	ADDQ    $16, SI
+	ADDQ    $512, DI
+	SUBQ    $4, CX
+	JNZ     loop
+	MOVQ    c+32(FP), DX
+	MOVQ    rows+48(FP), SI
+	MOVQ    cols+56(FP), DI
+	ADDQ    R9, DX
+	ADDQ    R9, DI
+	EIGHT(DEQUANTIZE2)
+	ADDQ    $32, R9
+	CMPQ    R9, $128
+	JNE     columns
 	VZEROUPPER
 	RET
