@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tphakala/simd/f32"
+	"github.com/tphakala/simd/f64"
+
 	"ensue/internal/lexicon"
 	"ensue/internal/nn"
 	"ensue/schemas"
@@ -39,7 +42,7 @@ type ballot struct {
 	units nn.Matrix
 	edges []float32
 	// candidates is sorted by the mean over the rows.
-	candidates []*candidate
+	candidates []candidate
 }
 
 type candidate struct {
@@ -49,46 +52,76 @@ type candidate struct {
 	mean float64
 }
 
-func (b *batch) vote(kind int, queries []query, allow func(lemma string) bool) *ballot {
+// vote keeps the best so many lemmas that allow accepts.
+func (b *batch) vote(kind int, queries []query, most int, allow func(lemma string) bool) *ballot {
 	f := b.answer(kind, queries)
 	v := &ballot{Model: b.Model, forecast: f, story: b.stories[0], units: f.Scores.Matrix, edges: make([]float32, len(f.sources))}
-	byLemma := map[string]*candidate{}
-	find := func(lemma string) *candidate {
-		c, ok := byLemma[lemma]
-		if !ok && allow(lemma) {
-			c = &candidate{lemma: lemma, rows: make([]float64, len(queries))}
-			v.candidates = append(v.candidates, c)
-		}
-		byLemma[lemma] = c
-		return c
-	}
+	// An outcome is found by name, so a rule can predict what training never saw.
+	totals, byRule := make([]float32, len(b.Units)), map[string]float64{}
 	for row := range queries {
 		lo, hi := f.Span(row)
 		p := v.units.Row(row)
 		lambda := f.Split(row, p, v.edges[lo:hi])
 		added, kept := addedEvidence(f.sources[lo:hi])
-		for i := range p {
-			p[i] *= kept * (1 - lambda)
-		}
-		// An outcome is found by name, so a rule can predict what training never saw.
+		f32.Scale(p, p, kept*(1-lambda))
+		f32.Add(totals, totals, p)
 		for i := lo; i < hi; i++ {
 			v.edges[i] = kept*lambda*v.edges[i] + added[i-lo]
-			if c := find(lexicon.Lemma(outcome(f.sources[i].rule, f.sources[i].way))); c != nil {
-				c.rows[row] += float64(v.edges[i])
-			}
+			byRule[f.sources[i].lemma()] += float64(v.edges[i])
 		}
 	}
-	for lemma, units := range b.byLemma {
-		if c := find(lemma); c != nil {
-			for row := range c.rows {
-				for _, u := range units {
-					c.rows[row] += float64(v.units.Row(row)[u])
-				}
-			}
+	sums := make([]float64, len(b.lemmas))
+	for u, lemma := range b.lemmaOf {
+		if lemma >= 0 {
+			sums[lemma] += float64(totals[u])
 		}
 	}
-	v.rank()
+	offer := func(lemma string, sum float64) {
+		c := candidate{lemma: lemma, mean: sum / float64(len(queries))}
+		if n := len(v.candidates); (n < most || byMean(c, v.candidates[n-1]) < 0) && allow(lemma) {
+			at, _ := slices.BinarySearchFunc(v.candidates, c, byMean)
+			v.candidates = slices.Insert(v.candidates, at, c)[:min(n+1, most)]
+		}
+	}
+	for lemma, sum := range byRule {
+		if i, known := slices.BinarySearch(b.lemmas, lemma); known {
+			sums[i] += sum
+		} else {
+			offer(lemma, sum)
+		}
+	}
+	for i, sum := range sums {
+		offer(b.lemmas[i], sum)
+	}
+	v.fillRows(len(queries))
 	return v
+}
+
+func (v *ballot) fillRows(n int) {
+	rows := map[string][]float64{}
+	for i := range v.candidates {
+		c := &v.candidates[i]
+		c.rows = make([]float64, n)
+		rows[c.lemma] = c.rows
+		for _, u := range v.byLemma[c.lemma] {
+			for row := range n {
+				c.rows[row] += float64(v.units.Row(row)[u])
+			}
+		}
+	}
+	for row := range n {
+		for i, hi := v.Span(row); i < hi; i++ {
+			if own := rows[v.sources[i].lemma()]; own != nil {
+				own[row] += float64(v.edges[i])
+			}
+		}
+	}
+}
+
+func (s source) lemma() string { return lexicon.Lemma(outcome(s.rule, s.way)) }
+
+func byMean(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.mean, a.mean), strings.Compare(a.lemma, b.lemma))
 }
 
 // addedEvidence returns the probability that each rule is given for the
@@ -114,19 +147,14 @@ func addedEvidence(sources []source) (shares []float32, kept float32) {
 }
 
 func (v *ballot) rank() {
-	for _, c := range v.candidates {
-		c.mean = 0
-		for _, p := range c.rows {
-			c.mean += p / float64(len(c.rows))
-		}
+	for i, c := range v.candidates {
+		v.candidates[i].mean = f64.Mean(c.rows)
 	}
-	slices.SortFunc(v.candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.mean, a.mean), strings.Compare(a.lemma, b.lemma))
-	})
+	slices.SortFunc(v.candidates, byMean)
 }
 
 // guess describes a candidate as one row sees it.
-func (v *ballot) guess(c *candidate, row int) Guess {
+func (v *ballot) guess(c candidate, row int) Guess {
 	// A sentence has about PerSentence events, each drawn from the row.
 	g := Guess{Lemma: c.lemma, Chance: 1 - math.Exp(-v.PerSentence*c.mean)}
 	predicates, total := map[string]float32{}, float32(0)
@@ -135,7 +163,7 @@ func (v *ballot) guess(c *candidate, row int) Guess {
 		total += v.units.Row(row)[u]
 	}
 	for i, hi := v.Span(row); i < hi; i++ {
-		if src := v.sources[i]; lexicon.Lemma(outcome(src.rule, src.way)) == c.lemma {
+		if src := v.sources[i]; src.lemma() == c.lemma {
 			predicates[outcome(src.rule, src.way)] += v.edges[i]
 			total += v.edges[i]
 			g.Backing = append(g.Backing, Backing{src.rule, v.story.firstEvent + src.event, v.edges[i]})
@@ -161,8 +189,8 @@ func (v *ballot) guess(c *candidate, row int) Guess {
 // sentence after a story, and those of one that is missing inside it.
 func (m *Model) Predict(g *nn.Graph, s *Story, top int, allow func(lemma string) bool) (next, missing []Guess) {
 	b := m.read(g, []*Story{s})
-	v := b.vote(aheadHead, []query{{token: len(s.tokens) - 1}}, allow)
-	for _, c := range v.candidates[:min(top, len(v.candidates))] {
+	v := b.vote(aheadHead, []query{{token: len(s.tokens) - 1}}, top, allow)
+	for _, c := range v.candidates {
 		next = append(next, v.guess(c, 0))
 	}
 	var gaps []query
@@ -172,7 +200,7 @@ func (m *Model) Predict(g *nn.Graph, s *Story, top int, allow func(lemma string)
 	if len(gaps) == 0 {
 		return next, nil
 	}
-	v = b.vote(gapHead, gaps, allow)
+	v = b.vote(gapHead, gaps, max(top, shortLemmas), allow)
 	b.rescore(v, gaps)
 	for _, c := range v.candidates[:min(top, len(v.candidates))] {
 		row := slices.Index(c.rows, slices.Max(c.rows))

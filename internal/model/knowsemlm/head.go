@@ -81,8 +81,12 @@ func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 	}
 	f := forecast{vectors: h.out.Apply(g, x)}
 	var boosts []nn.Boost
-	var rows, causes []int
+	// A query meets about this many rules, and growing the lists would cost more than scoring them.
+	guess := 48 * len(queries)
+	rows, causes := make([]int, 0, guess), make([]int, 0, guess)
+	f.sources, f.Outcomes = make([]source, 0, guess), make([]int, 0, guess)
 	var features nn.Bags
+	features.Grow(guess, 3*guess)
 	seen := make([]bool, len(b.Units))
 	for row, q := range queries {
 		s, from := b.stories[q.story], len(boosts)
@@ -181,7 +185,7 @@ func (s *Story) boosts(out []nn.Boost, kind int, q query, row int) []nn.Boost {
 // causes of those after a gap. Of equal events only the nearest counts.
 func (s *Story) eachEdge(kind int, q query, f func(source)) {
 	walk := func(way, from, step int) {
-		var met []int32
+		met := make([]int32, 0, window)
 		for distance := range window {
 			i := from + step*distance
 			if i < 0 || i >= len(s.events) {

@@ -13,6 +13,8 @@ package knowsemlm
 
 import (
 	"errors"
+	"maps"
+	"slices"
 
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/counting"
@@ -73,6 +75,9 @@ type Model struct {
 	unitIDs, wordIDs map[string]int
 	// byLemma holds the units of each lemma.
 	byLemma map[string][]int
+	// lemmas lists them, and lemmaOf has the place there of each unit's, or -1.
+	lemmas  []string
+	lemmaOf []int32
 
 	units, attributes nn.Tied
 	words             *nn.Param
@@ -98,6 +103,12 @@ func New(meta Meta) (*Model, error) {
 	for i, u := range meta.Units {
 		if m.unitIDs[u.Name] = i; u.Lemma != "" {
 			m.byLemma[u.Lemma] = append(m.byLemma[u.Lemma], i)
+		}
+	}
+	m.lemmas, m.lemmaOf = slices.Sorted(maps.Keys(m.byLemma)), slices.Repeat([]int32{-1}, len(meta.Units))
+	for i, lemma := range m.lemmas {
+		for _, u := range m.byLemma[lemma] {
+			m.lemmaOf[u] = int32(i)
 		}
 	}
 	for i, w := range meta.Words {

@@ -11,9 +11,9 @@ import (
 // The shortlist is so many lemmas, each in so many gaps. Each is judged by the
 // tokens that follow it, up to lookAhead.
 const (
-	shortLemmas = 16
-	shortGaps   = 4
-	lookAhead   = 3
+	shortLemmas = 12
+	shortGaps   = 3
+	lookAhead   = 2
 )
 
 // trust is the power of the likelihood ratio. The gap head has already read the
@@ -27,8 +27,9 @@ const trust = 0.1
 func (b *batch) rescore(v *ballot, gaps []query) {
 	s := b.stories[0]
 	type trial struct {
-		*candidate
-		gap int
+		// rows is the candidate's, and nil in a run with nothing put in.
+		rows []float64
+		gap  int
 	}
 	var trials []trial
 	var in inputs
@@ -56,14 +57,15 @@ func (b *batch) rescore(v *ballot, gaps []query) {
 			order[i] = i
 		}
 		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(c.rows[j], c.rows[i]) })
+		unit := int32(b.unitIDs[v.guess(c, order[0]).Predicate])
 		for _, gap := range order[:min(shortGaps, len(order))] {
 			at := gaps[gap].token
 			if _, ok := plain[gap]; !ok {
 				plain[gap], trials = len(trials), append(trials, trial{})
 				run(s.tokens[at], at-1, gap)
 			}
-			trials = append(trials, trial{c, gap})
-			run(token{unit: int32(b.unitIDs[v.guess(c, gap).Predicate])}, at, gap)
+			trials = append(trials, trial{c.rows, gap})
+			run(token{unit: unit}, at, gap)
 		}
 	}
 	if len(trials) == 0 {
@@ -75,14 +77,14 @@ func (b *batch) rescore(v *ballot, gaps []query) {
 	// The shortlist keeps its total, so that the probabilities stay calibrated.
 	var before, after float64
 	for i, t := range trials {
-		if t.candidate != nil {
+		if t.rows != nil {
 			before += t.rows[t.gap]
 			t.rows[t.gap] *= math.Exp(trust * (likelihoods[i] - likelihoods[plain[t.gap]]))
 			after += t.rows[t.gap]
 		}
 	}
 	for _, t := range trials {
-		if t.candidate != nil {
+		if t.rows != nil {
 			t.rows[t.gap] *= before / after
 		}
 	}
@@ -91,11 +93,11 @@ func (b *batch) rescore(v *ballot, gaps []query) {
 
 // sumRuns returns the log-likelihood of the targets in each run of rows.
 func sumRuns(f forecast, targets, lengths []int) []float64 {
-	sums, row := make([]float64, len(lengths)), 0
+	sums, row, shares := make([]float64, len(lengths)), 0, make([]float32, len(f.Outcomes))
 	for i, n := range lengths {
 		for range n {
 			lo, hi := f.Span(row)
-			p, q := f.Scores.Row(row), make([]float32, hi-lo)
+			p, q := f.Scores.Row(row), shares[lo:hi]
 			lambda := f.Split(row, p, q)
 			chance := (1 - lambda) * p[targets[row]]
 			for j, outcome := range f.Outcomes[lo:hi] {
