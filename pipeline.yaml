@@ -19,8 +19,6 @@ stages:
   - name: preprocess
     from: documents
     to: annotations
-    # A text is slow to read, so small batches give the first results sooner.
-    batch: 2
 
   - name: abstract
     from: annotations

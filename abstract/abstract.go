@@ -20,16 +20,20 @@ import (
 
 // Events returns the events of an annotation. It fails if a span or a tree is malformed.
 func Events(a *schemas.Annotation) (*schemas.Events, error) {
-	d, err := newDocument(a)
-	if err != nil {
+	if err := a.Validate(); err != nil {
 		return nil, err
 	}
+	d := newDocument(a)
 	out := &schemas.Events{
 		Header: a.Header, Title: a.Title, URL: a.URL, Published: a.Published, Story: a.Story,
 		Events: []schemas.Event{}, Links: []schemas.Link{}, Sentences: []schemas.Gist{},
 	}
 	previous := -1
 	for n, s := range d.sentences {
+		out.Sentences = append(out.Sentences, s.gist())
+		if text.Credit(a.Text[s.tokens[0].Start:s.tokens[len(s.tokens)-1].End]) {
+			continue
+		}
 		ties := s.ties()
 		at := map[int]int{}
 		for _, parts := range s.compounds(ties) {
@@ -41,7 +45,6 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 			out.Events = append(out.Events, e)
 		}
 		out.Links = append(out.Links, s.links(ties, at, previous)...)
-		out.Sentences = append(out.Sentences, s.gist())
 		previous = s.eventBelow(at, s.root())
 	}
 	return out, nil

@@ -25,11 +25,13 @@ func annotate(t *testing.T, a *preprocess.Annotator, text string) *schemas.Annot
 }
 
 // A file in testdata has cases with a blank line between them, and comments
-// that start with #. A case is a made-up text, and then all of its events or
-// all of its links, where * matches anything:
+// that start with #. A case is a made-up text, with \n for a line end, and then
+// all of its events, links or modalities. A * matches anything, and a line of
+// three dots any lines:
 //
 //	FES: subject / object
 //	cause => effect (connective)
+//	word modality
 func TestFiles(t *testing.T) {
 	a, err := preprocess.Open("")
 	files, _ := filepath.Glob("testdata/*.txt")
@@ -43,25 +45,22 @@ func TestFiles(t *testing.T) {
 		}
 		for block := range strings.SplitSeq(strings.TrimSpace(regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(string(content), "")), "\n\n") {
 			lines := strings.Split(block, "\n")
-			d, err := abstract.Events(annotate(t, a, lines[0]))
+			d, err := abstract.Events(annotate(t, a, strings.ReplaceAll(lines[0], `\n`, "\n")))
 			if err != nil {
 				t.Fatal(err)
 			}
-			var events, links []string
+			var events, links, modalities []string
 			for _, e := range d.Events {
+				modalities = append(modalities, e.Word+" "+e.Modality)
 				events = append(events, fmt.Sprintf("%s: %s / %s", e.FES, cmp.Or(e.Subject.Name, "_"), cmp.Or(e.Object.Name, "_")))
 			}
 			for _, l := range d.Links {
 				links = append(links, fmt.Sprintf("%s => %s (%s)", d.Events[l.Cause].Predicate, d.Events[l.Effect].Predicate, l.Connective))
 			}
-			got := events
-			if filepath.Base(name) == "links.txt" {
-				got = links
-			}
-			if !slices.EqualFunc(got, lines[1:], func(got, want string) bool {
-				return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(want), `\*`, ".*") + "$").MatchString(got)
-			}) {
-				t.Errorf("%s: want\n%s\ngot\n%s", name, block, strings.Join(slices.Concat(events, links), "\n"))
+			got := map[string][]string{"events.txt": events, "links.txt": links, "modality.txt": modalities}[filepath.Base(name)]
+			want := strings.NewReplacer(`\.\.\.`+"\n", "(?:.*\n)*", `\*`, ".*").Replace(regexp.QuoteMeta(strings.Join(append(lines[1:], ""), "\n")))
+			if !regexp.MustCompile("^" + want + "$").MatchString(strings.Join(append(got, ""), "\n")) {
+				t.Errorf("%s: want\n%s\ngot\n%s", name, block, strings.Join(slices.Concat(events, links, modalities), "\n"))
 			}
 		}
 	}

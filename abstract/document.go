@@ -1,7 +1,6 @@
 package abstract
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,8 +12,8 @@ import (
 type document struct {
 	text      string
 	sentences []*sentence
-	// entities has those of the annotation, and one for each other filler of a slot.
-	entities []*entity
+	// lastEntity is the highest id so far. A slot's filler that is in no entity gets the next.
+	lastEntity int
 }
 
 type sentence struct {
@@ -31,90 +30,66 @@ type mention struct {
 	*entity
 }
 
-func newDocument(a *schemas.Annotation) (*document, error) {
+// newDocument takes a valid annotation.
+func newDocument(a *schemas.Annotation) *document {
 	type place struct {
 		s    *sentence
 		word int
 	}
 	d, places := &document{text: a.Text}, map[int]place{}
 	for _, in := range a.Sentences {
-		s, err := newSentence(in, len(a.Text))
-		if err != nil {
-			return nil, err
-		}
+		s := newSentence(in)
 		for i, t := range in.Tokens {
 			places[t.Start] = place{s, i}
 		}
 		d.sentences = append(d.sentences, s)
 	}
-	var err error
-	// find returns the word at an offset, and the words that a span around it covers.
-	find := func(span schemas.Span, head int) (place, parse.Span, bool) {
-		p, ok := places[head]
-		if !ok || span.Start < 0 || span.End > len(a.Text) || span.Start > head || span.End <= head {
-			err = fmt.Errorf("the span from %d to %d has no token at %d", span.Start, span.End, head)
-			return p, parse.Span{}, false
-		}
-		words := parse.Span{Start: p.word, End: p.word + 1}
-		for words.Start > 0 && p.s.tokens[words.Start-1].Start >= span.Start {
-			words.Start--
-		}
-		for words.End < len(p.s.tokens) && p.s.tokens[words.End].End <= span.End {
+	// find returns the words that a span covers, and their head.
+	find := func(span schemas.Span, headStart int) (s *sentence, words parse.Span, head int) {
+		first := places[span.Start]
+		s, words = first.s, parse.Span{Start: first.word, End: first.word + 1}
+		for s.tokens[words.End-1].End < span.End {
 			words.End++
 		}
-		return p, words, true
+		if headStart == 0 {
+			return s, words, s.Nucleus(words)
+		}
+		return s, words, places[headStart].word
 	}
 	for _, n := range a.Names {
-		if p, words, ok := find(n.Span, n.Start); ok {
-			p.s.names = append(p.s.names, parse.ProperName{Span: words, Type: n.Type})
-		}
+		s, words, _ := find(n.Span, 0)
+		s.names = append(s.names, parse.ProperName{Span: words, Type: n.Type})
 	}
 	for _, in := range a.Predicates {
-		p, _, ok := find(in.Span, in.Start)
-		if !ok {
-			continue
-		}
-		out := parse.Predicate{Word: p.word, Roleset: in.Roleset, Frame: in.Frame}
+		s, own, _ := find(in.Span, 0)
+		out := parse.Predicate{Word: own.Start, Roleset: in.Roleset, Frame: in.Frame}
 		for _, arg := range in.Arguments {
-			if head, words, ok := find(arg.Span, arg.HeadStart); ok && head.s == p.s {
-				out.Arguments = append(out.Arguments, parse.Argument{Role: arg.Role, Span: words, Head: head.word})
-			}
+			_, words, head := find(arg.Span, arg.HeadStart)
+			out.Arguments = append(out.Arguments, parse.Argument{Role: arg.Role, Span: words, Head: head})
 		}
-		p.s.Predicates = append(p.s.Predicates, out)
+		s.Predicates = append(s.Predicates, out)
 	}
 	for _, in := range a.Entities {
 		e := &entity{Slot: schemas.Slot{Name: in.Name, Type: in.Type, Entity: in.ID}, first: len(a.Text)}
 		for _, m := range in.Mentions {
-			if p, words, ok := find(m.Span, m.HeadStart); ok {
-				p.s.mentions[p.word] = append(p.s.mentions[p.word], mention{m.Span, e})
-				e.first = min(e.first, m.HeadStart)
-				e.describe(p.s, p.word, words)
-			}
+			s, words, head := find(m.Span, m.HeadStart)
+			s.mentions[head] = append(s.mentions[head], mention{m.Span, e})
+			e.first = min(e.first, s.tokens[head].Start)
+			e.describe(s, head, words)
 		}
-		d.entities = append(d.entities, e)
+		d.lastEntity = max(d.lastEntity, in.ID)
 	}
-	return d, err
+	return d
 }
 
-func newSentence(in schemas.Sentence, size int) (*sentence, error) {
+func newSentence(in schemas.Sentence) *sentence {
 	s := &sentence{span: in.Span, tokens: in.Tokens, mentions: map[int][]mention{}}
-	end := 0
-	for _, t := range in.Tokens {
-		if t.Start < end || t.End <= t.Start || t.End > size {
-			return nil, fmt.Errorf("the token from %d to %d is out of place", t.Start, t.End)
-		}
-		end = t.End
-		// A walk up that is longer than the sentence has met a cycle.
-		for head, steps := t.Head, 0; head != 0; head, steps = in.Tokens[head-1].Head, steps+1 {
-			if head < 0 || head > len(in.Tokens) || steps > len(in.Tokens) {
-				return nil, fmt.Errorf("the heads of the sentence at %d make no tree", in.Start)
-			}
-		}
-		w := parse.Word{Text: t.Text, Lemma: t.Lemma, Head: t.Head - 1, Deprel: t.Deprel}
-		w.Tags[parse.UPOS], w.Tags[parse.XPOS] = t.UPOS, t.XPOS
-		s.Words = append(s.Words, w)
+	s.Words = make([]parse.Word, len(in.Tokens))
+	for i, t := range in.Tokens {
+		w := &s.Words[i]
+		w.Text, w.Lemma, w.Head, w.Deprel, w.Tags[parse.UPOS], w.Tags[parse.XPOS] = t.Text, t.Lemma, t.Head-1, t.Deprel, t.UPOS, t.XPOS
 	}
-	return s, nil
+	return s
 }
 
 func (s *sentence) root() int {

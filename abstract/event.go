@@ -108,6 +108,12 @@ func (d *document) event(s *sentence, parts []parse.Predicate) schemas.Event {
 			e.Negated = !e.Negated
 		}
 	}
+	// "Failed to escape" has no "not", and "did not fail to" has one too many.
+	if e.Modality = s.modality(last.Word); e.Modality != schemas.Possible && e.Negated != (e.Modality == schemas.Negated) {
+		if e.Negated = !e.Negated; len(parts) == 1 {
+			units[0] = e.Predicate + map[bool]string{true: lexicon.Not}[e.Negated]
+		}
+	}
 	if e.Negated {
 		e.Predicate += lexicon.Not
 	}
@@ -157,7 +163,7 @@ func (s *sentence) negated(word int) bool {
 			return negators[s.lemma(i)] && next != "only" && next != "just" && next != "because" ||
 				s.lemma(i) == "no" && next == "long" || s.lemma(i) == "long" && s.lemma(i-1) == "no" || s.lemma(i) == "longer" && s.lemma(i-1) == "no"
 		case "nsubj", "obj":
-			return nobodies[s.lemma(i)] || s.child(i, no) >= 0
+			return nobodies[s.lemma(i)] && s.tokens[i].UPOS != "PROPN" || s.child(i, no) >= 0
 		}
 		return no(i, w)
 	}) >= 0

@@ -47,6 +47,13 @@ func (s *sentence) connectiveTie(start int) (tie, bool) {
 			return i
 		}
 		inner := outside(end - 1)
+		// The phrase may hang from a word of the connective, as from the "owing" of "owing to".
+		below := slices.IndexFunc(s.Words[end:], func(w parse.Word) bool {
+			return start <= w.Head && w.Head < end && (w.Deprel == "obl" || w.Deprel == "nmod")
+		})
+		if inner < end && below >= 0 && !c.adverb {
+			inner = end + below
+		}
 		if inner < 0 || inner < start && !c.adverb || c.sense != "" && !s.means(start, inner, c.sense) {
 			continue
 		}

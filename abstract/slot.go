@@ -72,7 +72,8 @@ func (d *document) mention(s *sentence, arg *parse.Argument) mention {
 		core.End = words.End
 	}
 	core = parse.Span{Start: max(core.Start, words.Start), End: min(core.End, words.End)}
-	e := &entity{Slot: schemas.Slot{Type: "ARG", Entity: len(d.entities) + 1}, first: s.tokens[head].Start}
+	d.lastEntity++
+	e := &entity{Slot: schemas.Slot{Type: "ARG", Entity: d.lastEntity}, first: s.tokens[head].Start}
 	if name, ok := parse.NameAt(s.names, head); ok {
 		e.Type = name.Type
 		if !group {
@@ -85,6 +86,6 @@ func (d *document) mention(s *sentence, arg *parse.Argument) mention {
 		e.Name, e.Type, e.Kind, e.Plural = d.quote(s.bytes(words)), "ARG", "clause", false
 	}
 	m := mention{s.bytes(words), e}
-	d.entities, s.mentions[head] = append(d.entities, e), append(s.mentions[head], m)
+	s.mentions[head] = append(s.mentions[head], m)
 	return m
 }

@@ -1,13 +1,16 @@
 package preprocess
 
 import (
+	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
 	"ensue/schemas"
 )
 
+// The speed, and the bytes for each token, should be the same at every length.
 func BenchmarkAnnotate(b *testing.B) {
 	a, err := Open("")
 	if err != nil {
@@ -17,15 +20,23 @@ func BenchmarkAnnotate(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	d, tokens := &schemas.Document{Header: schemas.Header{ID: "ferry"}, Text: strings.Repeat(string(story), 3)}, 0
-	for b.Loop() {
-		out, err := a.Annotate(d)
-		if err != nil {
-			b.Fatal(err)
-		}
-		for _, s := range out.Sentences {
-			tokens += len(s.Tokens)
-		}
+	for _, size := range []int{4 << 10, 64 << 10, schemas.MaxText} {
+		b.Run(fmt.Sprintf("%dKiB", size>>10), func(b *testing.B) {
+			d, tokens := &schemas.Document{Header: schemas.Header{ID: "ferry"}, Text: strings.Repeat(string(story), size/len(story))}, 0
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for b.Loop() {
+				out, err := a.Annotate(d)
+				if err != nil {
+					b.Fatal(err)
+				}
+				for _, s := range out.Sentences {
+					tokens += len(s.Tokens)
+				}
+			}
+			runtime.ReadMemStats(&after)
+			b.ReportMetric(float64(tokens)/b.Elapsed().Seconds(), "tokens/s")
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(tokens), "B/token")
+		})
 	}
-	b.ReportMetric(float64(tokens)/b.Elapsed().Seconds(), "tokens/s")
 }

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"fmt"
 	"slices"
 
 	"ensue/internal/parse"
@@ -13,6 +14,25 @@ type reading struct {
 	text      string
 	tokens    [][]text.Token
 	sentences []*parse.Sentence
+}
+
+// maxTokens keeps the annotation of any document within the logs' size limit.
+// A megabyte of prose has about 200,000.
+const maxTokens = 300_000
+
+func newReading(content string, sentences [][]text.Token) (*reading, error) {
+	r, count := &reading{text: content, tokens: sentences}, 0
+	for _, tokens := range sentences {
+		if count += len(tokens); count > maxTokens {
+			return nil, fmt.Errorf("the text has more than %d tokens; split it into several documents", maxTokens)
+		}
+		s := &parse.Sentence{Words: make([]parse.Word, len(tokens))}
+		for i, t := range tokens {
+			s.Words[i].Text = content[t.Start:t.End]
+		}
+		r.sentences = append(r.sentences, s)
+	}
+	return r, nil
 }
 
 func (r *reading) span(sentence int, words parse.Span) schemas.Span {

@@ -4,7 +4,6 @@ package preprocess
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 
 	"ensue/internal/model/annotator"
@@ -14,10 +13,6 @@ import (
 	"ensue/internal/text"
 	"ensue/schemas"
 )
-
-// maxTokens keeps the annotation of any document within the logs' size limit.
-// A megabyte of prose has about 200,000.
-const maxTokens = 300_000
 
 // An Annotator is safe for concurrent use. Each call runs on one core.
 type Annotator struct {
@@ -39,12 +34,18 @@ func (a *Annotator) Name() string { return a.model.Name }
 
 // Annotate reads a document's text. The title is not read.
 func (a *Annotator) Annotate(d *schemas.Document) (*schemas.Annotation, error) {
-	return a.annotate(d, text.Sentences)
+	return only(a.annotate(text.Sentences, d))
+}
+
+// AnnotateAll gives each document the result of Annotate, but is faster on short
+// ones. It fails at once if any of them is refused.
+func (a *Annotator) AnnotateAll(docs []*schemas.Document) ([]*schemas.Annotation, error) {
+	return a.annotate(text.Sentences, docs...)
 }
 
 // AnnotateTokens reads a text that has a sentence a line, split at spaces.
 func (a *Annotator) AnnotateTokens(d *schemas.Document) (*schemas.Annotation, error) {
-	return a.annotate(d, splitLines)
+	return only(a.annotate(splitLines, d))
 }
 
 var (
@@ -66,29 +67,36 @@ func splitLines(s string) [][]text.Token {
 	return sentences
 }
 
-func (a *Annotator) annotate(d *schemas.Document, split func(string) [][]text.Token) (*schemas.Annotation, error) {
-	if err := d.Validate(); err != nil {
+func (a *Annotator) annotate(split func(string) [][]text.Token, docs ...*schemas.Document) ([]*schemas.Annotation, error) {
+	readings, sentences := make([]*reading, len(docs)), make([][]*parse.Sentence, len(docs))
+	for i, d := range docs {
+		err := d.Validate()
+		if err != nil {
+			return nil, err
+		}
+		var tokens [][]text.Token
+		if !d.Deleted {
+			tokens = split(d.Text)
+		}
+		if readings[i], err = newReading(d.Text, tokens); err != nil {
+			return nil, err
+		}
+		sentences[i] = readings[i].sentences
+	}
+	a.graphs.With(func(g *nn.Graph) { a.model.Annotate(g, sentences...) })
+
+	all := make([]*schemas.Annotation, len(docs))
+	for i, d := range docs {
+		out := readings[i].annotation()
+		out.Document, all[i] = *d, out
+		out.Version, out.Hash, out.Annotator, out.Generation = schemas.Version, cmp.Or(d.Hash, d.Sum()), a.model.Name, a.model.Generation
+	}
+	return all, nil
+}
+
+func only(all []*schemas.Annotation, err error) (*schemas.Annotation, error) {
+	if err != nil {
 		return nil, err
 	}
-	r := reading{text: d.Text}
-	if !d.Deleted {
-		r.tokens = split(d.Text)
-	}
-	count := 0
-	for _, tokens := range r.tokens {
-		if count += len(tokens); count > maxTokens {
-			return nil, fmt.Errorf("the text has more than %d tokens; split it into several documents", maxTokens)
-		}
-		s := &parse.Sentence{Words: make([]parse.Word, len(tokens))}
-		for i, t := range tokens {
-			s.Words[i].Text = d.Text[t.Start:t.End]
-		}
-		r.sentences = append(r.sentences, s)
-	}
-	a.graphs.With(func(g *nn.Graph) { a.model.Annotate(g, r.sentences) })
-
-	out := r.annotation()
-	out.Document = *d
-	out.Version, out.Hash, out.Annotator, out.Generation = schemas.Version, cmp.Or(d.Hash, d.Sum()), a.model.Name, a.model.Generation
-	return out, nil
+	return all[0], nil
 }

@@ -77,3 +77,56 @@ func TestTextPastALimitIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestADocumentIsReadAlikeWhateverSharesItsBatch(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	sentences := []string{"Ida Roke sold the farm. ", "She left town. ", "Roke and Jon Sayer met after the storm. ", "They said that it may close. "}
+	var docs []*schemas.Document
+	var want []*schemas.Annotation
+	for range 12 {
+		var text strings.Builder
+		for range r.IntN(20) {
+			text.WriteString(sentences[r.IntN(len(sentences))])
+		}
+		alone, _ := annotate(t, text.String())
+		docs, want = append(docs, &alone.Document), append(want, alone)
+	}
+	a, _ := bundledAnnotator()
+	if got, err := a.AnnotateAll(docs); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("the batch differs from its documents read alone (%v)", err)
+	}
+}
+
+func TestAnotherSystemsLayersAreKept(t *testing.T) {
+	own, _ := annotate(t, "The tall mayor met Ida Roke. She left.")
+	span := func(start, end int) schemas.Mention {
+		return schemas.Mention{Span: schemas.Span{Start: start, End: end}}
+	}
+	given := &schemas.Annotation{
+		Document:   own.Document,
+		Predicates: []schemas.Predicate{{Span: span(33, 37).Span, Roleset: "leave.02", Arguments: []schemas.Argument{{Role: "ARG1", Mention: span(29, 32)}}}},
+		Entities:   []schemas.Entity{{Mentions: []schemas.Mention{span(0, 14), span(29, 32)}}},
+	}
+	for _, s := range own.Sentences {
+		var bare schemas.Sentence
+		for _, token := range s.Tokens {
+			bare.Tokens = append(bare.Tokens, schemas.Token{Span: token.Span})
+		}
+		given.Sentences = append(given.Sentences, bare)
+	}
+	a, _ := bundledAnnotator()
+	whole, err := a.Complete(given)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := abstract.Events(whole)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := d.Events[len(d.Events)-1]; e.Roleset != "leave.02" || e.Object.Name != "The tall mayor" || !reflect.DeepEqual(whole.Names, own.Names) {
+		t.Errorf("got %+v, and the names %v", e, whole.Names)
+	}
+	if again, _ := a.Complete(own); again.Hash == whole.Hash || !reflect.DeepEqual(again.Entities, own.Entities) {
+		t.Errorf("a whole annotation became %+v", again)
+	}
+}

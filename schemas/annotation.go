@@ -69,6 +69,7 @@ type Argument struct {
 // A Mention is a phrase, and the start of its head word.
 type Mention struct {
 	Span
+	// HeadStart may be left at zero, for the highest word of the phrase.
 	HeadStart int `json:"head_start"`
 }
 

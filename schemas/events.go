@@ -32,6 +32,16 @@ type Marker struct {
 	Start int    `json:"start"`
 }
 
+// The values of an event's Modality.
+const (
+	// Asserted is of what the text gives as happening, in its own voice or a source's.
+	Asserted = "asserted"
+	// Negated is of what it says did not happen.
+	Negated = "negated"
+	// Possible is of what is only planned, feared, demanded, conditional, alleged or denied.
+	Possible = "possible"
+)
+
 // An Event is one thing that happens.
 type Event struct {
 	// FES is the frame, entities and sentiment, as in PER[new]-commit.01-ARG[new](NEG).
@@ -45,6 +55,8 @@ type Event struct {
 	Roleset string `json:"roleset"`
 	Frame   string `json:"frame"`
 	Negated bool   `json:"negated"`
+	// Modality is Asserted, Negated or Possible. "May not close" is possible, and negated too.
+	Modality string `json:"modality"`
 	// Sentiment is POS, NEU or NEG.
 	Sentiment string `json:"sentiment"`
 

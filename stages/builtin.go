@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"context"
+
 	"ensue/abstract"
 	"ensue/infer"
 	"ensue/mine"
@@ -19,6 +21,12 @@ type InferOptions struct {
 	Top        int    `yaml:"top" min:"1" doc:"How many next events, and how many missing ones, to list."`
 	All        bool   `yaml:"all" doc:"List events that the text already has, and those as common as \"say\"."`
 	NamePeople bool   `yaml:"name_people" doc:"Allow a person's name in a predicted crime, arrest or death."`
+}
+
+type annotatorStage struct{ *preprocess.Annotator }
+
+func (s annotatorStage) Process(_ context.Context, docs []*schemas.Document) ([]*schemas.Annotation, error) {
+	return s.AnnotateAll(docs)
 }
 
 // named is a stage whose results depend on a model.
@@ -44,7 +52,7 @@ func init() {
 			if err != nil {
 				return nil, err
 			}
-			return named[document, annotation]{a.Annotate, a.Name()}, nil
+			return annotatorStage{a}, nil
 		},
 	})
 	Register(Kind[struct{}, annotation, events]{

@@ -18,6 +18,7 @@ const configVersion = 1
 // The topics that a run itself reads or writes.
 const (
 	documentsTopic   = "documents"
+	annotationsTopic = "annotations"
 	pairsTopic       = "pairs"
 	predictionsTopic = "predictions"
 	deadLettersTopic = "dead-letters"

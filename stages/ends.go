@@ -1,8 +1,11 @@
 package stages
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"iter"
+	"slices"
 	"sync"
 	"time"
 
@@ -63,7 +66,7 @@ func (s *sink) take(messages []topics.Message) error {
 }
 
 // admit reports whether a document must be sent. If not, its prediction is handed on at once.
-func (s *sink) admit(d *schemas.Document) (bool, error) {
+func (s *sink) admit(d *schemas.Header) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	known, err := s.ledger.admit(d)
@@ -72,7 +75,7 @@ func (s *sink) admit(d *schemas.Document) (bool, error) {
 	case known != nil:
 		err = s.deliver(known)
 	case !s.all:
-		s.awaited[sentAs(&d.Header)]++
+		s.awaited[sentAs(d)]++
 	}
 	return known == nil && err == nil, err
 }
@@ -85,9 +88,9 @@ const (
 )
 
 // feed sends documents until they or ctx end.
-func (r *run) feed(ctx context.Context, documents iter.Seq[*schemas.Document]) error {
+func (r *run) feed(ctx context.Context, documents iter.Seq[schemas.Record]) error {
 	// The input may block for long, and what it has given must not wait for more.
-	queue := make(chan *schemas.Document, sendBatch)
+	queue := make(chan schemas.Record, sendBatch)
 	go func() {
 		defer close(queue)
 		for d := range documents {
@@ -99,7 +102,7 @@ func (r *run) feed(ctx context.Context, documents iter.Seq[*schemas.Document]) e
 		}
 	}()
 	for {
-		var batch []*schemas.Document
+		var batch []schemas.Record
 		select {
 		case d, ok := <-queue:
 			if !ok {
@@ -117,29 +120,51 @@ func (r *run) feed(ctx context.Context, documents iter.Seq[*schemas.Document]) e
 	}
 }
 
-func (r *run) send(ctx context.Context, batch []*schemas.Document) error {
-	var messages []topics.Message
-	for _, original := range batch {
-		d := *original
+// stamp returns a copy of an input to send, and its topic.
+func (r *run) stamp(original schemas.Record) (schemas.Record, string, error) {
+	switch in := original.(type) {
+	case *schemas.Document:
+		d := *in
 		d.Hash, d.Pipeline = d.Sum(), r.settings
-		needed, err := r.sink.admit(&d)
+		return &d, documentsTopic, nil
+	case *schemas.Annotation:
+		if !slices.ContainsFunc(r.config.Stages, func(s StageConfig) bool { return s.From == annotationsTopic }) {
+			return nil, "", fmt.Errorf("%s is an annotation, and no stage reads the topic %q", in.ID, annotationsTopic)
+		}
+		a := *in
+		a.Hash, a.Pipeline = cmp.Or(a.Hash, a.Sum()), r.settings
+		return &a, annotationsTopic, nil
+	}
+	return nil, "", fmt.Errorf("a %T cannot be a run's input; give documents or annotations", original)
+}
+
+func (r *run) send(ctx context.Context, batch []schemas.Record) error {
+	messages := map[string][]topics.Message{}
+	for _, original := range batch {
+		record, topic, err := r.stamp(original)
+		if err != nil {
+			return err
+		}
+		needed, err := r.sink.admit(record.Head())
 		if err != nil {
 			return err
 		} else if !needed {
 			continue
 		}
-		m, err := encode(&d)
+		m, err := encode(record)
 		if err != nil {
 			return err
 		}
-		messages = append(messages, m)
+		messages[topic] = append(messages[topic], m)
 	}
 	if len(messages) == 0 {
 		return nil
 	}
 	// Documents that have been read are written even if a signal has just come.
-	if err := retry(r.abort, "write "+documentsTopic, func() error { return r.log.Append(r.abort, documentsTopic, messages) }); err != nil {
-		return err
+	for topic, list := range messages {
+		if err := retry(r.abort, "write "+topic, func() error { return r.log.Append(r.abort, topic, list) }); err != nil {
+			return err
+		}
 	}
 	for {
 		var behind int64

@@ -99,7 +99,7 @@ func (l *ledger) record(predictions []*schemas.Prediction, at []int64) error {
 // admit returns the prediction of a document that has been processed as it
 // stands. Otherwise it notes the document as sent and, unless the source gave
 // it a revision, numbers it after the last one of its id that differs.
-func (l *ledger) admit(d *schemas.Document) (*schemas.Prediction, error) {
+func (l *ledger) admit(d *schemas.Header) (*schemas.Prediction, error) {
 	var predicted schemas.Prediction
 	var last schemas.Header
 	wasPredicted, predictedErr := l.get(l.db, "p/"+d.ID, &predicted)
@@ -122,5 +122,5 @@ func (l *ledger) admit(d *schemas.Document) (*schemas.Prediction, error) {
 	if wasSent && d.Revision < last.Revision {
 		return nil, nil
 	}
-	return nil, l.put(l.db, "s/"+d.ID, new(d.Header))
+	return nil, l.put(l.db, "s/"+d.ID, d)
 }

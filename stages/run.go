@@ -25,8 +25,9 @@ type RunOptions struct {
 	// Stages names those to run here. With none, all are. The name "source" runs
 	// none, and "sink" asks for the predictions of stages that run elsewhere.
 	Stages []string
-	// Documents is the input, and may be nil. Each must pass Validate.
-	Documents iter.Seq[*schemas.Document]
+	// Input may be nil. A *schemas.Document in it goes to the topic "documents",
+	// and a whole *schemas.Annotation to "annotations". Each must pass Validate.
+	Input iter.Seq[schemas.Record]
 	// Follow keeps the run going after the input ends.
 	Follow bool
 	// Sink, if set, is given the prediction of each document of the input, or
@@ -82,8 +83,8 @@ func (p *Pipeline) Run(ctx context.Context, o RunOptions) (err error) {
 	}
 	finished := false
 	group.Go(func() (err error) {
-		if o.Documents != nil {
-			err = r.feed(stop, o.Documents)
+		if o.Input != nil {
+			err = r.feed(stop, o.Input)
 		}
 		if err == nil && !o.Follow {
 			if err = r.await(stop); err == nil {
@@ -171,14 +172,14 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 }
 
 func (r *run) openSink(ctx context.Context, o RunOptions) error {
-	if o.Sink == nil && o.Documents == nil {
+	if o.Sink == nil && o.Input == nil {
 		return nil
 	}
 	s := &sink{awaited: map[sent]int{}}
 	s.cursor, r.sink = cursor{log: r.log, topic: predictionsTopic, apply: s.take}, s
 	// What is already on the topic is not handed on.
-	defer func() { s.deliver, s.all = o.Sink, o.Follow || o.Documents == nil }()
-	if o.Documents == nil {
+	defer func() { s.deliver, s.all = o.Sink, o.Follow || o.Input == nil }()
+	if o.Input == nil {
 		return s.skip(ctx)
 	}
 	var err error

@@ -107,8 +107,8 @@ func (h harness) wantLag(messages int64, status string) {
 	})
 }
 
-func stories(from, to int) iter.Seq[*schemas.Document] {
-	return func(yield func(*schemas.Document) bool) {
+func stories(from, to int) iter.Seq[schemas.Record] {
+	return func(yield func(schemas.Record) bool) {
 		for i := from; i < to && yield(story(fmt.Sprint(i), fmt.Sprintf("cause%d effect%d", i%7, i%5))); i++ {
 		}
 	}
@@ -120,9 +120,9 @@ func story(id, text string) *schemas.Document {
 
 func TestARerunAddsNothing(t *testing.T) {
 	onEachLog(t, func(h harness) {
-		first, err := h.run(h.Context(), RunOptions{Documents: stories(0, 100)})
+		first, err := h.run(h.Context(), RunOptions{Input: stories(0, 100)})
 		h.check(err)
-		second, err := h.run(h.Context(), RunOptions{Documents: stories(0, 100)})
+		second, err := h.run(h.Context(), RunOptions{Input: stories(0, 100)})
 		h.check(err)
 		if len(first) != 100 || !slices.Equal(first, second) || len(h.tail(documentsTopic)) != 100 || len(h.tail(predictionsTopic)) != 100 {
 			h.Errorf("got %d and then %d predictions, want the same 100, each once on its topic", len(first), len(second))
@@ -133,7 +133,7 @@ func TestARerunAddsNothing(t *testing.T) {
 func TestACorrectionReplacesItsDocument(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		for i, text := range []string{"dam leaks", "dam bursts", "dam leaks"} {
-			notes, err := h.run(h.Context(), RunOptions{Documents: slices.Values([]*schemas.Document{story("a", text), story("b", text), story("c", text)})})
+			notes, err := h.run(h.Context(), RunOptions{Input: slices.Values([]schemas.Record{story("a", text), story("b", text), story("c", text)})})
 			h.check(err)
 			h.with(func(p *Pipeline) {
 				k, err := p.Knowledge(h.Context())
@@ -157,7 +157,7 @@ func TestOneBadRecordDoesNotEndTheRun(t *testing.T) {
 			h.check(p.createTopics(h.Context()))
 			h.check(p.log.Append(h.Context(), documentsTopic, []topics.Message{{Key: []byte("junk"), Value: []byte("not msgpack")}}))
 		})
-		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Documents: stories(0, 100)})
+		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Input: stories(0, 100)})
 		if len(notes) != 99 || !errors.Is(err, ErrDeadLetters) {
 			h.Errorf("got %d predictions and %v, want 99 and dead letters", len(notes), err)
 		}
@@ -184,7 +184,7 @@ func TestACommitNeverPassesUnfinishedWork(t *testing.T) {
 		ctx, signal := context.WithCancel(h.Context())
 		h.with(func(p *Pipeline) {
 			ended := make(chan error)
-			go func() { ended <- p.Run(ctx, RunOptions{Stages: []string{"echo"}, Documents: stories(0, 10)}) }()
+			go func() { ended <- p.Run(ctx, RunOptions{Stages: []string{"echo"}, Input: stories(0, 10)}) }()
 			for range 9 {
 				<-finished
 			}
@@ -220,7 +220,7 @@ func TestASlowStageHoldsBackTheReader(t *testing.T) {
 			done.Add(1)
 		})
 		h.Stages[0].Batch = 100
-		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Documents: func(yield func(*schemas.Document) bool) {
+		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Input: func(yield func(schemas.Record) bool) {
 			for d := range stories(0, 3*mostBehind) {
 				if ahead.Store(max(ahead.Load(), read.Add(1)-done.Load())); !yield(d) {
 					return
@@ -237,7 +237,7 @@ func TestLag(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		h.wantLag(0, "not started")
 		for i, status := range []string{"not started", "stopped"} {
-			_, err := h.run(h.Context(), RunOptions{Stages: []string{"source"}, Documents: stories(40*i, 40*i+40)})
+			_, err := h.run(h.Context(), RunOptions{Stages: []string{"source"}, Input: stories(40*i, 40*i+40)})
 			h.check(err)
 			h.wantLag(40, status)
 			notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}})
@@ -261,7 +261,7 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 		}
 		alone := harness{h.T, h.Config}
 		alone.Data, alone.Kafka.Brokers, h.Stages[1].Batch = h.TempDir(), nil, 20
-		_, err := alone.run(h.Context(), RunOptions{Stages: []string{"join"}, Documents: stories(0, 1200)})
+		_, err := alone.run(h.Context(), RunOptions{Stages: []string{"join"}, Input: stories(0, 1200)})
 		h.check(err)
 
 		h.with(func(p *Pipeline) {
@@ -277,10 +277,10 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 			}
 			// The first starts before its topic exists.
 			start()
-			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Documents: stories(0, 600)}))
+			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Input: stories(0, 600)}))
 			h.check((&run{Pipeline: p, awaited: []*StageConfig{&h.Stages[1]}}).await(ctx))
 			start()
-			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Documents: stories(600, 1200)}))
+			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Input: stories(600, 1200)}))
 			h.check((&run{Pipeline: p, awaited: []*StageConfig{&h.Stages[1]}}).await(ctx))
 			stop()
 			workers.Wait()

@@ -13,6 +13,8 @@ import (
 
 	"ensue/internal/gold"
 	"ensue/internal/model/annotator"
+	"ensue/internal/model/bundle"
+	"ensue/internal/model/bundled"
 	"ensue/internal/nn"
 	"ensue/internal/parse"
 	"ensue/internal/text"
@@ -28,6 +30,13 @@ type AnnotatorOptions struct {
 	Encoder string
 	// Layers is how many of the encoder's layers to keep. Zero keeps all.
 	Layers int
+	// From names an annotator to go on from, in place of Encoder and Layers.
+	From string
+	// Inner is how many units each feed-forward layer keeps. Zero keeps all.
+	Inner int
+	// Names is a file of sentences with model-labelled names. Those that are not
+	// in a treebank get their syntax and roles from the annotator in From.
+	Names string
 	// Epochs is the number of passes over the treebanks. The other corpora
 	// are read in proportion.
 	Epochs float64
@@ -35,50 +44,49 @@ type AnnotatorOptions struct {
 	Generation int
 }
 
-// A corpus is read share times for each epoch.
-type corpus struct {
-	credit string
-	share  float64
-	docs   []parse.Document
-}
-
-func readCorpora(d *gold.Dir) []corpus {
-	return []corpus{
-		{"UD English EWT 2.16 and PropBank (CC BY-SA 4.0)", 1, d.PropBank("train")},
-		{"GUM 11.1 and OntoGUM, open genres, by Amir Zeldes and the GUM annotators (CC BY 4.0)", 0.9, d.GUM("train")},
-		{"PropBank on MASC (CC BY-SA 4.0; text CC BY 3.0)", 0.35, d.MASC()},
-		{"FrameNet 1.7, https://framenet.icsi.berkeley.edu (CC BY)", 0.25, d.FrameNet("train")},
-		{"LitBank (CC BY 4.0)", 0.08, d.LitBank()},
-		{"GAP (Apache-2.0)", 0.08, d.GAP()},
-		{"wikigold (CC BY 4.0)", 0.6, d.Wikigold()},
-		{"Broad Twitter Corpus (CC BY 4.0)", 0.05, d.BTC()},
-		{"WNUT 2017 (CC BY 4.0)", 0.04, d.WNUT()},
-		{"BECAUSE 2.1 (MIT)", 0.4, d.Because()},
-	}
-}
-
 // Annotator fine-tunes an encoder on every layer at once, and returns the bundle.
 func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
-	v, weights, err := readEncoder(o.Encoder, o.Layers)
+	from, err := readOrigin(o)
 	if err != nil {
-		return nil, fmt.Errorf("read the encoder: %w", err)
+		return nil, err
 	}
-	v.Generation = o.Generation
 	dir := &gold.Dir{Path: o.Gold}
-	corpora := readCorpora(dir)
+	held := heldOut(dir)
+	corpora := readCorpora(dir, held)
+	var named []*parse.Sentence
+	if o.Names != "" {
+		named = addNames(corpora[:2], without(dir.Labelled(o.Names), held))
+	}
+	v := from.Vocabulary
 	fillVocabulary(&v, corpora, dir)
 	if dir.Err != nil {
 		return nil, dir.Err
+	}
+	if v.Generation = o.Generation; from.parent != nil {
+		// The inherited outputs are in the parent's order.
+		v.Tags, v.Deprels, v.Roles = from.Tags, from.Deprels, from.Roles
 	}
 	m, err := annotator.New(v)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.Pretrain(weights, o.Seed); err != nil {
-		return nil, fmt.Errorf("read the encoder: %w", err)
+	if err := from.start(m, o.Seed); err != nil {
+		return nil, err
 	}
+	credits := []string{"VADER (MIT) and AFINN (Apache-2.0)"}
+	for _, c := range corpora {
+		credits = append(credits, c.credit)
+	}
+	corpora = append(corpora, corpus{share: 0.5, docs: headlines(corpora[:2])}, corpus{share: 0.6, docs: taught(from.parent, named)})
 
 	shards := schedule(m, corpora, o.Epochs, rand.New(rand.NewPCG(o.Seed, 1)))
+	if o.Inner > 0 && o.Inner < v.Encoder.Inner {
+		var sample []*parse.Sentence
+		for _, e := range slices.Concat(shards[max(0, len(shards)-48):]...) {
+			sample = append(sample, e.Sentences...)
+		}
+		m.Narrow(o.Inner, sample)
+	}
 	var spare [nn.Shards]*nn.Graph
 	for i := range spare {
 		spare[i] = nn.NewGraph(nn.CPU{Half: true})
@@ -90,13 +98,40 @@ func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	var credits []string
-	for _, c := range corpora {
-		credits = append(credits, c.credit)
-	}
 	o.Licence = cmp.Or(o.Licence, "CC BY-SA 4.0")
-	return o.encode(annotator.Kind, append(credits, "VADER (MIT) and AFINN (Apache-2.0)"), v, m.Params.Quantize())
+	return o.encode(annotator.Kind, credits, m.Vocabulary, m.Params.Quantize())
+}
+
+// An origin is what training starts from: a pretrained encoder, or a parent annotator.
+type origin struct {
+	annotator.Vocabulary
+	parent *annotator.Model
+	start  func(m *annotator.Model, seed uint64) error
+}
+
+func readOrigin(o AnnotatorOptions) (origin, error) {
+	if o.From != "" {
+		return bundled.Open(annotator.Kind, o.From, func(b *bundle.Bundle) (origin, error) {
+			parent, err := annotator.Open(b)
+			if err != nil {
+				return origin{}, err
+			}
+			return origin{parent.Vocabulary, parent, func(m *annotator.Model, seed uint64) error {
+				m.Inherit(b.Tensors, seed)
+				return nil
+			}}, nil
+		})
+	}
+	v, weights, err := readEncoder(o.Encoder, o.Layers)
+	if err != nil {
+		return origin{}, fmt.Errorf("read the encoder: %w", err)
+	}
+	return origin{Vocabulary: v, start: func(m *annotator.Model, seed uint64) error {
+		if err := m.Pretrain(weights, seed); err != nil {
+			return fmt.Errorf("read the encoder: %w", err)
+		}
+		return nil
+	}}, nil
 }
 
 func readEncoder(dir string, layers int) (v annotator.Vocabulary, weights []byte, err error) {
@@ -138,7 +173,7 @@ func schedule(m *annotator.Model, corpora []corpus, epochs float64, r *rand.Rand
 			for _, doc := range c.docs {
 				// A corpus with no trees needs the model's own, so it starts late.
 				from := 0.0
-				if doc.Layers != 0 && doc.Layers&parse.Syntax == 0 {
+				if doc.Layers.NeedsTree() {
 					from = 0.15
 				}
 				// The first run is of any length, so that each pass cuts elsewhere.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,7 @@ func fillVocabulary(v *annotator.Vocabulary, corpora []corpus, dir *gold.Dir) {
 	for i := range tags {
 		tags[i] = counts{}
 	}
+	v.Irregular = nil
 	lemmas := map[[2]string]counts{}
 	for s, layers := range sentences(corpora) {
 		for i := range s.Words {
@@ -91,6 +93,13 @@ func fillVocabulary(v *annotator.Vocabulary, corpora []corpus, dir *gold.Dir) {
 	slices.SortFunc(v.Irregular, func(a, b [3]string) int { return slices.Compare(a[:], b[:]) })
 	v.Deprels, v.Roles = deprels.atLeast(5), append([]string{parse.None}, roles.atLeast(20)...)
 	v.Frames, v.Rolesets = lexicon(corpora, dir)
+	traits := counts{}
+	for _, s := range v.Rolesets {
+		for _, t := range s.Traits {
+			traits[t]++
+		}
+	}
+	v.Traits = traits.atLeast(1)
 }
 
 // inventory collects senses by their ids.
@@ -103,6 +112,15 @@ func (inv inventory) add(id string, u annotator.Unit) {
 	if !slices.Contains(inv[id].Units, u) {
 		inv[id].Units = append(inv[id].Units, u)
 	}
+}
+
+// count notes that running text gave a word a sense.
+func (inv inventory) count(id string, u annotator.Unit) {
+	same := func(o annotator.Unit) bool { return o.Lemma == u.Lemma }
+	if inv[id] == nil || !slices.ContainsFunc(inv[id].Units, same) {
+		inv.add(id, annotator.Unit{Lemma: u.Lemma, POS: u.POS})
+	}
+	inv[id].Units[slices.IndexFunc(inv[id].Units, same)].Count++
 }
 
 func (inv inventory) sorted() []annotator.Sense {
@@ -128,22 +146,58 @@ func lexicon(corpora []corpus, dir *gold.Dir) (frameList, rolesetList []annotato
 				rolesets.add(r.ID, annotator.Unit{Lemma: words[0], POS: a.POS, Particle: append(words, "")[1]})
 			}
 		}
+		s := rolesets[r.ID]
+		if s == nil {
+			continue
+		}
+		s.Traits, s.Agentive = traitsOf(r), agentive(r)
 		for _, l := range r.Links {
-			if s := rolesets[r.ID]; s != nil && l.Resource == "FrameNet" && frames[l.Class] != nil && !slices.Contains(s.Frames, l.Class) {
+			if l.Resource == "FrameNet" && frames[l.Class] != nil && !slices.Contains(s.Frames, l.Class) {
 				s.Frames = append(s.Frames, l.Class)
 			}
 		}
 	}
 	for s, layers := range sentences(corpora) {
-		if layers&parse.Syntax == 0 {
-			continue
-		}
 		for _, p := range s.Predicates {
-			u := annotator.UnitOf(s, p.Word)
-			if known := rolesets[p.Roleset]; known == nil || !slices.ContainsFunc(known.Units, func(o annotator.Unit) bool { return o.Lemma == u.Lemma }) {
-				rolesets.add(p.Roleset, annotator.Unit{Lemma: u.Lemma, POS: u.POS})
+			if lemma, pos, ok := strings.Cut(p.Unit, "."); ok && layers&parse.Exemplar == 0 {
+				frames.count(p.Frame, annotator.Unit{Lemma: lemma, POS: pos})
+			} else if layers&parse.Syntax != 0 {
+				rolesets.count(p.Roleset, annotator.UnitOf(s, p.Word))
 			}
 		}
 	}
 	return frames.sorted(), rolesets.sorted()
+}
+
+var verbNetClass = regexp.MustCompile(`-((\d+)(?:\.\d+)?)`)
+
+// traitsOf lists a roleset's roles, alone and with their functions, and its
+// VerbNet classes with their families.
+func traitsOf(r gold.Roleset) []string {
+	var traits []string
+	for _, role := range r.Roles {
+		traits = append(traits, role.Number, role.Number+strings.ToUpper(role.Function))
+	}
+	for _, l := range r.Links {
+		if m := verbNetClass.FindStringSubmatch(l.Class); m != nil && l.Resource == "VerbNet" {
+			traits = append(traits, "class "+m[1], "class "+m[2])
+		}
+	}
+	slices.Sort(traits)
+	return slices.Compact(traits)
+}
+
+// agentive reports whether a roleset has an agent, and is not known to have a
+// patient that could be its subject.
+func agentive(r gold.Roleset) (agent bool) {
+	for _, role := range r.Roles {
+		agent = agent || role.Number == "0" && role.Function == "PAG"
+		undergoes := func(link string) bool {
+			return slices.Contains([]string{"patient", "theme", "experiencer"}, strings.ToLower(link))
+		}
+		if role.Number == "1" && (len(role.Links) == 0 || slices.ContainsFunc(role.Links, undergoes)) {
+			return false
+		}
+	}
+	return agent
 }

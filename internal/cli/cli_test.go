@@ -72,7 +72,7 @@ func TestJSONFields(t *testing.T) {
 		predicates.start predicates.end predicates.roleset predicates.frame predicates.arguments.role predicates.arguments.start
 		predicates.arguments.end predicates.arguments.head_start entities.id entities.name entities.type entities.mentions.start
 		entities.mentions.end entities.mentions.head_start`)
-	has(t, objects(t, text, "events")[0], `id events.fes events.lemma events.roleset events.frame events.negated events.start events.end
+	has(t, objects(t, text, "events")[0], `id events.fes events.lemma events.roleset events.frame events.negated events.modality events.start events.end
 		events.subject.text events.subject.name events.object.text events.object.name links.cause links.effect links.connective`)
 	has(t, objects(t, text, "predict")[0], `id model knowledge next.fes next.lemma next.text next.probability next.because
 		missing.after missing.fes missing.lemma missing.text missing.probability missing.because`)
@@ -135,6 +135,27 @@ func TestPretokenizedCoNLLU(t *testing.T) {
 	o := ensue(t, "The plant has closed .\nU.S. aid-workers came\n", "annotate", "--pretokenized", "--format", "conllu")
 	if !strings.Contains(o.stdout, "4\tclosed\tclose\tVERB\tVBN\t_\t0\troot") || !strings.Contains(o.stdout, "\n2\taid-workers\t") {
 		t.Errorf("%+v", o)
+	}
+}
+
+func TestAnotherAnnotatorFeedsThePipeline(t *testing.T) {
+	const conll = `#begin document (dam); part 000
+dam 0 0 The   DT  * -     -  - - * (ARG1* -
+dam 0 1 dam   NN  * -     -  - - * *)     -
+dam 0 2 burst VBD * burst 02 - - * (V*)   -
+#end document`
+	if e := fmt.Sprint(objects(t, conll, "events")[0]["events"]); !strings.Contains(e, "roleset:burst.02") || !strings.Contains(e, "text:The dam type:ARG word:dam") {
+		t.Errorf("the events are %s", e)
+	}
+	data := "--data=" + t.TempDir()
+	for revision, file := range []string{conll, strings.Replace(conll, "02", "01", 1)} {
+		if p := objects(t, file, "run", data)[0]; p["id"] != "dam" || p["annotator"] != "imported" || p["revision"] != float64(revision) {
+			t.Errorf("the prediction is %v", p)
+		}
+	}
+	direct, fed := ensue(t, "", "events", examples), ensue(t, ensue(t, "", "annotate", "--json", examples).stdout, "events")
+	if direct != fed {
+		t.Errorf("the text gives %+v, and its annotation %+v", direct, fed)
 	}
 }
 

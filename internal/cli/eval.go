@@ -14,7 +14,6 @@ import (
 	"ensue/infer"
 	"ensue/internal/eval"
 	"ensue/internal/gold"
-	"ensue/internal/input"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/knowsemlm"
@@ -153,14 +152,16 @@ func (s scorer) score(ctx context.Context, task string, inputs []string) (r resu
 		return s.perplexity(ctx, m, inputs)
 	}
 	p, modelErr := infer.Open(s.model)
-	read, annotatorErr := newEventReader(s.annotator)
+	read, annotatorErr := newLazyAnnotator(s.annotator)
 	in, inputErr := s.openInput(inputs)
 	if err := errors.Join(modelErr, annotatorErr, inputErr); err != nil {
 		return r, err
 	}
 	var t eval.Tally
-	err = each(ctx, s.app, in, func(r input.Record) (sum eval.Tally, err error) {
-		if r.Document == nil {
+	err = each(ctx, s.app, in, nil, func(r record) (sum eval.Tally, err error) {
+		if r.Annotation != nil {
+			r.Document = &r.Annotation.Document
+		} else if r.Document == nil {
 			return sum, errNoText
 		}
 		cases, err := eval.Cases(task, r.Document, s.cuts, read.document)

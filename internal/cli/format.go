@@ -88,7 +88,7 @@ func writeAnnotation(linef printer, a *schemas.Annotation) {
 
 func writeEvents(linef printer, d *schemas.Events) {
 	for i, e := range d.Events {
-		linef("  %3d  %-48s %s(%s, %s)", i, e.FES, e.Lemma, shorten(cmp.Or(e.Subject.Name, "_"), 40), shorten(cmp.Or(e.Object.Name, "_"), 40))
+		linef("  %3d  %-48s %-8s  %s(%s, %s)", i, e.FES, e.Modality, e.Lemma, shorten(cmp.Or(e.Subject.Name, "_"), 40), shorten(cmp.Or(e.Object.Name, "_"), 40))
 	}
 	for _, l := range d.Links {
 		linef("       %d ⇒ %d  (%s)", l.Cause, l.Effect, l.Connective)

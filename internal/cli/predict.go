@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
-	"ensue/internal/input"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -37,12 +36,12 @@ func eachEvents[T any](ctx context.Context, a *app, annotator string, names []st
 	if err != nil {
 		return err
 	}
-	read, err := newEventReader(annotator)
+	read, err := newLazyAnnotator(annotator)
 	if err != nil {
 		return err
 	}
-	return each(ctx, a, in, func(r input.Record) (out T, err error) {
-		d, err := read.record(r)
+	return each(ctx, a, in, read, func(r record) (out T, err error) {
+		d, err := read.events(r)
 		if err != nil {
 			return out, err
 		}
@@ -120,20 +119,18 @@ func (a *app) annotateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			annotator, err := preprocess.Open(models.annotator)
+			read, err := newLazyAnnotator(models.annotator)
 			if err != nil {
 				return err
 			}
-			annotate := annotator.Annotate
-			if in.Plain = pretokenized; pretokenized {
-				annotate = annotator.AnnotateTokens
+			if in.Plain = pretokenized; !pretokenized {
+				return each(c.Context(), a, in, read, read.annotation, show)
 			}
-			return each(c.Context(), a, in, func(r input.Record) (*schemas.Annotation, error) {
-				if r.Document == nil {
-					return nil, errNoText
-				}
-				return annotate(r.Document)
-			}, show)
+			annotator, err := read()
+			if err != nil {
+				return err
+			}
+			return each(c.Context(), a, in, nil, func(r record) (*schemas.Annotation, error) { return annotator.AnnotateTokens(r.Document) }, show)
 		},
 	}
 	models.addAnnotator(c.Flags(), "annotator")

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
-	"ensue/abstract"
 	"ensue/internal/input"
-	"ensue/preprocess"
 	"ensue/schemas"
 )
 
@@ -35,11 +33,12 @@ func estimate(in *input.Reader, read int64) int {
 
 // each does work for every record on all cores, and passes the results to emit
 // in the order of the input. A record that fails is reported, and the rest go on.
-func each[T any](ctx context.Context, a *app, in *input.Reader, work func(input.Record) (T, error), emit func(T) error) error {
+// If annotator is set, short documents that come together are read together.
+func each[T any](ctx context.Context, a *app, in *input.Reader, annotator lazyAnnotator, work func(record) (T, error), emit func(T) error) error {
 	type job struct {
-		input.Record
-		result T
-		done   chan struct{}
+		records []record
+		results []T
+		done    chan struct{}
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -49,9 +48,8 @@ func each[T any](ctx context.Context, a *app, in *input.Reader, work func(input.
 	var read atomic.Int64
 	go func() {
 		defer close(queue)
-		for r := range in.Records() {
-			j := &job{Record: r, done: make(chan struct{})}
-			read.Add(1)
+		for records := range batches(ctx, in, &read) {
+			j := &job{records, make([]T, len(records)), make(chan struct{})}
 			select {
 			case queue <- j:
 			case <-ctx.Done():
@@ -59,68 +57,83 @@ func each[T any](ctx context.Context, a *app, in *input.Reader, work func(input.
 			}
 			slots <- struct{}{}
 			go func() {
-				defer func() {
-					if p := recover(); p != nil {
-						j.Err = fmt.Errorf("panic: %v", p)
+				// If this fails, each document is read alone, and the error is its own.
+				_ = guard(func() error { return annotator.together(records) })
+				for i := range records {
+					if r := &records[i]; r.Err == nil {
+						r.Err = guard(func() (err error) { j.results[i], err = work(*r); return err })
 					}
-					<-slots
-					close(j.done)
-				}()
-				if j.Err == nil {
-					j.result, j.Err = work(r)
 				}
+				<-slots
+				close(j.done)
 			}()
 		}
 	}()
-	for done := 1; ctx.Err() == nil; done++ {
+	for done := 0; ctx.Err() == nil; {
 		select {
 		case j, ok := <-queue:
 			if !ok {
 				return ctx.Err()
 			}
-			if <-j.done; j.Err != nil {
-				a.report(j.Place, j.Err)
-			} else if err := emit(j.result); err != nil {
-				return err
+			<-j.done
+			for i, r := range j.records {
+				if r.Err != nil {
+					a.report(r.Place, r.Err)
+				} else if err := emit(j.results[i]); err != nil {
+					return err
+				}
+				done++
+				a.progress("documents", done, estimate(in, read.Load()))
 			}
-			a.progress("documents", done, estimate(in, read.Load()))
 		case <-ctx.Done():
 		}
 	}
 	return ctx.Err()
 }
 
-var errNoText = errors.New(`the record holds events, and this command needs a document with a "text"`)
+func guard(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	return f()
+}
 
-// An eventReader finds the events of records. It loads its annotator only if it meets a text.
-type eventReader func() (*preprocess.Annotator, error)
+// A record is one of the input, and its annotation if that has been made.
+type record struct {
+	input.Record
+	read *schemas.Annotation
+}
 
-func newEventReader(path string) (eventReader, error) {
-	open := sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.Open(path) })
-	// A bad file is the user's mistake, and must not be blamed on each record.
-	if path != "" {
-		if _, err := open(); err != nil {
-			return nil, err
+// batches groups short documents that are already waiting. It never waits for more.
+func batches(ctx context.Context, in *input.Reader, read *atomic.Int64) iter.Seq[[]record] {
+	const mostRecords, enoughText = 32, 3000
+	return func(yield func([]record) bool) {
+		waiting := make(chan input.Record, mostRecords)
+		go func() {
+			defer close(waiting)
+			for r := range in.Records() {
+				read.Add(1)
+				select {
+				case waiting <- r:
+				case <-ctx.Done():
+					return
+				}
+			}
+		}()
+		var batch []record
+		size := 0
+		for r := range waiting {
+			if batch = append(batch, record{Record: r}); r.Document != nil {
+				size += len(r.Document.Text)
+			}
+			if r.Document == nil || size >= enoughText || len(batch) == mostRecords || len(waiting) == 0 {
+				if !yield(batch) {
+					return
+				}
+				batch, size = nil, 0
+			}
 		}
 	}
-	return open, nil
-}
-
-func (open eventReader) record(r input.Record) (*schemas.Events, error) {
-	if r.Events != nil {
-		return r.Events, nil
-	}
-	return open.document(r.Document)
-}
-
-func (open eventReader) document(d *schemas.Document) (*schemas.Events, error) {
-	annotator, err := open()
-	if err != nil {
-		return nil, err
-	}
-	annotation, err := annotator.Annotate(d)
-	if err != nil {
-		return nil, err
-	}
-	return abstract.Events(annotation)
 }

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"ensue/internal/input"
+	"ensue/preprocess"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -32,14 +34,16 @@ document. A document that has been processed is not processed again.
 				if in, err = a.openInput(args); err != nil {
 					return err
 				}
-				o.Documents = func(yield func(*schemas.Document) bool) {
+				annotator := lazyAnnotator(sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.Open(models.annotator) }))
+				o.Input = func(yield func(schemas.Record) bool) {
 					for r := range in.Records() {
+						var next schemas.Record = r.Document
 						if r.Err == nil && r.Document == nil {
-							r.Err = errNoText
+							next, r.Err = annotator.annotation(record{Record: r})
 						}
 						if read.Add(1); r.Err != nil {
 							a.report(r.Place, r.Err)
-						} else if !yield(r.Document) {
+						} else if !yield(next) {
 							return
 						}
 					}

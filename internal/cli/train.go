@@ -94,10 +94,13 @@ func (a *app) trainAnnotator() *cobra.Command {
 	addFitFlags(c, &o.Options, &o.Epochs, 7)
 	c.Flags().StringVar(&o.Encoder, "encoder", "", "a `folder` with the config.json, vocab.txt and model.safetensors of an uncased BERT")
 	c.Flags().IntVar(&o.Layers, "layers", 4, "how many of the encoder's layers to keep; zero keeps all")
+	c.Flags().StringVar(&o.From, "from", "", "an annotator's `file` to go on from, in place of --encoder; \"annotator\" is the bundled one")
+	c.Flags().IntVar(&o.Inner, "inner", 0, "how many units each feed-forward layer keeps; zero keeps all")
+	c.Flags().StringVar(&o.Names, "names", "", "a `file` of sentences with model-labelled names, from tools/label_names.py")
 	c.Flags().IntVar(&o.Generation, "generation", 1, "orders annotators: the records of a higher one replace those of a lower")
 	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {
-		if o.Gold = args[0]; o.Encoder == "" {
-			return nil, errors.New("name the folder of a pretrained encoder, such as all-MiniLM-L6-v2, with --encoder")
+		if o.Gold = args[0]; (o.Encoder == "") == (o.From == "") {
+			return nil, errors.New("name either the folder of a pretrained encoder, such as all-MiniLM-L6-v2, with --encoder, or an annotator with --from")
 		}
 		o.Score = a.scoreWith(func(path string) ([]result, error) { return a.scoreAnnotator(path, o.Gold, "dev") })
 		return train.Annotator(ctx, o)

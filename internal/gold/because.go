@@ -5,7 +5,10 @@ import (
 	"strings"
 
 	"ensue/internal/parse"
+	"ensue/internal/text"
 )
+
+var functionWords = text.Set("as because for from over since so therefore thus to")
 
 // Because returns the BECAUSE corpus, with its causal connectives. It does not
 // mark those of time.
@@ -37,7 +40,10 @@ func (d *Dir) Because() []parse.Document {
 				}
 				s, span := r.find(at.Start, at.End)
 				for j := span.Start; j < span.End; j++ {
-					s.Words[j].Tags[parse.Connective] = tag
+					// It also marks verbs and nouns, which GUM does not.
+					if s.Words[j].Tags[parse.Connective] = tag; !functionWords[strings.ToLower(s.Words[j].Text)] {
+						s.Words[j].Tags[parse.Connective] += "|" + parse.None
+					}
 				}
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 // A Roleset is one sense of a predicate in PropBank.
@@ -22,6 +21,14 @@ type Roleset struct {
 		Class    string `xml:"class,attr"`
 		Resource string `xml:"resource,attr"`
 	} `xml:"lexlinks>lexlink"`
+	Roles []struct {
+		Number string `xml:"n,attr"`
+		// Function is such as PAG, for an agent.
+		Function string `xml:"f,attr"`
+		// Links are the role's names in VerbNet and FrameNet.
+		Links []string `xml:"rolelinks>rolelink"`
+	} `xml:"roles>role"`
+	Examples []example `xml:"example"`
 }
 
 // Rolesets returns PropBank's lexicon.
@@ -70,10 +77,7 @@ type fullText struct {
 	} `xml:"sentence"`
 }
 
-var (
-	nonSpace   = regexp.MustCompile(`\S+`)
-	verbOrNoun = regexp.MustCompile(`^[a-z]+\.[vn]$`)
-)
+var verbOrNoun = regexp.MustCompile(`^[a-z]+\.[vn]$`)
 
 // FrameNet returns a split of FrameNet's full text, with the frames of its
 // one-word verbs and nouns.
@@ -84,11 +88,7 @@ func (d *Dir) FrameNet(split string) []parse.Document {
 		d.fail(f, xml.Unmarshal([]byte(f.text), &full))
 		doc := parse.Document{ID: f.name}
 		for _, in := range full.Sentences {
-			var tokens []text.Token
-			for _, at := range nonSpace.FindAllStringIndex(in.Text, -1) {
-				tokens = append(tokens, text.Token{Start: at[0], End: at[1]})
-			}
-			r := cutRaw("", in.Text, 0, [][]text.Token{tokens})
+			r := splitRaw(in.Text)
 			for _, t := range in.Targets {
 				for _, l := range t.Layers {
 					if l.Name != "Target" || len(l.Labels) == 0 || !verbOrNoun.MatchString(t.Unit) {

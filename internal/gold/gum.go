@@ -134,19 +134,26 @@ var senses = map[string]string{
 	"Temporal.Asynchronous.Precedence": "later",
 }
 
+// A hedge marks the cause of a belief or of an utterance.
+var hedges = regexp.MustCompile(`\+\w+`)
+
 // tagConnectives reads relations of the form type:sense:words:numbers.
 func tagConnectives(words []*parse.Word, relations []string) {
 	for _, r := range relations {
 		f := strings.Split(r, ":")
-		if len(f) < 4 || f[0] != "Explicit" && f[0] != "AltLex" || senses[f[1]] == "" {
+		if len(f) < 4 || f[0] != "Explicit" {
 			continue
 		}
+		sense := senses[hedges.ReplaceAllString(f[1], "")]
 		for part := range strings.SplitSeq(f[3], ",") {
 			from, to, _ := strings.Cut(part, "-")
 			lo, _ := strconv.Atoi(from)
 			hi, _ := strconv.Atoi(to)
 			for i := max(lo, 1); i <= min(max(lo, hi), len(words)); i++ {
-				words[i-1].Tags[parse.Connective] = senses[f[1]]
+				// A cause implies an order in time, so it wins where a word has both.
+				if tag := &words[i-1].Tags[parse.Connective]; sense != "" && *tag != "reason" && *tag != "result" {
+					*tag = sense
+				}
 			}
 		}
 	}

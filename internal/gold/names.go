@@ -1,6 +1,8 @@
 package gold
 
 import (
+	"os"
+	"slices"
 	"strings"
 
 	"ensue/internal/parse"
@@ -26,6 +28,22 @@ func (d *Dir) UNER(split string) []parse.Document {
 	return d.names(d.files("uner-ewt-dev-test", "en_ewt-ud-"+split+".iob2"), "\t", 1, parse.None)
 }
 
+// Labelled returns the sentences in a file from tools/label_names.py.
+func (d *Dir) Labelled(name string) []parse.Document {
+	content, err := os.ReadFile(name)
+	f := file{name, string(content)}
+	d.fail(f, err)
+	doc := parse.Document{ID: name}
+	for b := range d.blocks(f, "\t", 2) {
+		s := parse.NewSentence(b.column(0))
+		for i, tag := range b.column(1) {
+			s.Words[i].Tags[parse.Name] = tag
+		}
+		doc.Sentences = append(doc.Sentences, s)
+	}
+	return []parse.Document{doc}
+}
+
 var nameTypes = map[string]string{
 	"PER": "PER", "LOC": "LOC", "ORG": "ORG", "MISC": "MISC",
 	"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG", "product": "MISC", "creative-work": "MISC",
@@ -38,6 +56,9 @@ func (d *Dir) names(files []file, separator string, column int, other string) []
 	for _, f := range files {
 		doc := parse.Document{ID: f.name}
 		for b := range d.blocks(f, separator, column+2) {
+			if len(doc.Sentences) > 0 && slices.ContainsFunc(b.comments, func(c string) bool { return strings.HasPrefix(c, "# newdoc") }) {
+				docs, doc = append(docs, doc), parse.Document{ID: f.name}
+			}
 			s := parse.NewSentence(b.column(column))
 			last := ""
 			for i, tag := range b.column(column + 1) {

@@ -1,6 +1,7 @@
 package gold
 
 import (
+	"regexp"
 	"unicode/utf8"
 
 	"ensue/internal/parse"
@@ -16,6 +17,17 @@ type raw struct {
 
 func newRaw(id, content string, layers parse.Layer) raw {
 	return cutRaw(id, content, layers, text.Sentences(content))
+}
+
+var nonSpace = regexp.MustCompile(`\S+`)
+
+// splitRaw reads one sentence that has spaces between its tokens.
+func splitRaw(content string) raw {
+	var tokens []text.Token
+	for _, at := range nonSpace.FindAllStringIndex(content, -1) {
+		tokens = append(tokens, text.Token{Start: at[0], End: at[1]})
+	}
+	return cutRaw("", content, 0, [][]text.Token{tokens})
 }
 
 func cutRaw(id, content string, layers parse.Layer, sentences [][]text.Token) raw {

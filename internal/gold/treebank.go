@@ -41,6 +41,13 @@ func (d *Dir) treebank(f file, more func(*parse.Sentence, block)) []parse.Docume
 		more(s, b)
 		doc := &docs[len(docs)-1]
 		doc.Sentences = append(doc.Sentences, s)
+		for _, c := range b.comments {
+			if raw, ok := strings.CutPrefix(c, "# text = "); ok {
+				doc.Text += raw + " "
+			} else if strings.HasPrefix(c, "# newpar") {
+				doc.Text += "\n\n"
+			}
+		}
 	}
 	return docs
 }

@@ -23,13 +23,15 @@ import (
 	"ensue/schemas"
 )
 
-// A Record is a document, the events of one, or the reason that it could not be read.
+// A Record is a document, another system's annotation of one, the events of
+// one, or the reason that it could not be read.
 type Record struct {
 	// Place is its file, and its line if it has one.
-	Place    string
-	Document *schemas.Document
-	Events   *schemas.Events
-	Err      error
+	Place      string
+	Document   *schemas.Document
+	Annotation *schemas.Annotation
+	Events     *schemas.Events
+	Err        error
 }
 
 // A Reader reads a list of inputs once.
@@ -81,6 +83,9 @@ func extension(name string) string {
 // isJSON has the extensions that are read in a folder.
 var isJSON = map[string]bool{"": false, ".txt": false, ".text": false, ".jsonl": true, ".ndjson": true, ".json": true}
 
+// isCoNLL also knows OntoNotes' extensions, such as .v4_gold_conll.
+func isCoNLL(name string) bool { return strings.HasSuffix(extension(name), "conll") }
+
 func (r *Reader) walk(dir string) error {
 	before := len(r.files)
 	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
@@ -94,15 +99,15 @@ func (r *Reader) walk(dir string) error {
 			return nil
 		}
 		_, known := isJSON[extension(path)]
-		if info, err := os.Stat(path); known && err == nil && info.Mode().IsRegular() {
+		if info, err := os.Stat(path); (known || isCoNLL(path)) && err == nil && info.Mode().IsRegular() {
 			r.files, r.size = append(r.files, path), r.size+info.Size()
 		} else {
-			slog.Warn("passing over what is not a .txt or .jsonl file; name it to have it read", "file", path)
+			slog.Warn("passing over what is not a .txt, .jsonl or .conll file; name it to have it read", "file", path)
 		}
 		return nil
 	})
 	if err == nil && len(r.files) == before {
-		return fmt.Errorf("the folder %s has no .txt or .jsonl file", dir)
+		return fmt.Errorf("the folder %s has no .txt, .jsonl or .conll file", dir)
 	}
 	return err
 }
@@ -175,8 +180,11 @@ func (r *Reader) file(name string, yield func(Record) bool) error {
 		source = z
 	}
 	in := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-	if !r.Plain && (isJSON[extension(name)] || startsAsJSON(in)) {
+	if !r.Plain && (isJSON[extension(name)] || startsWith(in, `{"`)) {
 		return readLines(place(name), in, yield)
+	}
+	if !r.Plain && (isCoNLL(name) || startsWith(in, "#begindocument")) {
+		return readCoNLL(place(name), in, yield)
 	}
 	d, err := readText(name, in)
 	// An empty pipe is no document, though an empty file is one.
@@ -186,12 +194,12 @@ func (r *Reader) file(name string, yield func(Record) bool) error {
 	return err
 }
 
-// startsAsJSON looks no further than it must, since a pipe may be slow to give more.
-func startsAsJSON(in *bufio.Reader) bool {
+// startsWith ignores spaces. It looks no further than it must, since a pipe may be slow to give more.
+func startsWith(in *bufio.Reader, prefix string) bool {
 	for n := 1; ; n++ {
 		head, err := in.Peek(n)
-		if head = bytes.Join(bytes.Fields(head), nil); err != nil || len(head) == 2 {
-			return string(head) == `{"`
+		if head = bytes.Join(bytes.Fields(head), nil); err != nil || len(head) == len(prefix) || !strings.HasPrefix(prefix, string(head)) {
+			return string(head) == prefix
 		}
 	}
 }

@@ -30,7 +30,11 @@ func read(t *testing.T, files map[string]string, stdin string, names ...string) 
 		return []string{err.Error()}
 	}
 	for record := range r.Records() {
-		if d := record.Document; record.Err == nil {
+		d := record.Document
+		if record.Annotation != nil {
+			d = &record.Annotation.Document
+		}
+		if record.Err == nil {
 			lines = append(lines, fmt.Sprintf("%s|%s|%s", d.ID, d.Title, d.Text))
 		} else {
 			lines = append(lines, fmt.Sprintf("%s: %v", record.Place, record.Err))

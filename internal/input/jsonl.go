@@ -3,6 +3,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func parse(line []byte) Record {
 		URL                         string
 		Revision                    int64
 		Deleted                     bool
-		Events                      json.RawMessage
+		Events, Sentences           json.RawMessage
 	}
 	var wrong *json.UnmarshalTypeError
 	switch err := json.Unmarshal(line, &in); {
@@ -100,7 +101,31 @@ func parse(line []byte) Record {
 	if d.ID == "" && !d.Deleted {
 		d.ID = d.Sum()[:12]
 	}
+	// Other programs have fields named "sentences" too, but not with tokens that have offsets.
+	var first [1]struct{ Tokens [1]struct{ End *int } }
+	if json.Unmarshal(in.Sentences, &first) == nil && first[0].Tokens[0].End != nil {
+		return parseAnnotation(line, d)
+	}
 	return Record{Document: d, Err: d.Validate()}
+}
+
+func parseAnnotation(line []byte, d *schemas.Document) Record {
+	a := new(schemas.Annotation)
+	// The labels have been read, and may be numbers.
+	in := struct {
+		*schemas.Annotation
+		ID        label `json:"id"`
+		Title     label `json:"title"`
+		Published label `json:"published"`
+		Story     label `json:"story"`
+	}{Annotation: a}
+	err := json.Unmarshal(line, &in)
+	if a.Version > schemas.Version {
+		err = fmt.Errorf("the record has format %d; %w", a.Version, schemas.ErrNewer)
+	}
+	d.Annotator, d.Generation = a.Annotator, a.Generation
+	a.Document = *d
+	return Record{Annotation: a, Err: cmp.Or(err, d.Validate(), a.Validate())}
 }
 
 func parseEvents(line []byte) Record {

@@ -1,6 +1,10 @@
 package nn
 
-import "github.com/tphakala/simd/f32"
+import (
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+)
 
 type term struct {
 	row    int32
@@ -15,11 +19,17 @@ type Bags struct {
 
 // Rows returns one bag for each of the given rows.
 func Rows(rows []int) *Bags {
-	b := &Bags{make([]term, 0, len(rows)), make([]int32, 0, len(rows))}
+	b := new(Bags)
+	b.Grow(len(rows), len(rows))
 	for _, r := range rows {
 		b.Put(r)
 	}
 	return b
+}
+
+// Grow makes room for so many more bags, and rows in them.
+func (b *Bags) Grow(bags, rows int) {
+	b.ends, b.terms = slices.Grow(b.ends, bags), slices.Grow(b.terms, rows)
 }
 
 // Add adds a row to the bag being filled.
@@ -66,14 +76,23 @@ func Pool(g *Graph, x Value, bags *Bags) Value {
 	y := g.zeros(bags.Len(), x.Cols)
 	for i := range y.Rows {
 		for _, t := range bags.bag(i) {
-			f32.AddScaled(y.Row(i), t.weight, x.Row(int(t.row)))
+			addScaled(y.Row(i), t.weight, x.Row(int(t.row)))
 		}
 	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
 		for i := range y.Rows {
 			for _, t := range bags.bag(i) {
-				f32.AddScaled(dx[0].Row(int(t.row)), t.weight, dy.Row(i))
+				addScaled(dx[0].Row(int(t.row)), t.weight, dy.Row(i))
 			}
 		}
 	}, x)
+}
+
+// addScaled spares a row of one number the cost of a vector call.
+func addScaled(dst []float32, weight float32, src []float32) {
+	if len(dst) == 1 {
+		dst[0] += weight * src[0]
+	} else {
+		f32.AddScaled(dst, weight, src)
+	}
 }

@@ -53,22 +53,14 @@ func (ps *Params) Encoder(c EncoderConfig, shapes int) *Encoder {
 	return e
 }
 
+const encoderDropout = 0.1
+
 // Apply returns a row for each piece of sentences that lie end to end.
 func (e *Encoder) Apply(g *Graph, pieces, shapes, lengths []int) Value {
-	const dropout = 0.1
-	var positions Bags
-	for _, n := range lengths {
-		for i := range n {
-			positions.Put(i)
-		}
-	}
-	x := Add(g, Embed(g, e.pieces, Rows(pieces)), Embed(g, e.shape, Rows(shapes)))
-	x = Dropout(g, e.norm.Apply(g, x, Embed(g, e.positions, &positions)), dropout)
+	x := e.embed(g, pieces, shapes, lengths)
 	for _, b := range e.blocks {
 		g.Scope(func() {
-			mixed := b.mix.Apply(g, Attention(g, b.qkv.Apply(g, x), lengths, e.config.Heads))
-			y := b.norm1.Apply(g, x, Dropout(g, mixed, dropout))
-			y = b.norm2.Apply(g, y, Dropout(g, b.down.Apply(g, GELU(g, b.up.Apply(g, y))), dropout))
+			y := b.feed(g, b.attend(g, x, lengths, e.config.Heads))
 			if g.Training() {
 				x = y
 			} else {
@@ -78,6 +70,25 @@ func (e *Encoder) Apply(g *Graph, pieces, shapes, lengths []int) Value {
 		})
 	}
 	return x
+}
+
+func (e *Encoder) embed(g *Graph, pieces, shapes, lengths []int) Value {
+	positions := make([]int, 0, len(pieces))
+	for _, n := range lengths {
+		for i := range n {
+			positions = append(positions, i)
+		}
+	}
+	x := Add(g, Embed(g, e.pieces, Rows(pieces)), Embed(g, e.shape, Rows(shapes)))
+	return Dropout(g, e.norm.Apply(g, x, Embed(g, e.positions, Rows(positions))), encoderDropout)
+}
+
+func (b block) attend(g *Graph, x Value, lengths []int, heads int) Value {
+	return b.norm1.Apply(g, x, Dropout(g, b.mix.Apply(g, Attention(g, b.qkv.Apply(g, x), lengths, heads)), encoderDropout))
+}
+
+func (b block) feed(g *Graph, x Value) Value {
+	return b.norm2.Apply(g, x, Dropout(g, b.down.Apply(g, GELU(g, b.up.Apply(g, x))), encoderDropout))
 }
 
 // LoadBERT copies in the first layers of a Hugging Face model.safetensors.

@@ -236,3 +236,29 @@ func TestAdamFitsAndSurvivesQuantization(t *testing.T) {
 		}
 	}
 }
+
+func TestServingAllocatesNothingInItsLayers(t *testing.T) {
+	build := func() (*Params, *Encoder, PairScorer) {
+		ps := new(Params)
+		return ps, ps.Encoder(EncoderConfig{Width: 64, Inner: 128, Heads: 2, Layers: 1}, 1), ps.PairScorer("s", 32, 9, 3)
+	}
+	trained, _, _ := build()
+	trained.Init(1)
+	ps, e, scorer := build()
+	if err := ps.Import(trained.Quantize()); err != nil {
+		t.Fatal(err)
+	}
+	g, lengths, pairs := NewGraph(CPU{}), []int{9, 40}, new(Pairs)
+	x := g.Constant(49, 64)
+	for i := range 49 {
+		pairs.Add(i, 48-i, i%9)
+	}
+	if n := testing.AllocsPerRun(20, func() {
+		g.Scope(func() {
+			y := e.blocks[0].feed(g, e.blocks[0].attend(g, x, lengths, 2))
+			scorer.Apply(g, y, y, pairs)
+		})
+	}); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

@@ -8,7 +8,7 @@ type ProperName struct {
 	Type string
 }
 
-// Names reads the words' Name tags. A name has the type of its last word.
+// Names reads the words' Name tags.
 func (s *Sentence) Names() []ProperName {
 	var names []ProperName
 	for i, w := range s.Words {
@@ -16,8 +16,8 @@ func (s *Sentence) Names() []ProperName {
 		if !ok || strings.Contains(kind, "|") {
 			continue
 		}
-		if n := len(names); n > 0 && names[n-1].End == i && (place == "I" && (kind == names[n-1].Type || w.Deprel == "flat") || s.Words[i-1].Deprel == "compound" && place == "I") {
-			names[n-1].End, names[n-1].Type = i+1, kind
+		if n := len(names); n > 0 && names[n-1].End == i && place == "I" && kind == names[n-1].Type {
+			names[n-1].End = i + 1
 		} else {
 			names = append(names, ProperName{Span{i, i + 1}, kind})
 		}

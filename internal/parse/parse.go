@@ -2,6 +2,8 @@
 // corpora and the annotator both fill them, so that one can score the other.
 package parse
 
+import "slices"
+
 // A Layer is a set of kinds of annotation.
 type Layer uint8
 
@@ -17,7 +19,14 @@ const (
 	Pronoun
 	// MentionSpans means that mentions end where OntoNotes would end them.
 	MentionSpans
+	// Exemplar means that sentences were picked for their senses, which are not as common as they seem.
+	Exemplar
+	// Headline means that sentences may be in capitals or in title case.
+	Headline
 )
+
+// NeedsTree reports whether the layers can be learnt only over a tree, and have none.
+func (l Layer) NeedsTree() bool { return l&Syntax == 0 && l&(Roles|Coreference|Pronoun) != 0 }
 
 // A Tag is a kind of label that every word has.
 type Tag int
@@ -111,9 +120,43 @@ func (s *Sentence) Bare() *Sentence {
 	return out
 }
 
+// Without returns a copy with no mentions, less the words that drop accepts
+// and that have no dependents.
+func (s *Sentence) Without(drop func(*Word) bool) *Sentence {
+	out := new(Sentence)
+	// place has the new index of each word, or that of the next one kept.
+	place := make([]int, len(s.Words)+1)
+	for i, w := range s.Words {
+		if !drop(&w) || slices.ContainsFunc(s.Words, func(o Word) bool { return o.Head == i }) {
+			out.Words = append(out.Words, w)
+		}
+		place[i+1] = len(out.Words)
+	}
+	for i := range out.Words {
+		if w := &out.Words[i]; w.Head >= 0 {
+			w.Head = place[w.Head]
+		}
+	}
+	for _, p := range s.Predicates {
+		if place[p.Word] == place[p.Word+1] {
+			continue
+		}
+		kept := Predicate{Word: place[p.Word], Roleset: p.Roleset}
+		for _, a := range p.Arguments {
+			if span := (Span{place[a.Start], place[a.End]}); span.Start < span.End {
+				kept.Arguments = append(kept.Arguments, Argument{Role: a.Role, Span: span})
+			}
+		}
+		out.Predicates = append(out.Predicates, kept)
+	}
+	return out
+}
+
 // A Document is a list of sentences.
 type Document struct {
 	ID        string
 	Layers    Layer
 	Sentences []*Sentence
+	// Text is a treebank's raw text, with a blank line between paragraphs.
+	Text string
 }

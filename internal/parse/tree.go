@@ -50,6 +50,20 @@ func (s *Sentence) HeadOf(span Span) int {
 	return best
 }
 
+// Nucleus is HeadOf for a span that may be no phrase of the tree, as another
+// system's may not. It prefers a noun to the determiner beside it.
+func (s *Sentence) Nucleus(span Span) int {
+	head := s.HeadOf(span)
+	for i := head + 1; i < span.End; i++ {
+		if w := &s.Words[i]; (w.Head < span.Start || w.Head >= span.End) && w.Deprel != "punct" && modifiers[s.Words[head].Relation()] {
+			head = i
+		}
+	}
+	return head
+}
+
+var modifiers = map[string]bool{"det": true, "case": true, "amod": true, "compound": true, "nummod": true, "mark": true, "aux": true}
+
 // AnchorOf returns the word that stands for a mention. A coordination has the
 // head of its first part, so its conjunction stands for it.
 func (s *Sentence) AnchorOf(span Span) int {

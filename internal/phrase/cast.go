@@ -54,7 +54,7 @@ func NewCast(d *schemas.Events) *Cast {
 				}
 			}
 			a.roles[role]++
-			a.dead = a.dead || a.person && role == 1 && deaths[d.Events[i].Predicate]
+			a.dead = a.dead || a.person && role == 1 && deaths[d.Events[i].Predicate] && d.Events[i].Modality != schemas.Possible
 		}
 	}
 	return c
@@ -129,6 +129,6 @@ func (a *actor) weight(role int) int { return a.roles[0] + a.roles[1] + 2*a.role
 // did reports whether the text already has an entity in a slot of an event with a lemma.
 func (c *Cast) did(a *actor, lemma string, role int) bool {
 	return slices.ContainsFunc(c.events, func(e schemas.Event) bool {
-		return e.Lemma == lemma && !e.Negated && slotsOf(&e)[role].Entity == a.Entity
+		return e.Lemma == lemma && !e.Negated && e.Modality != schemas.Possible && slotsOf(&e)[role].Entity == a.Entity
 	})
 }

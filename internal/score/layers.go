@@ -30,26 +30,25 @@ type labelled struct {
 // roles scores the predicates that the reader found. An argument is right if
 // its predicate, role and head word are. Particles are not arguments.
 func roles(gold, read []parse.Document) (int, []Measure) {
-	var arguments, predicates, rolesets match
-	list := func(s *parse.Sentence, head func(parse.Argument) int) (args, words, senses []labelled) {
+	var arguments, predicates match
+	list := func(s *parse.Sentence, head func(parse.Argument) int) (args, words []labelled) {
 		for _, p := range s.Predicates {
-			words, senses = append(words, labelled{word: p.Word}), append(senses, labelled{word: p.Word, label: p.Roleset})
+			words = append(words, labelled{word: p.Word})
 			for _, a := range p.Arguments {
 				if a.Role != "C-V" {
 					args = append(args, labelled{p.Word, head(a), a.Role})
 				}
 			}
 		}
-		return args, words, senses
+		return args, words
 	}
 	each(gold, read, func(want, got *parse.Sentence) {
-		a, p, s := list(want, func(a parse.Argument) int { return want.HeadOf(a.Span) })
-		b, q, t := list(got, func(a parse.Argument) int { return a.Head })
+		a, p := list(want, func(a parse.Argument) int { return want.HeadOf(a.Span) })
+		b, q := list(got, func(a parse.Argument) int { return a.Head })
 		compare(&arguments, a, b)
 		compare(&predicates, p, q)
-		compare(&rolesets, s, t)
 	})
-	return int(arguments.recall.trials), []Measure{{"role_f1", arguments.f1()}, {"predicate_f1", predicates.f1()}, {"roleset_f1", rolesets.f1()}}
+	return int(arguments.recall.trials), []Measure{{"role_f1", arguments.f1()}, {"predicate_f1", predicates.f1()}}
 }
 
 // names leaves out MISC, which Universal NER does not mark.
@@ -61,36 +60,43 @@ func names(gold, read []parse.Document) (int, []Measure) {
 	return int(m.recall.trials), []Measure{{"f1", m.f1()}}
 }
 
-// frames scores the gold targets. One that the reader gave no frame, as it
-// does with nouns that are not predicates, costs only recall.
-func frames(gold, read []parse.Document) (int, []Measure) {
-	var m match
-	each(gold, read, func(want, got *parse.Sentence) {
-		for _, p := range want.Predicates {
-			frame := ""
-			if i := slices.IndexFunc(got.Predicates, func(o parse.Predicate) bool { return o.Word == p.Word }); i >= 0 {
-				frame = got.Predicates[i].Frame
+// senses scores the roleset or the frame that a reader gives each gold
+// predicate, when it is told which words those are.
+func senses(of func(parse.Predicate) string) scorer {
+	return func(gold, read []parse.Document) (int, []Measure) {
+		var right share
+		each(gold, read, func(want, got *parse.Sentence) {
+			for i, p := range want.Predicates {
+				right.add(of(got.Predicates[i]) == of(p))
 			}
-			m.recall.add(frame == p.Frame)
-			if frame != "" {
-				m.precision.add(frame == p.Frame)
-			}
-		}
-	})
-	return int(m.recall.trials), []Measure{{"precision", m.precision.value()}, {"recall", m.recall.value()}}
+		})
+		return int(right.trials), []Measure{{"accuracy", right.value()}}
+	}
 }
 
-// connectives scores the words of connectives, each with its direction.
+// connectives scores the first word of each explicit connective, with its
+// direction: those of cause alone, and then those of purpose and time too.
 func connectives(gold, read []parse.Document) (int, []Measure) {
-	var m match
-	list := func(s *parse.Sentence) (out []labelled) {
+	var causal, all match
+	list := func(s *parse.Sentence) (causes, every []labelled) {
+		last := ""
 		for i, w := range s.Words {
-			if tag := w.Tags[parse.Connective]; tag != "" && !strings.HasPrefix(tag, parse.None) {
-				out = append(out, labelled{word: i, label: tag})
+			tag := w.Tags[parse.Connective]
+			// GUM takes "and so" for two connectives.
+			if tag != "" && tag != parse.None && (tag != last || strings.EqualFold(s.Words[i-1].Text, "and")) {
+				if every = append(every, labelled{word: i, label: tag}); tag == "reason" || tag == "result" {
+					causes = append(causes, labelled{word: i, label: tag})
+				}
 			}
+			last = tag
 		}
-		return out
+		return causes, every
 	}
-	each(gold, read, func(want, got *parse.Sentence) { compare(&m, list(want), list(got)) })
-	return int(m.recall.trials), []Measure{{"f1", m.f1()}}
+	each(gold, read, func(want, got *parse.Sentence) {
+		a, b := list(want)
+		c, d := list(got)
+		compare(&causal, a, c)
+		compare(&all, b, d)
+	})
+	return int(causal.recall.trials), []Measure{{"causal_f1", causal.f1()}, {"f1", all.f1()}}
 }

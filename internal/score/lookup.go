@@ -30,19 +30,24 @@ func newLookup(dir *gold.Dir) lookup {
 		rolesets := make([]string, len(s.Words))
 		for _, p := range s.Predicates {
 			rolesets[p.Word] = p.Roleset
+			l.countSense("roleset", s.Words[p.Word], p.Roleset)
 		}
 		for i, w := range s.Words {
 			l.count("upos", w, w.Tags[parse.UPOS])
 			l.count("lemma", w, w.Lemma)
 			l.count("deprel", w, w.Deprel)
-			l.count("roleset", w, rolesets[i])
+			l.count("predicate", w, rolesets[i])
 		}
 	})
 	learn(dir.FrameNet("train"), func(s *parse.Sentence) {
 		for _, p := range s.Predicates {
-			l.count("frame", s.Words[p.Word], p.Frame)
+			l.countSense("frame", s.Words[p.Word], p.Frame)
 		}
 	})
+	for _, u := range dir.Units() {
+		lemma, _, _ := strings.Cut(u.Name, ".")
+		l.count("frame listed", parse.Word{Text: lemma}, u.Frame)
+	}
 	learn(dir.GUM("train"), func(s *parse.Sentence) {
 		for _, w := range s.Words {
 			l.count("connective", w, w.Tags[parse.Connective])
@@ -57,6 +62,18 @@ func (l lookup) count(layer string, w parse.Word, label string) {
 		l[key] = map[string]int{}
 	}
 	l[key][label]++
+}
+
+// countSense counts a sense for a word, and for its lemma.
+func (l lookup) countSense(layer string, w parse.Word, label string) {
+	l.count(layer, w, label)
+	l.count(layer+" of lemma", parse.Word{Text: cmp.Or(w.Lemma, l.commonest("lemma", &w), w.Text)}, label)
+}
+
+// sense returns the most frequent sense of a word, or else of its lemma, or else the first in the lexicon.
+func (l lookup) sense(layer string, w *parse.Word) string {
+	lemma := &parse.Word{Text: w.Lemma}
+	return cmp.Or(l.commonest(layer, w), l.commonest(layer+" of lemma", lemma), l.commonest(layer+" listed", lemma))
 }
 
 func (l lookup) commonest(layer string, w *parse.Word) (best string) {
@@ -81,12 +98,16 @@ func (l lookup) read(sentences []*parse.Sentence) {
 			}
 		}
 		s.Words[len(s.Words)-1].Head = -1
-		for i := range s.Words {
-			if roleset := l.commonest("roleset", &s.Words[i]); roleset != "" {
-				p := parse.Predicate{Word: i, Roleset: roleset, Frame: l.commonest("frame", &s.Words[i])}
-				p.Arguments = slices.Concat(nearestNoun(s, i, -1, "ARG0"), nearestNoun(s, i, 1, "ARG1"))
-				s.Predicates = append(s.Predicates, p)
+		for i, given := 0, s.Predicates != nil; i < len(s.Words) && !given; i++ {
+			if l.commonest("predicate", &s.Words[i]) != "" {
+				s.Predicates = append(s.Predicates, parse.Predicate{Word: i})
 			}
+		}
+		for i := range s.Predicates {
+			p := &s.Predicates[i]
+			w := &s.Words[p.Word]
+			p.Roleset, p.Frame = cmp.Or(l.sense("roleset", w), strings.ToLower(w.Lemma)+".01"), l.sense("frame", w)
+			p.Arguments = slices.Concat(nearestNoun(s, p.Word, -1, "ARG0"), nearestNoun(s, p.Word, 1, "ARG1"))
 		}
 		for _, name := range s.Names() {
 			key := s.Words[name.End-1].Text

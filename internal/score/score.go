@@ -3,6 +3,8 @@ package score
 
 import (
 	"runtime"
+	"slices"
+	"strings"
 
 	"ensue/internal/gold"
 	"ensue/internal/model/annotator"
@@ -30,24 +32,29 @@ type reader func([]*parse.Sentence)
 // A scorer compares what was read with the gold documents, sentence by sentence.
 type scorer func(gold, read []parse.Document) (items int, measures []Measure)
 
-// Annotator scores every layer on a split, dev or test, with gold tokens and
-// sentences. It calls progress, if set, after each layer.
+// Annotator scores every layer on a split, dev or test. All but one are given
+// gold tokens and sentences. It calls progress, if set, after each layer.
 func Annotator(m *annotator.Model, dir *gold.Dir, split string, progress func(done, all int)) ([]Layer, error) {
 	var graphs nn.Graphs
 	model := func(s []*parse.Sentence) { graphs.With(func(g *nn.Graph) { m.Annotate(g, s) }) }
 	baseline := newLookup(dir).read
-	gum := dir.GUM(split)
+	gum, ewt, propBank := dir.GUM(split), dir.EWT(split), dir.PropBank(split)
+	news := slices.DeleteFunc(slices.Clone(gum), func(d parse.Document) bool { return !strings.Contains(d.ID, "_news_") })
 	tasks := []struct {
 		name, data string
 		docs       []parse.Document
+		input      func(parse.Document) parse.Document
 		score      scorer
 	}{
-		{"syntax", "EWT", dir.EWT(split), syntax},
-		{"roles", "PropBank EWT", dir.PropBank(split), roles},
-		{"names", "Universal NER EWT", dir.UNER(split), names},
-		{"frames", "FrameNet", dir.FrameNet(split), frames},
-		{"coreference", "OntoGUM", gum, coreference},
-		{"connectives", "GUM", gum, connectives},
+		{"syntax", "EWT", ewt, words, syntax},
+		{"syntax of raw text", "EWT", ewt, rawText, rawSyntax},
+		{"syntax of news", "GUM news", news, words, syntax},
+		{"roles", "PropBank EWT", propBank, words, roles},
+		{"rolesets", "PropBank EWT", propBank, targets, senses(func(p parse.Predicate) string { return p.Roleset })},
+		{"frames", "FrameNet", dir.FrameNet(split), targets, senses(func(p parse.Predicate) string { return p.Frame })},
+		{"names", "Universal NER EWT", dir.UNER(split), words, names},
+		{"coreference", "OntoGUM", gum, words, coreference},
+		{"connectives", "GUM", gum, words, connectives},
 	}
 	if dir.Err != nil {
 		return nil, dir.Err
@@ -55,8 +62,8 @@ func Annotator(m *annotator.Model, dir *gold.Dir, split string, progress func(do
 	var layers []Layer
 	for i, t := range tasks {
 		l := Layer{Name: t.name, Data: t.data + " " + split}
-		l.Items, l.Model = t.score(t.docs, readAll(model, t.docs))
-		_, l.Baseline = t.score(t.docs, readAll(baseline, t.docs))
+		l.Items, l.Model = t.score(t.docs, readAll(model, t.input, t.docs))
+		_, l.Baseline = t.score(t.docs, readAll(baseline, t.input, t.docs))
 		layers = append(layers, l)
 		if progress != nil {
 			progress(i+1, len(tasks))
@@ -65,12 +72,30 @@ func Annotator(m *annotator.Model, dir *gold.Dir, split string, progress func(do
 	return layers, nil
 }
 
-func readAll(read reader, docs []parse.Document) []parse.Document {
+// words returns a document's words and sentences, with no layers.
+func words(d parse.Document) parse.Document {
+	var out parse.Document
+	for _, s := range d.Sentences {
+		out.Sentences = append(out.Sentences, s.Bare())
+	}
+	return out
+}
+
+// targets also marks which words are predicates.
+func targets(d parse.Document) parse.Document {
+	out := words(d)
+	for i, s := range d.Sentences {
+		for _, p := range s.Predicates {
+			out.Sentences[i].Predicates = append(out.Sentences[i].Predicates, parse.Predicate{Word: p.Word})
+		}
+	}
+	return out
+}
+
+func readAll(read reader, input func(parse.Document) parse.Document, docs []parse.Document) []parse.Document {
 	out := make([]parse.Document, len(docs))
 	kernel.Parallel(runtime.GOMAXPROCS(0), len(docs), func(i int) {
-		for _, s := range docs[i].Sentences {
-			out[i].Sentences = append(out[i].Sentences, s.Bare())
-		}
+		out[i] = input(docs[i])
 		read(out[i].Sentences)
 	})
 	return out

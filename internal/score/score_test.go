@@ -3,6 +3,7 @@ package score
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"ensue/internal/parse"
@@ -68,7 +69,22 @@ func TestRolesAreScoredOnHeadWords(t *testing.T) {
 	}}}
 	got.Predicates = []parse.Predicate{{Word: 2, Roleset: "hit.02", Arguments: []parse.Argument{{Role: "ARG0", Head: 1}, {Role: "ARG2", Head: 3}}}}
 	items, m := roles([]parse.Document{{Sentences: []*parse.Sentence{want}}}, []parse.Document{{Sentences: []*parse.Sentence{got}}})
-	if items != 2 || m[0].Value != 0.5 || m[1].Value != 1 || m[2].Value != 0 {
-		t.Errorf("got %d items and %v; want 2, and F1 of 0.5, 1 and 0", items, m)
+	if items != 2 || m[0].Value != 0.5 || m[1].Value != 1 {
+		t.Errorf("got %d items and %v; want 2, and F1 of 0.5 and 1", items, m)
+	}
+}
+
+func TestAnArcOfRawTextNeedsBothItsWords(t *testing.T) {
+	document := func(words string, heads ...int) []parse.Document {
+		s := parse.NewSentence(strings.Fields(words))
+		for i, head := range heads {
+			s.Words[i].Head = head
+		}
+		return []parse.Document{{Sentences: []*parse.Sentence{s}}}
+	}
+	// Only "It" and "sink" are cut rightly, so 2 arcs are right of 4 and of 3.
+	_, m := rawSyntax(document("It did n't sink", 3, 3, 3, -1), document("It didn't sink", 2, 2, -1))
+	if math.Abs(m[0].Value-4.0/7) > 1e-9 || m[2].Value != 1 {
+		t.Errorf("got %v", m)
 	}
 }

@@ -51,7 +51,9 @@ func Fold(word string) string {
 
 // Append appends the pieces of a word, of which there is at least one.
 func (p *Pieces) Append(dst []int, word string) []int {
-	word = Fold(word)
+	if word = Fold(word); word == "``" || word == "''" {
+		word = `"`
+	}
 	had, start := len(dst), 0
 	for i, r := range word {
 		if unicode.IsPunct(r) || r < unicode.MaxASCII && unicode.IsSymbol(r) || unicode.Is(unicode.Han, r) {

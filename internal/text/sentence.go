@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,19 +15,33 @@ var (
 	// After an abbreviation, only a word that is seldom in a name starts a sentence.
 	starters = Set(`The A An He She It They We I You This That These Those There His Her Its Their Our But However
 		In On At As After Before When While If Although Some Many Both According Meanwhile Since Police Officials`)
-	speech = Set("said says asked asks shouted told added wrote replied cried exclaimed")
+	openers    = Set("The An He She It They We This These There")
+	unfinished = Set(", ( a an the and or but of in on at to for from by with that said")
+	speech     = Set("said says asked asks shouted told added wrote replied cried exclaimed")
 )
 
 // Sentences cuts a text into sentences.
 func Sentences(text string) [][]Token {
-	s := splitter{text: text, tokens: Tokens(text)}
+	s := splitter{text: text, tokens: Tokens(text), cuts: map[int]bool{}}
+	at := 0
 	for line := range strings.Lines(text) {
-		s.width = max(s.width, utf8.RuneCountInString(strings.TrimSpace(line)))
+		// An address cannot be wrapped, so it says nothing of the width.
+		words := strings.TrimSpace(line)
+		if strings.Contains(words, " ") {
+			s.width = max(s.width, utf8.RuneCountInString(words))
+		}
+		start := at + strings.Index(line, words)
+		if n := leadLength(words); n > 0 {
+			s.cuts[start], s.cuts[start+n] = true, true
+		} else if Credit(words) {
+			s.cuts[start], s.cuts[at+len(line)] = true, true
+		}
+		at += len(line)
 	}
 	var out [][]Token
 	start := 0
 	for i := 1; i <= len(s.tokens); i++ {
-		if i == len(s.tokens) || s.lineEnds(i) || s.stops(start, i) {
+		if i == len(s.tokens) || s.cut(i) || s.lineEnds(i) || s.stops(start, i) {
 			out = append(out, Shorten(text, s.tokens[start:i:i])...)
 			start = i
 		}
@@ -56,6 +71,17 @@ type splitter struct {
 	tokens []Token
 	// width is the length of the longest line.
 	width int
+	// cuts holds the offsets at each end of a dateline, a label or a credit.
+	cuts map[int]bool
+}
+
+func (s *splitter) cut(i int) bool {
+	for at := s.tokens[i-1].End; at <= s.tokens[i].Start && len(s.cuts) > 0; at++ {
+		if s.cuts[at] {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *splitter) word(i int) string {
@@ -72,20 +98,28 @@ func (s *splitter) gap(i int) string { return s.text[s.tokens[i-1].End:s.tokens[
 // to an editor that wraps lines.
 func (s *splitter) lineEnds(i int) bool {
 	const widestWrap = 132
-	if n := strings.Count(s.gap(i), "\n"); n != 1 {
-		return n > 1
+	gap := s.gap(i)
+	if n := max(strings.Count(gap, "\n"), strings.Count(gap, "\r")); n != 1 {
+		return n > 1 || strings.Contains(gap, "\u2029")
 	}
-	if unicode.IsLower(first(s.word(i))) || s.word(i-1) == "," {
+	if unicode.IsLower(first(s.word(i))) || unfinished[s.word(i-1)] {
 		return false
 	}
+	// A headline may be as long as a wrapped line, but no wrapped sentence has "The" inside it.
+	if openers[s.word(i)] && isWordRune(first(s.word(i-1))) && unicode.IsLower(first(s.word(i+1))) {
+		return true
+	}
 	end := s.tokens[i-1].End
-	line := s.text[strings.LastIndexByte(s.text[:end], '\n')+1 : end]
+	line := s.text[strings.LastIndexAny(s.text[:end], "\r\n")+1 : end]
 	return s.width > widestWrap || utf8.RuneCountInString(line)+len(s.word(i)) < s.width*4/5
 }
 
 // closes reports whether token i is a closing quote or bracket.
 func (s *splitter) closes(i int) bool {
-	return i > 0 && strings.ContainsRune(`"'”’)]»`, first(s.word(i))) && s.gap(i) == ""
+	mark := first(s.word(i))
+	// A plain quote with a word hard after it opens, though it has lost its space.
+	opens := mark == '"' && unicode.IsLetter(first(s.word(i+1))) && s.gap(i+1) == ""
+	return i > 0 && strings.ContainsRune(`"'”’)]»`, mark) && (s.gap(i) == "" || mark == '”') && !opens
 }
 
 // stops reports whether punctuation ends the sentence before token i.
@@ -98,14 +132,14 @@ func (s *splitter) stops(start, i int) bool {
 		end--
 	}
 	mark, lower := s.word(end), unicode.IsLower(first(s.word(i)))
+	exclaims := strings.Trim(mark, ".!?") == "" && strings.ContainsAny(mark, "!?")
 	switch {
 	case mark == ".":
-		listed := len(s.word(end-1)) <= 2 && unicode.IsDigit(first(s.word(end-1))) &&
-			(end-1 == start || s.word(end-2) == ":" || s.word(end-2) == ";")
-		return !listed && (!lower || unicode.IsLower(first(s.word(start))))
+		return !s.numbersItem(start, end-1) && (!lower || unicode.IsLower(first(s.word(start))) || end == i-1 && s.plainWord(end-1))
 	case lower:
-		return false
-	case mark[0] == '!' || mark[0] == '?':
+		// A name such as "Yahoo!" or a quoted question may go on.
+		return end == i-1 && exclaims && (len(mark) > 1 || s.plainWord(end-1))
+	case exclaims:
 		return end == i-1 || !s.attributes(i)
 	case strings.HasSuffix(mark, ".") || mark == "…":
 		next := s.word(i)
@@ -113,6 +147,35 @@ func (s *splitter) stops(start, i int) bool {
 			next = s.word(i + 1)
 		}
 		return !titles[strings.ToLower(mark[:len(mark)-1])] && (starters[next] || end < i-1 && s.word(i-1) != ")")
+	}
+	return false
+}
+
+// plainWord reports whether token i is in lower case, and too long to be an abbreviation.
+func (s *splitter) plainWord(i int) bool {
+	return len(s.word(i)) > 5 && !strings.ContainsFunc(s.word(i), func(r rune) bool { return !unicode.IsLower(r) })
+}
+
+// numbersItem reports whether token i numbers an item of a list: the first, or the next.
+func (s *splitter) numbersItem(start, i int) bool {
+	n, err := strconv.Atoi(s.word(i))
+	if err != nil || n > 99 {
+		return false
+	}
+	for j := start; j < i && n > 1; j++ {
+		if s.word(j) == strconv.Itoa(n-1) && s.word(j+1) == "." {
+			return true
+		}
+	}
+	return i == start || s.word(i-1) == ":" || s.word(i-1) == ";" || n == 1 && s.numbered(i+2, "2")
+}
+
+// numbered reports whether a number and a full stop come before any other full stop.
+func (s *splitter) numbered(from int, number string) bool {
+	for j := from; j < from+40; j++ {
+		if s.word(j) == "." {
+			return s.word(j-1) == number && (s.word(j-2) == "," || s.word(j-2) == ";" || s.word(j-2) == "and")
+		}
 	}
 	return false
 }

@@ -20,15 +20,29 @@ func split(text string) string {
 
 func TestSentences(t *testing.T) {
 	for text, want := range map[string]string{
-		"Varnell Corp. Chairman Ida Roke resigned.":            "Varnell Corp. Chairman Ida Roke resigned .",
-		"Dr. J. Penn left the U.S. on Jan. 5. He came back.":   "Dr. J. Penn left the U.S. on Jan. 5 . | He came back .",
-		"The plant shut in 2024.Workers left Dunmere.":         "The plant shut in 2024 . | Workers left Dunmere .",
-		"See dunmere.example for 3.5 more.":                    "See dunmere.example for 3.5 more .",
-		`Talks failed. "We will march!" Oru Penn said.`:        `Talks failed . | " We will march ! " Oru Penn said .`,
-		"The union wants: 1. higher pay, 2. shorter shifts.":   "The union wants : 1 . higher pay , 2 . shorter shifts .",
-		"🌊 Floods hit Tessaly Bay.":                            "🌊 Floods hit Tessaly Bay .",
-		"Roke’s party didn't win $1,200.":                      "Roke ’s party did n't win $ 1,200 .",
-		"Dam bursts\n\nThe dam burst on\r\nMonday. It is dry.": "Dam bursts | The dam burst on Monday . | It is dry .",
+		"Varnell Corp. Chairman Ida Roke resigned.":                 "Varnell Corp. Chairman Ida Roke resigned .",
+		"Dr. J. Penn left the U.S. on Jan. 5. He came back.":        "Dr. J. Penn left the U.S. on Jan. 5 . | He came back .",
+		"The plant shut in 2024.Workers left Dunmere.":              "The plant shut in 2024 . | Workers left Dunmere .",
+		"See dunmere.example for 3.5 more.":                         "See dunmere.example for 3.5 more .",
+		`Talks failed. "We will march!" Oru Penn said.`:             `Talks failed . | " We will march ! " Oru Penn said .`,
+		"The union wants: 1. higher pay, 2. shorter shifts.":        "The union wants : 1 . higher pay , 2 . shorter shifts .",
+		"🌊 Floods hit Tessaly Bay.":                                 "🌊 Floods hit Tessaly Bay .",
+		"Roke’s party didn't win $1,200.":                           "Roke ’s party did n't win $ 1,200 .",
+		"Dam bursts\n\nThe dam burst on\r\nMonday. It is dry.":      "Dam bursts | The dam burst on Monday . | It is dry .",
+		"They want: 1. Higher pay, 2. Shorter shifts. It is 3. No.": "They want : 1 . Higher pay , 2 . Shorter shifts . | It is 3 . | No .",
+		"It won by 2 to 1. Fans cheered.":                           "It won by 2 to 1 . | Fans cheered .",
+		`It shut.A man left."We wept," he said.`:                    `It shut . | A man left . | " We wept , " he said .`,
+		"“It is over,” Roke said. “We lost.” She left.":             "“ It is over , ” Roke said . | “ We lost . ” | She left .",
+		"DUNMERE (Corin Wire) - Floods hit the town.":               "DUNMERE ( Corin Wire ) - | Floods hit the town .",
+		"PORT KALDA, Tessaly, March 3 — Rebels fled.":               "PORT KALDA , Tessaly , March 3 — | Rebels fled .",
+		"Dunmere, 3 Jan. (CW) -- Police came.":                      "Dunmere , 3 Jan. ( CW ) -- | Police came .",
+		"Ida Roke — a nurse — won.":                                 "Ida Roke — a nurse — won .",
+		"By Lena Varga\nFloods hit.":                                "By Lena Varga | Floods hit .",
+		"By Monday, floods had hit the\nTessaly coast.":             "By Monday , floods had hit the Tessaly coast .",
+		"FILE PHOTO: Workers leave the plant.":                      "FILE PHOTO : | Workers leave the plant .",
+		"Dam bursts in hills\nThe dam burst.":                       "Dam bursts in hills | The dam burst .",
+		"It was opened by Mayor Ida\nRoke, who has since gone to\nKalda.\n\nhttps://dunmere.example/" + strings.Repeat("x", 140): "It was opened by Mayor Ida Roke , who has since gone to Kalda . | https://dunmere.example/" + strings.Repeat("x", 140),
+		"Mail Ida.Roke@dunmere.example or 555-0199 on #floods?! We dont pay £5m.":                                                "Mail Ida.Roke@dunmere.example or 555-0199 on #floods ?! | We do nt pay £ 5 m .",
 		" \n\t": "",
 	} {
 		if got := split(text); got != want {
@@ -39,7 +53,7 @@ func TestSentences(t *testing.T) {
 
 func TestTokensCoverAnyText(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	parts := []string{"a", "Mr", ".", " ", "\n", "\n\n", `"`, "’s", "n't", "-", "1", ",", "é", "🌊", "(", ")", "!", "http://", "U.S", "@"}
+	parts := []string{"a", "Mr", ".", " ", "\n", "\n\n", `"`, "’s", "n't", "-", "1", ",", "é", "🌊", "(", ")", "!", "http://", "U.S", "@", "By ", "AB", "—", "Photo: ", "\r", "`"}
 	for range 500 {
 		var b strings.Builder
 		for range r.IntN(400) {

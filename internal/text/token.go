@@ -23,9 +23,9 @@ func Set(words string) map[string]bool {
 
 var (
 	// A title comes before a name, and so never ends a sentence.
-	titles = Set(`mr mrs ms messrs dr prof gen col lt sgt cpl pvt capt cmdr adm maj brig gov sen rep pres
+	titles = Set(`mr mrs ms messrs dr drs prof gen col lt sgt cpl pvt capt cmdr adm maj brig gov sen rep pres
 		rev fr hon supt det insp mt ft v vs e.g i.e cf`)
-	abbreviations = Set(`inc corp co ltd bros jr sr st ave blvd rd dept univ etc approx est al
+	abbreviations = Set(`inc corp co ltd bros jr sr st ave blvd rd dept ext univ etc approx est al
 		jan feb apr aug sep sept oct nov dec calif fla ariz colo conn mich minn okla tenn wis ph.d`)
 	// These are ordinary words too, unless a number follows.
 	beforeNumbers = Set("no nos vol fig art p pp mar jun jul")
@@ -35,7 +35,15 @@ var (
 
 	address = regexp.MustCompile(`^(?:(?:https?://|www\.)[^\s<>"“”]*[\pL\pN/]|[\w.+-]{1,64}@\w[\w.-]*\w)`)
 	dotted  = regexp.MustCompile(`^(?:\pL\.)+\pL$`)
-	clitic  = regexp.MustCompile(`(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$`)
+	phone   = regexp.MustCompile(`^(?:\d{3}-){1,2}\d{4}\b`)
+	face    = regexp.MustCompile(`^[:;]-?[()DP](?:\s|$)`)
+	measure = regexp.MustCompile(`^([\d.,]+)(?:[kK]|[kcm]?m|bn|k?g|lbs?|ft|mph|hrs?|[ap]m|[gGmM][bB]|p)$`)
+	// fused holds the length of the first of two words that are typed as one.
+	fused = map[string]int{
+		"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "outta": 3, "im": 1, "ive": 1, "youre": 3, "theyre": 4, "thats": 4, "whats": 4, "theres": 5,
+		"dont": 2, "cant": 2, "didnt": 3, "doesnt": 4, "isnt": 2, "arent": 3, "wasnt": 3, "havent": 4, "hasnt": 3, "couldnt": 5, "wouldnt": 5, "shouldnt": 6,
+	}
+	clitic = regexp.MustCompile(`(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$`)
 )
 
 func isSpace(r rune) bool {
@@ -69,7 +77,15 @@ func Tokens(text string) []Token {
 			}
 		case (r == '\'' || r == '’') && at > 0 && !isSpace(rune(text[at-1])) && strings.HasPrefix(rest[n:], "s") && !isWordRune(first(rest[n+1:])):
 			n++ // as in "U.S.'s"
-		case strings.ContainsRune(".-!?*=_", r):
+		case (r == ':' || r == ';') && face.MatchString(rest):
+			n = len(strings.TrimSpace(face.FindString(rest)))
+		case (r == '#' || r == '@') && unicode.IsLetter(first(rest[n:])):
+			n += wordLength(rest[n:])
+		case strings.ContainsRune(".!?", r):
+			n = len(rest) - len(strings.TrimLeft(rest, ".!?"))
+		case strings.ContainsRune("-=", r):
+			n = len(rest) - len(strings.TrimLeft(rest, "-="))
+		case strings.ContainsRune("*_`'<>$+", r):
 			n = len(rest) - len(strings.TrimLeft(rest, string(r)))
 		}
 		out = append(out, Token{at, at + n})
@@ -85,7 +101,10 @@ func wordLength(s string) int {
 	for n < len(s) {
 		r, size := utf8.DecodeRuneInString(s[n:])
 		if !isWordRune(r) {
-			if r == '@' || r == ':' && strings.HasPrefix(s, "http") || r == '.' && s[:n] == "www" {
+			if r == '-' && n == 3 && unicode.IsDigit(last) && phone.MatchString(s) {
+				return len(phone.FindString(s))
+			}
+			if r == '@' || r == ':' && strings.HasPrefix(s, "http") || r == '.' && (s[:n] == "www" || n < 64 && n+1 < len(s) && s[n+1] > ' ') {
 				if m := address.FindString(s); m != "" {
 					return len(m)
 				}
@@ -96,7 +115,7 @@ func wordLength(s string) int {
 		}
 		n, last = n+size, r
 	}
-	if rest := s[n:]; strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "..") && abbreviated(s[:n], rest[1:]) {
+	if rest := s[n:]; strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "...") && abbreviated(s[:n], rest[1:]) {
 		n++
 	} else if strings.HasPrefix(rest, "$") && n <= 2 && unicode.IsUpper(last) {
 		n++ // as in "US$"
@@ -121,7 +140,7 @@ func joins(before string, last, mark rune, after string) bool {
 		return len(before) < 8 && prefixes[strings.ToLower(before)]
 	case '.':
 		// A capitalised word after a full stop has only lost its space.
-		return !unicode.IsUpper(next) || !unicode.IsLower(first(after[size:]))
+		return !unicode.IsUpper(next) || !unicode.IsLower(first(after[size:])) && (len(before) <= 2 || !unicode.IsLower(last))
 	}
 	return mark == '_'
 }
@@ -137,10 +156,16 @@ func abbreviated(word, after string) bool {
 		beforeNumbers[lower] && unicode.IsDigit(first(strings.TrimLeft(after, " ")))
 }
 
-// stemLength is the length of a word without a clitic such as "n't".
+// stemLength is the length of a word without a clitic such as "n't", or a unit.
 func stemLength(word string) int {
-	if strings.EqualFold(word, "cannot") {
-		return 3
+	// "IM" and the like are names.
+	if n := fused[strings.ToLower(word)]; n > 0 && (len(word) > 3 || word != strings.ToUpper(word)) {
+		return n
+	}
+	if unicode.IsDigit(first(word)) {
+		if m := measure.FindStringSubmatch(word); m != nil {
+			return len(m[1])
+		}
 	}
 	if strings.ContainsAny(word, "'’") {
 		if at := clitic.FindStringIndex(word); at != nil && at[0] > 0 {

@@ -1,6 +1,7 @@
 package annotator
 
 import (
+	"sync"
 	"unicode"
 
 	"ensue/internal/nn"
@@ -15,6 +16,7 @@ type batch struct {
 	// first is the row of each sentence's first word. The row before it is
 	// the sentence's root, so that word -1 has a row too.
 	first []int
+	lent  []*nn.Pairs
 
 	// In training, layers says what is known of each sentence.
 	layers []parse.Layer
@@ -42,35 +44,64 @@ func shapeOf(word string) int {
 	return 4
 }
 
-// encode reads sentences. If recase is not nil it may change the case of words.
-func (m *Model) encode(g *nn.Graph, sentences []*parse.Sentence, recase func(sentence int, word string) string) *batch {
-	b := &batch{g: g, sentences: sentences}
-	var pieces, shape, lengths []int
-	var words nn.Bags
+// An input is sentences as the encoder takes them, end to end.
+type input struct {
+	pieces, shapes, lengths []int
+	// words has the pieces of each root and word, and first the bag of each sentence's first word.
+	words nn.Bags
+	first []int
+}
+
+// cut cuts sentences into pieces. If recase is not nil it may change the case of words.
+func (m *Model) cut(sentences []*parse.Sentence, recase func(sentence, word int) string) *input {
+	in := new(input)
 	for n, s := range sentences {
-		start := len(pieces)
-		words.Put(start)
-		b.first = append(b.first, words.Len())
-		pieces, shape = append(pieces, m.pieces.Open), append(shape, 0)
+		start := len(in.pieces)
+		in.words.Put(start)
+		in.first = append(in.first, in.words.Len())
+		in.pieces, in.shapes = append(in.pieces, m.pieces.Open), append(in.shapes, 0)
 		most := min(8, (m.Encoder.Positions-2)/len(s.Words))
-		for _, w := range s.Words {
-			from := len(pieces)
-			pieces = m.pieces.Append(pieces, w.Text)
-			pieces = pieces[:min(len(pieces), from+most)]
+		for i := range s.Words {
+			word, from := s.Words[i].Text, len(in.pieces)
+			in.pieces = m.pieces.Append(in.pieces, word)
+			in.pieces = in.pieces[:min(len(in.pieces), from+most)]
 			if recase != nil {
-				w.Text = recase(n, w.Text)
+				word = recase(n, i)
 			}
-			for i := from; i < len(pieces); i++ {
-				shape = append(shape, 2*shapeOf(w.Text)+bit(i > from))
-				words.Add(i, 1/float32(len(pieces)-from))
+			for j := from; j < len(in.pieces); j++ {
+				in.shapes = append(in.shapes, 2*shapeOf(word)+bit(j > from))
+				in.words.Add(j, 1/float32(len(in.pieces)-from))
 			}
-			words.Put()
+			in.words.Put()
 		}
-		pieces, shape = append(pieces, m.pieces.Close), append(shape, 0)
-		lengths = append(lengths, len(pieces)-start)
+		in.pieces, in.shapes = append(in.pieces, m.pieces.Close), append(in.shapes, 0)
+		in.lengths = append(in.lengths, len(in.pieces)-start)
 	}
-	b.words = nn.Dropout(g, nn.Pool(g, m.encoder.Apply(g, pieces, shape, lengths), &words), 0.1)
-	return b
+	return in
+}
+
+// encode reads sentences.
+func (m *Model) encode(g *nn.Graph, sentences []*parse.Sentence, recase func(sentence, word int) string) *batch {
+	in := m.cut(sentences, recase)
+	words := nn.Dropout(g, nn.Pool(g, m.encoder.Apply(g, in.pieces, in.shapes, in.lengths), &in.words), 0.1)
+	return &batch{g: g, sentences: sentences, first: in.first, words: words}
+}
+
+var sparePairs = sync.Pool{New: func() any { return new(nn.Pairs) }}
+
+// pairs returns an empty list, which lasts until the batch is released. These
+// lists grow as the square of a sentence, so their memory is reused.
+func (b *batch) pairs() *nn.Pairs {
+	p := sparePairs.Get().(*nn.Pairs)
+	p.Reset()
+	b.lent = append(b.lent, p)
+	return p
+}
+
+func (b *batch) release() {
+	for _, p := range b.lent {
+		sparePairs.Put(p)
+	}
 }
 
 // pick returns the vectors of some rows.

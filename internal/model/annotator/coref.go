@@ -14,15 +14,17 @@ const window = 50
 type antecedents struct {
 	profiles []profile
 	// byWord holds the mentions with a word in their core, in order.
-	byWord map[string][]int
+	byWord     map[string][]int
+	candidates []int
 }
 
 // add appends a mention, and returns its candidates: itself, which stands for
-// none, and then earlier mentions.
+// none, and then earlier mentions. The list lasts until the next call.
 func (a *antecedents) add(p profile) []int {
 	i := len(a.profiles)
 	a.profiles = append(a.profiles, p)
-	var candidates []int
+	candidates := a.candidates[:0]
+	defer func() { a.candidates = candidates }()
 	for j := i; j >= max(0, i-window); j-- {
 		candidates = append(candidates, j)
 	}
@@ -46,13 +48,15 @@ func (a *antecedents) add(p profile) []int {
 
 // pair adds mention i, in the given row on the left, with each candidate.
 func (a *antecedents) pair(pairs *nn.Pairs, row, i int, candidates []int, base int) {
+	p := &a.profiles[i]
+	var passed rivals
 	for _, j := range candidates {
 		if j == i {
-			pairs.Add(row, base+j, atAlone+a.profiles[i].form)
-		} else {
-			features := a.profiles[i].features(&a.profiles[j], i-j)
-			pairs.Add(row, base+j, features[:]...)
+			pairs.Add(row, base+j, atAlone+p.form)
+			continue
 		}
+		features := p.features(&a.profiles[j], i-j, &passed)
+		pairs.Add(row, base+j, features[:]...)
 	}
 }
 
@@ -114,62 +118,9 @@ func goldMentions(s *parse.Sentence) []parse.Mention {
 	}
 	var out []parse.Mention
 	for i, entity := range entities {
-		if entity != 0 || s.Words[i].Tags[parse.Kind] != parse.None {
+		if entity != 0 || anchors(s, i) {
 			out = append(out, parse.Mention{Anchor: i, Entity: entity})
 		}
 	}
 	return out
-}
-
-// A resolver links the mentions of one document, a batch at a time.
-type resolver struct {
-	head pairHead
-	antecedents
-	// vectors has a row for each mention so far, as an antecedent.
-	vectors             nn.Matrix
-	mentions            []*parse.Mention
-	sentences, entities int
-}
-
-func (r *resolver) resolve(b *batch) {
-	var pairs nn.Pairs
-	var rows []int
-	var lists [][]int
-	for n, s := range b.sentences {
-		for i := range s.Mentions {
-			candidates := r.add(profileOf(s, r.sentences, s.Mentions[i].Anchor))
-			r.pair(&pairs, len(rows), len(r.mentions), candidates, 0)
-			rows, lists = append(rows, b.first[n]+s.Mentions[i].Anchor), append(lists, candidates)
-			r.mentions = append(r.mentions, &s.Mentions[i])
-		}
-		r.sentences++
-	}
-	if len(rows) == 0 {
-		return
-	}
-	words := b.pick(rows)
-	added := r.head.right.Apply(b.g, words)
-	r.vectors = nn.Matrix{Rows: len(r.mentions), Cols: added.Cols, Stride: added.Cols, Data: append(r.vectors.Data, added.Data...)}
-	scores := r.head.scorer.Apply(b.g, r.head.left.Apply(b.g, words), nn.Value{Matrix: r.vectors}, &pairs).Data
-	for _, candidates := range lists {
-		chances := scores[:len(candidates)]
-		scores = scores[len(candidates):]
-		nn.Softmax(chances, chances)
-		// Training rewards any mention of the right entity, so their chances add up.
-		for k, j := range candidates {
-			if entity := r.mentions[j].Entity; entity != 0 {
-				if first := slices.IndexFunc(candidates, func(o int) bool { return r.mentions[o].Entity == entity }); first < k {
-					chances[first], chances[k] = chances[first]+chances[k], 0
-				}
-			}
-		}
-		if k := argmax(chances); k > 0 {
-			antecedent := r.mentions[candidates[k]]
-			if antecedent.Entity == 0 {
-				r.entities++
-				antecedent.Entity = r.entities
-			}
-			r.mentions[candidates[0]].Entity = antecedent.Entity
-		}
-	}
 }

@@ -33,16 +33,23 @@ func (m *Model) Losses(g, spare *nn.Graph, examples []Example) []nn.Value {
 	var styles []int
 	for _, e := range examples {
 		for _, s := range e.Sentences {
-			gold, layers, styles = append(gold, s), append(layers, e.Layers), append(styles, g.Rand().IntN(50))
+			style := g.Rand().IntN(60)
+			if e.Layers&parse.Headline != 0 {
+				style %= 4
+			}
+			gold, layers, styles = append(gold, s), append(layers, e.Layers), append(styles, style)
 		}
 	}
 	// Headlines come in capitals and in title case, which the corpora seldom do.
-	b := m.encode(g, gold, func(sentence int, word string) string {
+	b := m.encode(g, gold, func(sentence, i int) string {
+		word := gold[sentence].Words[i].Text
 		switch {
 		case styles[sentence] == 0:
 			return strings.ToUpper(word)
-		case styles[sentence] == 1 && len(word) > 3:
+		case styles[sentence] == 1 && len(word) > 3, i == 0 && layers[sentence]&parse.Headline != 0:
 			return strings.ToUpper(word[:1]) + word[1:]
+		case styles[sentence] == 4:
+			return strings.ToLower(word)
 		}
 		return word
 	})
@@ -65,7 +72,7 @@ func (m *Model) withTrees(spare *nn.Graph, b *batch) []*parse.Sentence {
 	own := &batch{g: spare}
 	var rows []int
 	for i, s := range out {
-		if b.layers[i] == 0 || b.layers[i]&parse.Syntax != 0 {
+		if !b.layers[i].NeedsTree() {
 			continue
 		}
 		out[i] = s.Bare()

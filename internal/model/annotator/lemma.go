@@ -75,6 +75,7 @@ func (l *lemmatiser) lemma(w *parse.Word, scores []float32) string {
 	if lemma, ok := l.irregular[[2]string{lower, w.Tags[parse.XPOS]}]; ok {
 		return lemma
 	}
+	plural := w.Tags[parse.XPOS] == "NNS" || w.Tags[parse.XPOS] == "NNPS"
 	best, top := w.Text, float32(-1e9)
 	for i, edit := range l.edits {
 		score := scores[i]
@@ -89,7 +90,7 @@ func (l *lemmatiser) lemma(w *parse.Word, scores []float32) string {
 		switch {
 		case w.Tags[parse.UPOS] == "VERB" && l.verbs[stem+add]:
 			score += knownVerb
-		case w.Tags[parse.XPOS] == "NNS" && l.words[stem+add] && (cut != "" || !strings.HasSuffix(lower, "s")):
+		case plural && l.words[stem+add] && (cut != "" || !strings.HasSuffix(lower, "s")):
 			score += knownNoun
 		}
 		if edit[0] == 'K' && len(lower) == len(w.Text) {
@@ -101,8 +102,11 @@ func (l *lemmatiser) lemma(w *parse.Word, scores []float32) string {
 	}
 	if w.Tags[parse.UPOS] == "VERB" {
 		return respell(best, lower, l.verbs)
-	} else if w.Tags[parse.XPOS] == "NNS" {
-		return respell(best, lower, l.words)
+	}
+	if folded := strings.ToLower(best); plural && len(folded) == len(best) && best != "" {
+		if mended := respell(folded, lower, l.words); mended != folded {
+			return best[:1] + mended[1:]
+		}
 	}
 	return best
 }

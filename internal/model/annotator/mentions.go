@@ -1,6 +1,8 @@
 package annotator
 
 import (
+	"strings"
+
 	"ensue/internal/nn"
 	"ensue/internal/parse"
 )
@@ -16,7 +18,7 @@ const (
 // An edges value collects the candidate ends of mentions.
 type edges struct {
 	anchors []int
-	pairs   nn.Pairs
+	pairs   *nn.Pairs
 }
 
 // add returns the choices of a mention's first and last word. Each counts
@@ -41,7 +43,7 @@ func (e *edges) add(s *parse.Sentence, first, anchor int, blind bool) (choices [
 }
 
 func (m *Model) learnSpans(b *batch) {
-	var e edges
+	e := edges{pairs: b.pairs()}
 	var choices []nn.Choice
 	for n, s := range b.sentences {
 		if b.layers[n]&parse.MentionSpans == 0 {
@@ -59,17 +61,31 @@ func (m *Model) learnSpans(b *batch) {
 		}
 	}
 	if len(choices) > 0 {
-		b.learn(m.spans.apply(b.g, b.pick(e.anchors), b.words, &e.pairs), choices, 0.7)
+		b.learn(m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs), choices, 0.7)
 	}
 }
 
-// findMentions lists a mention for each word that the tagger gave a kind.
+// anchors reports whether a word has a kind, or joins nouns. GUM marks a pair
+// only if the text speaks of it again, which one sentence cannot show.
+func anchors(s *parse.Sentence, i int) bool {
+	if head := s.HeadOfAnchor(i); head != i && strings.EqualFold(s.Words[i].Text, "and") {
+		nominal := func(j int) bool {
+			return s.Words[j].Tags[parse.UPOS] == "PROPN" || s.Words[j].Tags[parse.Kind] == "person"
+		}
+		if nominal(head) && nominal(s.Words[i].Head) && s.Words[head].Relation() != "compound" {
+			return true
+		}
+	}
+	return s.Words[i].Tags[parse.Kind] != parse.None
+}
+
+// findMentions lists a mention for each anchor.
 func (m *Model) findMentions(b *batch) {
-	var e edges
+	e := edges{pairs: b.pairs()}
 	var choices [][2]nn.Choice
 	for n, s := range b.sentences {
 		for i := range s.Words {
-			if s.Words[i].Tags[parse.Kind] != parse.None {
+			if anchors(s, i) {
 				s.Mentions = append(s.Mentions, parse.Mention{Anchor: i})
 				choices = append(choices, e.add(s, b.first[n], i, false))
 			}
@@ -78,7 +94,7 @@ func (m *Model) findMentions(b *batch) {
 	if len(choices) == 0 {
 		return
 	}
-	scores := m.spans.apply(b.g, b.pick(e.anchors), b.words, &e.pairs).Data
+	scores := m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs).Data
 	best := func(c nn.Choice) int { return argmax(scores[c.Start:][:c.N]) }
 	for _, s := range b.sentences {
 		for i := range s.Mentions {

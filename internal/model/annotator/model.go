@@ -4,6 +4,8 @@
 package annotator
 
 import (
+	"runtime"
+
 	"ensue/internal/model/bundle"
 	"ensue/internal/nn"
 	"ensue/internal/parse"
@@ -28,6 +30,8 @@ type Vocabulary struct {
 	Irregular [][3]string `msgpack:"irregular"`
 	Rolesets  []Sense     `msgpack:"rolesets"`
 	Frames    []Sense     `msgpack:"frames"`
+	// Traits lists those of the rolesets.
+	Traits []string `msgpack:"traits"`
 }
 
 // A Model is an annotator. It is safe for concurrent use.
@@ -59,7 +63,7 @@ func New(v Vocabulary) (*Model, error) {
 	pretrained := len(ps.All)
 	m.tagger = newTagger(ps, width, &m.Vocabulary)
 	m.parser = newParser(ps, width, v.Deprels)
-	m.roles = newRoleLabeller(ps, width, v.Roles, m.parser.ids)
+	m.roles = newRoleLabeller(ps, width, &m.Vocabulary, m.parser.ids)
 	m.senses = newChooser(ps, "senses", width, v.Rolesets)
 	m.frames = newChooser(ps, "frames", width, v.Frames)
 	m.spans = newPairHead(ps, "spans", width, 64, spanFeatures, 1)
@@ -76,6 +80,20 @@ func (m *Model) Pretrain(safetensors []byte, seed uint64) error {
 	return m.encoder.LoadBERT(safetensors)
 }
 
+// Inherit starts from the tensors of a trained model with the same labels and
+// sizes. Whatever that one lacks is set at random.
+func (m *Model) Inherit(tensors []nn.Tensor, seed uint64) {
+	m.Params.Init(seed)
+	m.Params.Inherit(tensors)
+}
+
+// Narrow cuts the encoder's feed-forward layers to so many units, judged on a sample.
+func (m *Model) Narrow(inner int, sample []*parse.Sentence) {
+	in := m.cut(sample, nil)
+	m.encoder.Narrow(nn.CPU{Threads: runtime.GOMAXPROCS(0)}, inner, in.pieces, in.shapes, in.lengths)
+	m.Encoder.Inner = inner
+}
+
 // Open returns the model in a bundle.
 func Open(b *bundle.Bundle) (*Model, error) {
 	var v Vocabulary
@@ -90,28 +108,42 @@ func Open(b *bundle.Bundle) (*Model, error) {
 	return m, m.Params.Import(b.Tensors)
 }
 
-// Annotate fills in every layer of the sentences of one document, none of
-// which is empty or longer than text.MaxSentence.
-func (m *Model) Annotate(g *nn.Graph, sentences []*parse.Sentence) {
+// Annotate fills in every layer of some documents. No sentence may be empty or
+// longer than text.MaxSentence. A document's result does not depend on the others.
+func (m *Model) Annotate(g *nn.Graph, documents ...[]*parse.Sentence) {
 	// A few sentences at a time fill the kernel's tiles and stay in the cache.
 	const chunkWords = 120
-	r := resolver{head: m.coref}
-	for rest := sentences; len(rest) > 0; {
-		n, words := 0, 0
-		for ; n < len(rest) && words < chunkWords; n++ {
-			words += len(rest[n].Words)
-		}
+	var chunk []*parse.Sentence
+	var owners []*resolver
+	words := 0
+	flush := func() {
 		g.Reset()
-		b := m.encode(g, rest[:n], nil)
+		b := m.encode(g, chunk, nil)
 		m.tagger.predict(b)
 		m.parser.predict(b)
 		m.findPredicates(b)
 		m.roles.predict(b)
 		m.findMentions(b)
-		r.resolve(b)
-		rest = rest[n:]
+		m.resolve(b, owners)
+		b.release()
+		chunk, owners, words = chunk[:0], owners[:0], 0
 	}
-	matchNames(sentences, r.entities)
+	for _, sentences := range documents {
+		r := &resolver{known: map[int]identity{}}
+		for _, s := range sentences {
+			chunk, owners = append(chunk, s), append(owners, r)
+			if words += len(s.Words); words >= chunkWords {
+				flush()
+			}
+		}
+	}
+	if len(chunk) > 0 {
+		flush()
+	}
+	for _, sentences := range documents {
+		agreeOnTypes(sentences)
+		matchNames(sentences)
+	}
 }
 
 // A pairHead projects two sets of words and scores pairs of them.

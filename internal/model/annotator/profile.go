@@ -19,6 +19,8 @@ type profile struct {
 	core, modifiers []string
 	initials        string
 	quoted, subject bool
+	// person is true of the name of one.
+	person bool
 }
 
 // The forms of a mention.
@@ -85,7 +87,7 @@ func profileOf(s *parse.Sentence, sentence, anchor int) profile {
 	case head != anchor:
 		p.form = formGroup
 	case w.Tags[parse.UPOS] == "PROPN":
-		p.form = formName
+		p.form, p.person = formName, strings.HasSuffix(w.Tags[parse.Name], "-PER") || w.Tags[parse.Kind] == "person" && w.Tags[parse.XPOS] == "NNP"
 	case personal:
 		p.form = form
 	case w.Tags[parse.UPOS] == "PRON":
@@ -106,11 +108,21 @@ const (
 	atSentences   = atMentions + 2*buckets
 	atMatch       = atSentences + 2*buckets
 	atPlace       = atMatch + 3*5*4
-	corefFeatures = atPlace + 3*4*4
+	atRivals      = atPlace + 3*4*4
+	corefFeatures = atRivals + (formPronoun+2)*3*3*2
 )
 
-// features compares a mention with one that lies some mentions back.
-func (p *profile) features(o *profile, back int) [5]int {
+// rivals counts the subjects between a mention and a candidate.
+// A new person in the subject takes over a pronoun, however much was said of the last one.
+type rivals struct{ subjects, namedSubjects int }
+
+// features compares a mention with one that lies some mentions back. The nearer ones have been passed.
+func (p *profile) features(o *profile, back int, passed *rivals) [6]int {
+	between := (min(p.form, formPronoun+1)*3+min(passed.subjects, 2))*3 + min(passed.namedSubjects, 2)
+	if o.subject {
+		passed.subjects++
+		passed.namedSubjects += bit(o.form == formName || o.form == formGroup)
+	}
 	class := bit(p.form > formPronoun) + bit(p.form > formName)
 	head := 0
 	switch shared := overlap(p.core, o.core); {
@@ -128,12 +140,13 @@ func (p *profile) features(o *profile, back int) [5]int {
 	nested := p.sentence == o.sentence && (p.anchor < o.phrase.End || o.anchor >= p.phrase.Start)
 	// Distance matters far more to a pronoun than to a name or a noun.
 	far := buckets * bit(class > 0)
-	return [5]int{
+	return [6]int{
 		atForms + p.form*forms + o.form,
 		atMentions + far + bucket(min(back, 40)),
 		atSentences + far + bucket(min(p.sentence-o.sentence, 12)),
 		atMatch + (class*5+head)*4 + modifiers,
 		atPlace + (class*4+2*bit(p.quoted)+bit(o.quoted))*4 + 2*bit(nested) + bit(o.subject),
+		atRivals + 2*between + bit(o.subject),
 	}
 }
 

@@ -12,6 +12,10 @@ type roleLabeller struct {
 	pairHead
 	roles        []string
 	ids, deprels map[string]int
+	// traits embeds what the lexicon says of a roleset, which is all that is known of a rare one.
+	traits   *nn.Param
+	traitsOf map[string][]int
+	agentive map[string]bool
 }
 
 // The features of a pair are its distance, the shape of its path in the tree,
@@ -21,16 +25,31 @@ const (
 	pathShapes  = longestPath * longestPath
 )
 
-func newRoleLabeller(ps *nn.Params, width int, roles []string, deprels map[string]int) roleLabeller {
-	features := 2*buckets + pathShapes + 6*len(deprels)
-	return roleLabeller{newPairHead(ps, "roles", width, 192, features, len(roles)), roles, index(roles), deprels}
+func newRoleLabeller(ps *nn.Params, width int, v *Vocabulary, deprels map[string]int) roleLabeller {
+	const size = 192
+	r := roleLabeller{
+		pairHead: newPairHead(ps, "roles", width, size, 2*buckets+pathShapes+6*len(deprels), len(v.Roles)),
+		roles:    v.Roles, ids: index(v.Roles), deprels: deprels, agentive: map[string]bool{},
+	}
+	if len(v.Traits) > 0 {
+		r.traits, r.traitsOf = ps.Table("roles.traits", len(v.Traits), 2*size, 0), map[string][]int{}
+		ids := index(v.Traits)
+		for _, s := range v.Rolesets {
+			r.agentive[s.ID] = s.Agentive
+			for _, trait := range s.Traits {
+				r.traitsOf[s.ID] = append(r.traitsOf[s.ID], ids[trait])
+			}
+		}
+	}
+	return r
 }
 
 // score returns a row for each predicate of the sentences that use accepts,
 // and each word of its sentence. It returns false if there are none.
 func (r *roleLabeller) score(b *batch, use func(sentence int) bool) (nn.Value, bool) {
-	var pairs nn.Pairs
+	pairs := b.pairs()
 	var rows []int
+	var traits nn.Bags
 	for n, s := range b.sentences {
 		if !use(n) {
 			continue
@@ -38,6 +57,7 @@ func (r *roleLabeller) score(b *batch, use func(sentence int) bool) (nn.Value, b
 		for _, p := range s.Predicates {
 			// A gold tree is too good to be relied on, so it is often withheld.
 			blind := b.g.Training() && b.g.Rand().IntN(100) < 35
+			traits.Put(r.traitsOf[p.Roleset]...)
 			for i := range s.Words {
 				if blind {
 					pairs.Add(len(rows), b.first[n]+i, offset(i-p.Word))
@@ -55,7 +75,11 @@ func (r *roleLabeller) score(b *batch, use func(sentence int) bool) (nn.Value, b
 	if len(rows) == 0 {
 		return nn.Value{}, false
 	}
-	return r.apply(b.g, b.pick(rows), b.words, &pairs), true
+	predicates := r.left.Apply(b.g, b.pick(rows))
+	if r.traits != nil {
+		predicates = nn.Add(b.g, predicates, nn.Embed(b.g, r.traits, &traits))
+	}
+	return r.scorer.Apply(b.g, predicates, r.right.Apply(b.g, b.words), pairs), true
 }
 
 // path counts the steps up and then down from one word to another.
@@ -91,8 +115,12 @@ func (r *roleLabeller) learn(b *batch) {
 			}
 		}
 	}
-	b.learn(scores, choices, 1.5)
+	b.learn(scores, choices, 2)
 }
+
+// agentBonus is added to the score of ARG0 for the subject of an agentive verb.
+// Training sees too few of most verbs to learn which kind they are.
+const agentBonus = 4
 
 func (r *roleLabeller) predict(b *batch) {
 	scores, _ := r.score(b, func(int) bool { return true })
@@ -107,9 +135,12 @@ func (r *roleLabeller) predict(b *batch) {
 				if i == p.Word || chance[0] > slices.Max(chance[1:])+2 {
 					continue
 				}
+				if w := &s.Words[i]; w.Head == p.Word && w.Deprel == "nsubj" && r.agentive[p.Roleset] && s.Words[p.Word].Tags[parse.UPOS] == "VERB" {
+					chance[r.ids["ARG0"]] += agentBonus
+				}
 				nn.Softmax(chance, chance)
 				id := 1 + argmax(chance[1:])
-				if chance[id] < 0.6*chance[0] {
+				if chance[id] < chance[0] {
 					continue
 				}
 				a := parse.Argument{Role: r.roles[id], Head: i}

@@ -14,6 +14,10 @@ type Sense struct {
 	Units []Unit `msgpack:"units"`
 	// Frames are those that a roleset is linked to.
 	Frames []string `msgpack:"frames,omitempty"`
+	// Traits are a roleset's roles, such as 0PAG, and its VerbNet classes.
+	Traits []string `msgpack:"traits,omitempty"`
+	// Agentive is true of a roleset like resign.01, whose subject is ARG0 even with no object, unlike that of drown.01.
+	Agentive bool `msgpack:"agentive,omitempty"`
 }
 
 // A Unit is a word that can have a sense.
@@ -23,6 +27,8 @@ type Unit struct {
 	POS string `msgpack:"pos"`
 	// Particle is the "off" of "take off".
 	Particle string `msgpack:"particle,omitempty"`
+	// Count is how often running text gave the word this sense in training.
+	Count int `msgpack:"count,omitempty"`
 }
 
 // A chooser picks among the few senses that a lemma can have.
@@ -35,10 +41,11 @@ type chooser struct {
 	of     map[string][]int
 }
 
-// The features of a candidate are its rank, and how well it fits the word.
+// The features of a candidate are its rank, how well it fits the word, and how often it did.
 const (
 	senseRanks    = 4
-	senseFeatures = senseRanks + 6
+	senseCounts   = senseRanks + 6
+	senseFeatures = senseCounts + buckets
 )
 
 func newChooser(ps *nn.Params, name string, width int, senses []Sense) chooser {
@@ -67,6 +74,8 @@ type question struct {
 	candidates []int
 	// answer is the right sense in training, and receives the chosen one otherwise.
 	answer *string
+	// picked is true of an example whose sense says nothing of how common it is.
+	picked bool
 }
 
 // UnitOf returns the lemma and word class of a word, and the particle or
@@ -94,25 +103,31 @@ func (c *chooser) score(b *batch, questions []question) nn.Value {
 	for n, q := range questions {
 		rows = append(rows, q.row)
 		for _, id := range q.candidates {
-			particle, class := 0, 0
+			particle, class, count := 0, 0, 0
 			for _, u := range c.senses[id].Units {
 				if u.Lemma == q.unit.Lemma || british(u.Lemma) == q.unit.Lemma {
 					particle = max(particle, bit(u.Particle == ""), 2*bit(u.Particle != "" && u.Particle == q.unit.Particle))
-					class = max(class, bit(u.POS == q.unit.POS))
+					class, count = max(class, bit(u.POS == q.unit.POS)), count+u.Count
 				}
 			}
 			name, rank := c.senses[id].ID, senseRanks-1
 			if last := name[len(name)-1]; last >= '1' && last < '0'+senseRanks && name[len(name)-2] == '0' {
 				rank = int(last - '1')
 			}
-			pairs.Add(n, len(senses), rank, senseRanks+2*particle+class)
+			if q.picked {
+				pairs.Add(n, len(senses), rank, senseRanks+2*particle+class)
+			} else {
+				// An example must not count itself, or a count of one would give it away.
+				count -= bit(b.g.Training() && name == *q.answer)
+				pairs.Add(n, len(senses), rank, senseRanks+2*particle+class, senseCounts+bucket(count))
+			}
 			senses = append(senses, id)
 		}
 	}
 	return c.scorer.Apply(b.g, c.word.Apply(b.g, b.pick(rows)), nn.Embed(b.g, c.table, nn.Rows(senses)), &pairs)
 }
 
-func (c *chooser) learn(b *batch, questions []question) {
+func (c *chooser) learn(b *batch, questions []question, weight float32) {
 	var open []question
 	var choices []nn.Choice
 	start := 0
@@ -124,7 +139,7 @@ func (c *chooser) learn(b *batch, questions []question) {
 		}
 	}
 	if len(open) > 0 {
-		b.learn(c.score(b, open), choices, 1)
+		b.learn(c.score(b, open), choices, weight)
 	}
 }
 
@@ -143,42 +158,50 @@ func (c *chooser) predict(b *batch, questions []question) {
 // fitting returns the senses that a lemma has in the unit's word class.
 func (c *chooser) fitting(u Unit) []int {
 	return slices.DeleteFunc(slices.Clone(c.of[u.Lemma]), func(id int) bool {
-		return !slices.Contains(c.senses[id].Units, Unit{Lemma: u.Lemma, POS: u.POS})
+		return !slices.ContainsFunc(c.senses[id].Units, func(o Unit) bool {
+			return o.POS == u.POS && (o.Lemma == u.Lemma || british(o.Lemma) == u.Lemma)
+		})
 	})
 }
 
 func (m *Model) learnSenses(b *batch) {
 	var senses, frames []question
 	for n, s := range b.sentences {
+		picked := b.layers[n]&parse.Exemplar != 0
 		for _, p := range s.Predicates {
 			if lemma, pos, ok := strings.Cut(p.Unit, "."); ok {
 				u := Unit{Lemma: lemma, POS: pos}
-				frames = append(frames, question{b.first[n] + p.Word, u, m.frames.fitting(u), &p.Frame})
+				frames = append(frames, question{b.first[n] + p.Word, u, m.frames.fitting(u), &p.Frame, picked})
 			} else {
 				u := UnitOf(s, p.Word)
-				senses = append(senses, question{b.first[n] + p.Word, u, m.senses.of[u.Lemma], &p.Roleset})
+				senses = append(senses, question{b.first[n] + p.Word, u, m.senses.of[u.Lemma], &p.Roleset, picked})
 			}
 		}
 	}
-	m.senses.learn(b, senses)
-	m.frames.learn(b, frames)
+	m.senses.learn(b, senses, 1)
+	m.frames.learn(b, frames, 2)
 }
 
 // findPredicates lists the predicates of each sentence, with rolesets and frames.
-// One that PropBank lacks gets the roleset lemma.00.
+// One that PropBank lacks gets the roleset lemma.00. A sentence that comes with
+// predicates keeps them, and any rolesets that they have.
 func (m *Model) findPredicates(b *batch) {
 	var senses []question
 	var found []*parse.Predicate
 	for n, s := range b.sentences {
-		for i, w := range s.Words {
-			if w.Tags[parse.IsPredicate] != parse.None || w.Tags[parse.UPOS] == "NOUN" && w.Tags[parse.Kind] == "event" {
-				s.Predicates = append(s.Predicates, parse.Predicate{Word: i, Roleset: strings.ToLower(w.Lemma) + ".00"})
+		for i, given := 0, s.Predicates != nil; i < len(s.Words) && !given; i++ {
+			if w := &s.Words[i]; w.Tags[parse.IsPredicate] != parse.None || w.Tags[parse.UPOS] == "NOUN" && w.Tags[parse.Kind] == "event" {
+				s.Predicates = append(s.Predicates, parse.Predicate{Word: i})
 			}
 		}
 		for i := range s.Predicates {
 			p := &s.Predicates[i]
 			u := UnitOf(s, p.Word)
-			senses, found = append(senses, question{b.first[n] + p.Word, u, m.senses.of[u.Lemma], &p.Roleset}), append(found, p)
+			q := question{row: b.first[n] + p.Word, unit: u, answer: &p.Roleset}
+			if p.Roleset == "" {
+				p.Roleset, q.candidates = u.Lemma+".00", m.senses.of[u.Lemma]
+			}
+			senses, found = append(senses, q), append(found, p)
 		}
 	}
 	frames := slices.Clone(senses)
@@ -190,21 +213,13 @@ func (m *Model) findPredicates(b *batch) {
 	m.frames.predict(b, frames)
 }
 
-// framesOf returns the frames that both a word and its roleset can evoke, or
-// failing that those that either can.
+// framesOf returns the frames that a word can evoke, or failing that those of its roleset.
 func (m *Model) framesOf(u Unit, roleset string) []int {
-	own := m.frames.fitting(u)
-	var linked, both []int
-	if id, ok := m.senses.ids[roleset]; ok {
+	frames := m.frames.fitting(u)
+	if id, ok := m.senses.ids[roleset]; ok && len(frames) == 0 {
 		for _, name := range m.Rolesets[id].Frames {
-			linked = append(linked, m.frames.ids[name])
-			if slices.Contains(own, m.frames.ids[name]) {
-				both = append(both, m.frames.ids[name])
-			}
+			frames = append(frames, m.frames.ids[name])
 		}
 	}
-	if len(both) > 0 {
-		return both
-	}
-	return append(own, linked...)
+	return frames
 }

@@ -63,18 +63,18 @@ func (p *parser) learn(b *batch) {
 
 func (p *parser) predict(b *batch) {
 	left, right := p.arcs.left.Apply(b.g, b.words), p.arcs.right.Apply(b.g, b.words)
-	var chosen nn.Pairs
+	all, chosen := b.pairs(), b.pairs()
 	for n, s := range b.sentences {
 		b.g.Scope(func() {
-			var all nn.Pairs
-			addArcs(&all, b.first[n], len(s.Words))
-			for i, head := range bestTree(len(s.Words), p.arcs.scorer.Apply(b.g, left, right, &all).Data) {
+			all.Reset()
+			addArcs(all, b.first[n], len(s.Words))
+			for i, head := range bestTree(len(s.Words), p.arcs.scorer.Apply(b.g, left, right, all).Data) {
 				s.Words[i].Head = head
-				addArc(&chosen, b.first[n], i, head)
+				addArc(chosen, b.first[n], i, head)
 			}
 		})
 	}
-	scores, row := p.labels.apply(b.g, b.words, b.words, &chosen), 0
+	scores, row := p.labels.apply(b.g, b.words, b.words, chosen), 0
 	for _, s := range b.sentences {
 		for i := range s.Words {
 			scores.Row(row)[p.ids["root"]] = float32(2*bit(s.Words[i].Head < 0)-1) * 1e9

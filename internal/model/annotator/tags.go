@@ -58,24 +58,34 @@ func (t *tagger) learn(b *batch) {
 
 func (t *tagger) predict(b *batch) {
 	scores := t.out.Apply(b.g, b.words)
+	var votes []vote
 	for n, s := range b.sentences {
+		votes = votes[:0]
+		of := func(word int, tag parse.Tag) []float32 {
+			return scores.Row(b.first[n] + word)[t.start[tag]:][:len(t.labels[tag])]
+		}
 		for i := range s.Words {
 			w := &s.Words[i]
-			of := func(tag parse.Tag) []float32 { return scores.Row(b.first[n] + i)[t.start[tag]:][:len(t.labels[tag])] }
-			for tag := range parse.Tags {
-				w.Tags[tag] = t.labels[tag][argmax(of(tag))]
+			for _, tag := range [...]parse.Tag{parse.UPOS, parse.XPOS, parse.Edit, parse.IsPredicate, parse.Polarity} {
+				w.Tags[tag] = t.labels[tag][argmax(of(i, tag))]
 			}
-			w.Tags[parse.Kind] = t.kind(of(parse.Kind))
-			w.Lemma = t.lemma(w, of(parse.Edit))
+			w.Tags[parse.Kind] = t.unlessNone(parse.Kind, of(i, parse.Kind), 0.6)
+			w.Tags[parse.Connective] = t.unlessNone(parse.Connective, of(i, parse.Connective), 0.5)
+			w.Lemma = t.lemma(w, of(i, parse.Edit))
+			w.Tags[parse.Name], votes = parse.None, append(votes, t.vote(of(i, parse.Name)))
 		}
+		findNames(s, votes)
 	}
 }
 
-// kind first decides whether there is a mention, since its chance is spread over the kinds.
-func (t *tagger) kind(scores []float32) string {
+// unlessNone first decides whether there is a label, since that chance is
+// spread over them. There is none if that has the given chance or more.
+func (t *tagger) unlessNone(tag parse.Tag, scores []float32, enough float32) string {
 	nn.Softmax(scores, scores)
-	if none := t.ids[parse.Kind][parse.None]; scores[none] < 0.6 {
-		scores[none] = 0
+	none := t.ids[tag][parse.None]
+	if scores[none] >= enough {
+		return parse.None
 	}
-	return t.labels[parse.Kind][argmax(scores)]
+	scores[none] = 0
+	return t.labels[tag][argmax(scores)]
 }

@@ -27,7 +27,7 @@ func TestGemm(t *testing.T) {
 		t.Run(set.name, func(t *testing.T) {
 			use(t, set)
 			r := rand.New(rand.NewPCG(1, 1))
-			for _, d := range [][3]int{{1, 1, 1}, {8, 32, 16}, {7, 33, 17}, {40, 64, 1}, {261, 70, 131}} {
+			for _, d := range [][3]int{{1, 1, 1}, {8, 32, 16}, {7, 33, 17}, {40, 64, 1}, {133, 70, 231}} {
 				for mode := range Half * 2 {
 					checkGemm(t, r, mode, d[0], d[1], d[2])
 				}
