@@ -30,11 +30,12 @@ func (a *Annotator) Complete(given *schemas.Annotation) (*schemas.Annotation, er
 
 	var sentences [][]text.Token
 	parsed := true
+	out.Sentences = slices.Clone(given.Sentences)
 	for n, s := range given.Sentences {
 		if len(s.Tokens) > text.MaxSentence {
 			return nil, fmt.Errorf("sentence %d has %d tokens and the limit is %d; split it", n+1, len(s.Tokens), text.MaxSentence)
 		}
-		sentences = append(sentences, nil)
+		sentences, out.Sentences[n].Span = append(sentences, nil), schemas.Span{Start: s.Tokens[0].Start, End: s.Tokens[len(s.Tokens)-1].End}
 		for _, t := range s.Tokens {
 			sentences[n], parsed = append(sentences[n], text.Token(t.Span)), parsed && t.Text != "" && t.Lemma != "" && t.UPOS != "" && t.Deprel != ""
 		}

@@ -70,6 +70,12 @@ func parse(line []byte) Record {
 	if !utf8.Valid(line) {
 		return Record{Err: errors.New("the line is not UTF-8; save the file in that encoding")}
 	}
+	// Our own records of events are large, and are worth reading only once.
+	if head := line[:min(len(line), 4*schemas.MaxField)]; bytes.HasPrefix(head, []byte(`{"version":`)) && bytes.Contains(head, []byte(`"events":[{"fes":`)) {
+		if r := parseEvents(line); r.Err == nil {
+			return r
+		}
+	}
 	var in struct {
 		ID, Title, Published, Story label
 		Text                        *string

@@ -3,6 +3,7 @@ package text
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	agency   = ` ?\(` + name + `\)`
 	job      = `[\pL ]{0,30}(?:writer|reporter|correspondent|editor)s?`
 	label    = `(?i:(?:file )?(?:photo(?:graph)?|picture|image|illustration|graphic|video|caption|credit|source)s?(?: credits?)?)`
+	makers   = name + `(?:(?:(?:,| and| for| in| via| \|) |/)(?:` + date + `|` + name + `|` + job + `))*`
+	task     = `(?i:(?:additional )?(?:reporting|writing|editing|written|edited|compiled)|` + label + `) (?:by|courtesy of) `
 )
 
 var (
@@ -22,8 +25,8 @@ var (
 	lead = regexp.MustCompile(`^(?:(?:By ` + name + ` )?` + capitals + `(?:[,/] ?(?:` + name + `|` + date + `)){0,3}(?:` + agency + `(?:` + dash + `|: )|` + dash + `)` +
 		`|` + name + `(?:, ` + name + `)?(?:, ` + date + `(?:` + agency + `)?|` + agency + `)` + dash +
 		`|` + agency + dash + `|` + label + `: )`)
-	credit = regexp.MustCompile(`^[(\[]?(?:B[Yy]:? ` + name + `(?:(?:,| and| for| in| \|) (?:` + date + `|` + name + `|` + job + `))*$` +
-		`|(?i:(?:additional )?(?:reporting|writing|editing|written|edited|compiled)|` + label + `) (?:by|courtesy of) \p{Lu})`)
+	// credit matches a whole byline, or a list such as "(Reporting by A in B; Editing by C)".
+	credit = regexp.MustCompile(`^[(\[]?(?:B[Yy]:? ` + makers + `|` + task + makers + `(?:(?:[;,.]| and) ` + task + makers + `)*[.)\]]*)$`)
 )
 
 // leadLength is the length of the dateline or label that starts a line, or zero.
@@ -32,7 +35,11 @@ func leadLength(line string) int {
 	if line = line[:min(len(line), 120)]; !strings.ContainsAny(line, "–—:") && !strings.Contains(line, "- ") && !strings.Contains(line, "--") {
 		return 0
 	}
-	return len(lead.FindString(line))
+	// In "NASA — the space agency — said", the sentence goes on.
+	if n := len(lead.FindString(line)); !unicode.IsLower(first(line[n:])) {
+		return n
+	}
+	return 0
 }
 
 // Credit reports whether a line or a sentence only says who made a report.

@@ -162,7 +162,7 @@ func (s *splitter) numbersItem(start, i int) bool {
 	if err != nil || n > 99 {
 		return false
 	}
-	for j := start; j < i && n > 1; j++ {
+	for j := max(start, i-MaxSentence); j < i && n > 1; j++ {
 		if s.word(j) == strconv.Itoa(n-1) && s.word(j+1) == "." {
 			return true
 		}

@@ -43,7 +43,8 @@ func TestSentences(t *testing.T) {
 		"Dam bursts in hills\nThe dam burst.":                       "Dam bursts in hills | The dam burst .",
 		"It was opened by Mayor Ida\nRoke, who has since gone to\nKalda.\n\nhttps://dunmere.example/" + strings.Repeat("x", 140): "It was opened by Mayor Ida Roke , who has since gone to Kalda . | https://dunmere.example/" + strings.Repeat("x", 140),
 		"Mail Ida.Roke@dunmere.example or 555-0199 on #floods?! We dont pay £5m.":                                                "Mail Ida.Roke@dunmere.example or 555-0199 on #floods ?! | We do nt pay £ 5 m .",
-		" \n\t": "",
+		"NASA — the agency — hired Jo Ive.":                                                                                      "NASA — the agency — hired Jo Ive .",
+		" \n\t":                                                                                                                  "",
 	} {
 		if got := split(text); got != want {
 			t.Errorf("%q\n got %s\nwant %s", text, got, want)

@@ -158,8 +158,8 @@ func abbreviated(word, after string) bool {
 
 // stemLength is the length of a word without a clitic such as "n't", or a unit.
 func stemLength(word string) int {
-	// "IM" and the like are names.
-	if n := fused[strings.ToLower(word)]; n > 0 && (len(word) > 3 || word != strings.ToUpper(word)) {
+	// "Im" and "Ive" are also names.
+	if n := fused[strings.ToLower(word)]; n > 0 && (len(word) > 3 || word == strings.ToLower(word)) {
 		return n
 	}
 	if unicode.IsDigit(first(word)) {
