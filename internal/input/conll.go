@@ -35,6 +35,7 @@ type conll struct {
 	text     strings.Builder
 	rows     []row
 	entities map[string]int
+	begun    bool
 	line     int
 	err      error
 }
@@ -51,8 +52,10 @@ func readCoNLL(name string, in *bufio.Reader, yield func(Record) bool) error {
 			return fmt.Errorf("line %d and the rest cannot be read: %w", n, err)
 		}
 		line := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
-		word := line != "" && line[0] != '#'
-		if word && d.err == nil {
+		if strings.Contains(line, "\r") {
+			return fmt.Errorf("line %d has a carriage return inside it; end the lines with LF or CRLF", n)
+		}
+		if line != "" && line[0] != '#' && d.err == nil {
 			d.add(n, strings.Fields(line))
 		}
 		begins := beginning.FindStringSubmatch(line)
@@ -61,10 +64,10 @@ func readCoNLL(name string, in *bufio.Reader, yield func(Record) bool) error {
 			d.endSentence()
 		}
 		if ends {
-			if (d.Sentences != nil || d.err != nil) && !yield(d.record(name)) {
+			if (d.begun || d.Sentences != nil || d.err != nil) && !yield(d.record(name)) {
 				return errStopped
 			}
-			d = &conll{line: n}
+			d = &conll{line: n, begun: begins != nil}
 			d.ID = fmt.Sprintf("%s:%d", name, n)
 		}
 		if begins != nil {
@@ -79,7 +82,9 @@ func readCoNLL(name string, in *bufio.Reader, yield func(Record) bool) error {
 }
 
 func (d *conll) record(name string) Record {
-	d.Text = d.text.String()
+	if d.Text = d.text.String(); d.Text == "" {
+		d.fail(row{line: d.line}, "the document has no words")
+	}
 	return Record{Place: fmt.Sprintf("%s:%d", name, d.line), Annotation: &d.Annotation, Err: cmp.Or(d.err, d.Document.Validate())}
 }
 

@@ -47,6 +47,10 @@ func TestAMalformedSpanIsRefusedWithItsLine(t *testing.T) {
 		expect(t, read(t, files, "", "a.conll"), c[2], "news/dam#1||Ida Roke")
 	}
 
+	files := map[string]string{"cr.conll": strings.ReplaceAll(conllSample, "\n", "\r"), "empty.conll": "#begin document (a)\n#end document\n"}
+	expect(t, read(t, files, `[{"text": "x"}]`, "cr.conll", "empty.conll", "-"),
+		"cr.conll: line 1 has a carriage return", "empty.conll:1: the document has no words", "stdin: it is not one JSON object a line")
+
 	const tokens = `{"id": 7, "text": "Café shut", "sentences": [{"tokens": [{"start": 0, "end": 5}, {"start": 6, "end": 10}]}]`
 	file := strings.Join([]string{
 		tokens + `}`,

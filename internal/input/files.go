@@ -180,7 +180,7 @@ func (r *Reader) file(name string, yield func(Record) bool) error {
 		source = z
 	}
 	in := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-	if !r.Plain && (isJSON[extension(name)] || startsWith(in, `{"`)) {
+	if !r.Plain && (isJSON[extension(name)] || startsWith(in, `{"`) || startsWith(in, `[{"`)) {
 		return readLines(place(name), in, yield)
 	}
 	if !r.Plain && (isCoNLL(name) || startsWith(in, "#begindocument")) {
