@@ -69,7 +69,7 @@ def corenlp() -> Tool:
     if not (jars / "done").exists():
         jars.mkdir(parents=True, exist_ok=True)
         (jars / "pom.xml").write_text(POM)
-        fetch = ["mvn", "-qB", "dependency:copy-dependencies", "-DoutputDirectory=."]
+        fetch = ["mvn", "-B", "dependency:copy-dependencies", "-DoutputDirectory=."]
         subprocess.run(fetch, check=True, cwd=jars, stdout=sys.stderr)
         (jars / "done").touch()
     return lambda folder: [
