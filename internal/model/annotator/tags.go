@@ -70,7 +70,12 @@ func (t *tagger) predict(b *batch) {
 				w.Tags[tag] = t.labels[tag][argmax(of(i, tag))]
 			}
 			w.Tags[parse.Kind] = t.unlessNone(parse.Kind, of(i, parse.Kind), 0.6)
-			w.Tags[parse.Connective] = t.unlessNone(parse.Connective, of(i, parse.Connective), 0.5)
+			// An opening "So" is often filler, and the sentence that would tell is out of sight.
+			enough := float32(0.5)
+			if i == 0 && strings.EqualFold(w.Text, "so") {
+				enough = 0.1
+			}
+			w.Tags[parse.Connective] = t.unlessNone(parse.Connective, of(i, parse.Connective), enough)
 			w.Lemma = t.lemma(w, of(i, parse.Edit))
 			w.Tags[parse.Name], votes = parse.None, append(votes, t.vote(of(i, parse.Name)))
 		}
