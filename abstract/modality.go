@@ -99,7 +99,8 @@ func (s *sentence) hedged(word int) bool {
 		switch child.Relation() {
 		case "aux":
 			// "Could not be reached" says that it was not.
-			return modals[s.lemma(i)] && !((s.lemma(i) == "can" || s.lemma(i) == "could") && s.negated(word))
+			unable := (s.lemma(i) == "can" || s.lemma(i) == "could") && s.negated(word)
+			return modals[s.lemma(i)] && !unable
 		case "advmod", "amod":
 			return hedges[strings.ToLower(child.Text)]
 		case "advcl":
