@@ -26,11 +26,7 @@ func newReading(content string, sentences [][]text.Token) (*reading, error) {
 		if count += len(tokens); count > maxTokens {
 			return nil, fmt.Errorf("the text has more than %d tokens; split it into several documents", maxTokens)
 		}
-		s := &parse.Sentence{Words: make([]parse.Word, len(tokens))}
-		for i, t := range tokens {
-			s.Words[i].Text = content[t.Start:t.End]
-		}
-		r.sentences = append(r.sentences, s)
+		r.sentences = append(r.sentences, parse.NewSentence(text.Words(content, tokens)))
 	}
 	return r, nil
 }

@@ -48,19 +48,12 @@ func (a *Annotator) AnnotateTokens(d *schemas.Document) (*schemas.Annotation, er
 	return only(a.annotate(splitLines, d))
 }
 
-var (
-	line = regexp.MustCompile(`[^\r\n]+`)
-	word = regexp.MustCompile(`\S+`)
-)
+var line = regexp.MustCompile(`[^\r\n]+`)
 
 func splitLines(s string) [][]text.Token {
 	var sentences [][]text.Token
 	for _, l := range line.FindAllStringIndex(s, -1) {
-		var tokens []text.Token
-		for _, w := range word.FindAllStringIndex(s[l[0]:l[1]], -1) {
-			tokens = append(tokens, text.Token{Start: l[0] + w[0], End: l[0] + w[1]})
-		}
-		if len(tokens) > 0 {
+		if tokens := text.Fields(s, l[0], l[1]); len(tokens) > 0 {
 			sentences = append(sentences, text.Shorten(s, tokens)...)
 		}
 	}

@@ -14,8 +14,12 @@ var errNoText = errors.New(`the record holds events, and this command needs a do
 // A lazyAnnotator is loaded only if a text is met.
 type lazyAnnotator func() (*preprocess.Annotator, error)
 
+func lazily(path string) lazyAnnotator {
+	return sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.Open(path) })
+}
+
 func newLazyAnnotator(path string) (lazyAnnotator, error) {
-	open := sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.Open(path) })
+	open := lazily(path)
 	// A bad file is the user's mistake, and must not be blamed on each record.
 	if path != "" {
 		if _, err := open(); err != nil {

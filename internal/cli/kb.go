@@ -73,7 +73,7 @@ func (a *app) kbQuery(k *mine.Knowledge, args []string) error {
 	}
 	rules := find(word)
 	// The annotator knows that "exploded" and "explosion" are both explode.
-	read, _ := newLazyAnnotator("")
+	read := lazily("")
 	for _, frame := range []string{"They %s it.", "The %s happened yesterday."} {
 		if len(rules) > 0 {
 			break

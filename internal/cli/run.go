@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"ensue/internal/input"
-	"ensue/preprocess"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -34,7 +32,7 @@ document. A document that has been processed is not processed again.
 				if in, err = a.openInput(args); err != nil {
 					return err
 				}
-				annotator := lazyAnnotator(sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.Open(models.annotator) }))
+				annotator := lazily(models.annotator)
 				o.Input = func(yield func(schemas.Record) bool) {
 					for r := range in.Records() {
 						var next schemas.Record = r.Document

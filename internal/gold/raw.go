@@ -1,7 +1,6 @@
 package gold
 
 import (
-	"regexp"
 	"unicode/utf8"
 
 	"ensue/internal/parse"
@@ -19,30 +18,22 @@ func newRaw(id, content string, layers parse.Layer) raw {
 	return cutRaw(id, content, layers, text.Sentences(content))
 }
 
-var nonSpace = regexp.MustCompile(`\S+`)
-
 // splitRaw reads one sentence that has spaces between its tokens.
 func splitRaw(content string) raw {
-	var tokens []text.Token
-	for _, at := range nonSpace.FindAllStringIndex(content, -1) {
-		tokens = append(tokens, text.Token{Start: at[0], End: at[1]})
-	}
-	return cutRaw("", content, 0, [][]text.Token{tokens})
+	return cutRaw("", content, 0, [][]text.Token{text.Fields(content, 0, len(content))})
 }
 
 func cutRaw(id, content string, layers parse.Layer, sentences [][]text.Token) raw {
 	r := raw{Document: parse.Document{ID: id, Layers: layers}}
 	at, runes := 0, 0
 	for _, tokens := range sentences {
-		var words []string
 		var offsets []parse.Span
 		for _, t := range tokens {
 			runes += utf8.RuneCountInString(content[at:t.Start])
 			at = t.Start
-			words = append(words, content[t.Start:t.End])
 			offsets = append(offsets, parse.Span{Start: runes, End: runes + utf8.RuneCountInString(content[t.Start:t.End])})
 		}
-		r.Sentences, r.offsets = append(r.Sentences, parse.NewSentence(words)), append(r.offsets, offsets)
+		r.Sentences, r.offsets = append(r.Sentences, parse.NewSentence(text.Words(content, tokens))), append(r.offsets, offsets)
 	}
 	return r
 }

@@ -126,9 +126,7 @@ func parseAnnotation(line []byte, d *schemas.Document) Record {
 		Story     label `json:"story"`
 	}{Annotation: a}
 	err := json.Unmarshal(line, &in)
-	if a.Version > schemas.Version {
-		err = fmt.Errorf("the record has format %d; %w", a.Version, schemas.ErrNewer)
-	}
+	err = cmp.Or(tooNew(a.Version), err)
 	d.Annotator, d.Generation = a.Annotator, a.Generation
 	a.Document = *d
 	return Record{Annotation: a, Err: cmp.Or(err, d.Validate(), a.Validate())}
@@ -137,11 +135,15 @@ func parseAnnotation(line []byte, d *schemas.Document) Record {
 func parseEvents(line []byte) Record {
 	d := new(schemas.Events)
 	err := json.Unmarshal(line, d)
-	if d.Version > schemas.Version {
-		err = fmt.Errorf("the record has format %d; %w", d.Version, schemas.ErrNewer)
-	}
-	if err == nil {
+	if err = cmp.Or(tooNew(d.Version), err); err == nil {
 		err = d.Validate()
 	}
 	return Record{Events: d, Err: err}
+}
+
+func tooNew(version int) error {
+	if version > schemas.Version {
+		return fmt.Errorf("the record has format %d; %w", version, schemas.ErrNewer)
+	}
+	return nil
 }

@@ -11,11 +11,7 @@ import (
 func rawText(d parse.Document) parse.Document {
 	var out parse.Document
 	for _, tokens := range text.Sentences(d.Text) {
-		s := &parse.Sentence{Words: make([]parse.Word, len(tokens))}
-		for i, t := range tokens {
-			s.Words[i].Text = d.Text[t.Start:t.End]
-		}
-		out.Sentences = append(out.Sentences, s)
+		out.Sentences = append(out.Sentences, parse.NewSentence(text.Words(d.Text, tokens)))
 	}
 	return out
 }

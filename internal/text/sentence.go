@@ -167,14 +167,14 @@ func (s *splitter) numbersItem(start, i int) bool {
 			return true
 		}
 	}
-	return i == start || s.word(i-1) == ":" || s.word(i-1) == ";" || n == 1 && s.numbered(i+2, "2")
+	return i == start || s.word(i-1) == ":" || s.word(i-1) == ";" || n == 1 && s.secondItem(i+2)
 }
 
-// numbered reports whether a number and a full stop come before any other full stop.
-func (s *splitter) numbered(from int, number string) bool {
+// secondItem reports whether ", 2." comes before any other full stop.
+func (s *splitter) secondItem(from int) bool {
 	for j := from; j < from+40; j++ {
 		if s.word(j) == "." {
-			return s.word(j-1) == number && (s.word(j-2) == "," || s.word(j-2) == ";" || s.word(j-2) == "and")
+			return s.word(j-1) == "2" && (s.word(j-2) == "," || s.word(j-2) == ";" || s.word(j-2) == "and")
 		}
 	}
 	return false

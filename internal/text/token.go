@@ -12,6 +12,26 @@ import (
 // A Token is the bytes of a text from Start up to End.
 type Token struct{ Start, End int }
 
+// Words returns the text of each token.
+func Words(text string, tokens []Token) []string {
+	words := make([]string, len(tokens))
+	for i, t := range tokens {
+		words[i] = text[t.Start:t.End]
+	}
+	return words
+}
+
+var field = regexp.MustCompile(`\S+`)
+
+// Fields cuts the bytes of a text from start up to end at their spaces.
+func Fields(text string, start, end int) []Token {
+	var tokens []Token
+	for _, at := range field.FindAllStringIndex(text[start:end], -1) {
+		tokens = append(tokens, Token{start + at[0], start + at[1]})
+	}
+	return tokens
+}
+
 // Set returns the set of the words in a list.
 func Set(words string) map[string]bool {
 	m := map[string]bool{}

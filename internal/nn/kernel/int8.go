@@ -1,10 +1,6 @@
 package kernel
 
-import (
-	"math"
-
-	"github.com/tphakala/simd/f32"
-)
+import "math"
 
 // Processors without VNNI add the products of a group of 16 inputs in two sums
 // of 16 bits: one for inputs 0, 1, 4, 5 and so on, and one for the rest. These
@@ -166,10 +162,8 @@ func (w *Int8) applyFloat(y, x Matrix) {
 	q := Matrix{x.Rows, x.Cols, x.Cols, floats(s.units)}
 	for i := range x.Rows {
 		lo, step := levels(x.Row(i))
-		f32.AddScalar(q.Row(i), x.Row(i), -lo)
-		f32.Scale(q.Row(i), q.Row(i), 1/step)
-		for k, v := range q.Row(i) {
-			q.Data[i*q.Stride+k] = float32(math.RoundToEven(float64(v)))
+		for k, v := range x.Row(i) {
+			q.Data[i*q.Stride+k] = float32(level(v, lo, 1/step))
 		}
 		clear(y.Row(i))
 	}
