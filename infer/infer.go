@@ -67,19 +67,18 @@ func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*s
 		out.Note = "The text tells of no event, so there is too little to go on."
 		return out, nil
 	}
-	allow := lexicon.Fresh(d)
-	if o.All {
-		allow = func(string) bool { return true }
+	r := &knowsemlm.Request{Top: cmp.Or(max(o.Top, 0), 10)}
+	if !o.All {
+		r.Barred = lexicon.Stale(d)
 	}
-	story := p.model.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
-	var next, missing []knowsemlm.Guess
-	p.graphs.With(func(g *nn.Graph) { next, missing = p.model.Predict(g, story, cmp.Or(max(o.Top, 0), 10), allow) })
+	r.Story = p.model.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
+	p.graphs.With(func(g *nn.Graph) { p.model.Predict(g, r) })
 
 	cast := phrase.NewCast(d)
-	for _, guess := range next {
+	for _, guess := range r.Next {
 		out.Next = append(out.Next, p.expect(guess, cast, o))
 	}
-	for _, guess := range missing {
+	for _, guess := range r.Missing {
 		after, _ := slices.BinarySearchFunc(d.Events, guess.Sentence, func(e schemas.Event, n int) int { return e.Sentence - n })
 		omission := schemas.Omission{After: after - 1, Offset: d.Sentences[guess.Sentence].Start, Expectation: p.expect(guess, cast, o)}
 		// "Said" is everywhere, so another event of its sentence marks the place better.

@@ -2,6 +2,7 @@
 package lexicon
 
 import (
+	"maps"
 	"strings"
 
 	"ensue/internal/text"
@@ -37,10 +38,15 @@ func Gloss(predicate string) string {
 	return gloss
 }
 
-// Fresh returns a test of whether a lemma would be news to a reader of a
-// document: it is not in the text, and not on the stop list.
+// Fresh returns a test of whether a lemma would be news to a reader of a document.
 func Fresh(d *schemas.Events) func(lemma string) bool {
-	seen := map[string]bool{}
+	stale := Stale(d)
+	return func(lemma string) bool { return !stale[lemma] }
+}
+
+// Stale returns the lemmas that are not fresh: those in the text, and the stop list.
+func Stale(d *schemas.Events) map[string]bool {
+	seen := maps.Clone(stop)
 	for _, s := range d.Sentences {
 		for _, w := range s.Words {
 			seen[w] = true
@@ -49,5 +55,5 @@ func Fresh(d *schemas.Events) func(lemma string) bool {
 	for _, e := range d.Events {
 		seen[e.Lemma] = true
 	}
-	return func(lemma string) bool { return !seen[lemma] && !stop[lemma] }
+	return seen
 }

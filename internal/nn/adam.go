@@ -35,7 +35,8 @@ func NewAdam(params *Params, seed uint64) *Adam {
 		a.Moments = append(a.Moments, [2][]float32{make([]float32, len(p.Data)), make([]float32, len(p.Data))})
 	}
 	for i := range a.graphs {
-		a.graphs[i] = &Graph{dev: CPU{Threads: runtime.GOMAXPROCS(0) / Shards, Half: true}, grads: map[*Param]*gradient{}}
+		a.graphs[i] = NewGraph(CPU{Threads: runtime.GOMAXPROCS(0) / Shards, Half: true})
+		a.graphs[i].grads = map[*Param]*gradient{}
 	}
 	return a
 }

@@ -11,6 +11,10 @@ import (
 // Attention is self-attention within consecutive runs of rows of the given
 // lengths. A row of qkv holds a query, a key and a value.
 func Attention(g *Graph, qkv Value, lengths []int, heads int) Value {
+	return g.dev.Attention(qkv, lengths, heads)
+}
+
+func (g host) Attention(qkv Value, lengths []int, heads int) Value {
 	width := qkv.Cols / 3
 	y := g.alloc(qkv.Rows, width)
 	var kept []Matrix
@@ -29,13 +33,13 @@ func Attention(g *Graph, qkv Value, lengths []int, heads int) Value {
 }
 
 // attentionBackward takes the weights of each head, which have a column for each query.
-func attentionBackward(g *Graph, y, qkv Matrix, lengths []int, heads int, kept []Matrix) backward {
+func attentionBackward(g host, y, qkv Matrix, lengths []int, heads int, kept []Matrix) backward {
 	return func(dy Matrix, dx []Matrix) {
 		eachHead(lengths, y.Cols, heads, func(h head) {
 			p, dp, mean := kept[0], g.zeros(h.rows, h.rows), g.alloc(1, h.rows).Data
 			kept = kept[1:]
-			g.dev.Product(0, h.of(dx[0], 2), p, h.of(dy, 0))
-			g.dev.Product(kernel.TransB, dp, h.of(qkv, 2), h.of(dy, 0))
+			g.cpu.product(0, h.of(dx[0], 2), p, h.of(dy, 0))
+			g.cpu.product(kernel.TransB, dp, h.of(qkv, 2), h.of(dy, 0))
 			for i := range mean {
 				mean[i] = f32.DotProduct(h.of(dy, 0).Row(i), h.of(y, 0).Row(i))
 			}
@@ -44,8 +48,8 @@ func attentionBackward(g *Graph, y, qkv Matrix, lengths []int, heads int, kept [
 			}
 			f32.Mul(dp.Data, dp.Data, p.Data)
 			f32.Scale(dp.Data, dp.Data, float32(1/math.Sqrt(float64(h.size))))
-			g.dev.Product(kernel.TransA, h.of(dx[0], 0), dp, h.of(qkv, 1))
-			g.dev.Product(0, h.of(dx[0], 1), dp, h.of(qkv, 0))
+			g.cpu.product(kernel.TransA, h.of(dx[0], 0), dp, h.of(qkv, 1))
+			g.cpu.product(0, h.of(dx[0], 1), dp, h.of(qkv, 0))
 		})
 	}
 }

@@ -5,29 +5,75 @@ import "ensue/internal/nn/kernel"
 // Matrix is a row-major view of float32 values.
 type Matrix = kernel.Matrix
 
-// A Device does the products, which are nearly all of a network's arithmetic.
-// It is safe for concurrent use.
+// A Device computes layers and holds their values, for one goroutine. Each
+// method is described at the layer that calls it.
+//
+// A device may put work off until Wait, but is done with its arguments when a
+// method returns. It reports a failure by panicking with an error, since a
+// network can do nothing about one.
 type Device interface {
-	// Product adds a·b to c.
-	Product(mode kernel.Mode, c, a, b Matrix)
-	// Project sets y to the output of an 8-bit layer.
-	Project(y, x Matrix, w *kernel.Int8)
+	Input(m Matrix) Value
+	Embed(table *Param, bags *Bags) Value
+	Pool(x Value, bags *Bags) Value
+	Linear(l Linear, x Value) Value
+	Norm(n Norm, a, b Value) Value
+	GELU(x Value) Value
+	Add(a, b Value) Value
+	Join(xs []Value) Value
+	Attention(qkv Value, lengths []int, heads int) Value
+	Recur(loop Linear, in Value, lengths []int, start State) State
+	Relate(s PairScorer, x, y Value, pairs *Pairs) Value
+	Scores(t Tied, x, amounts Value, boosts []Boost) Value
+	Dots(t Tied, x Value, cells []Cell) Value
+	Normalize(scores Value) Distribution
+	// Overwrite copies src over a value of the same shape.
+	Overwrite(dst, src Value)
+
+	// What these three return is filled in by the next Wait.
+	Fetch(x Value) Matrix
+	Chances(d Distribution, cells []Cell) []float32
+	Top(d Distribution, p Poll) []Place
+	Wait()
+
+	// Free frees the values that were made since Mark, and Reset frees all.
+	Mark() Mark
+	Free(Mark)
+	Reset()
 }
 
-// CPU is the processor. Its results do not depend on the number of threads.
+// A Mark is a place in a device's memory.
+type Mark struct{ Slab, Used int }
+
+// CPU says how the processor multiplies. Results do not depend on the number of threads.
 type CPU struct {
 	Threads int
 	// Half allows bfloat16 operands, which are precise enough for training.
 	Half bool
 }
 
-// Product implements Device.
-func (d CPU) Product(mode kernel.Mode, c, a, b Matrix) {
+// product adds a·b to c.
+func (d CPU) product(mode kernel.Mode, c, a, b Matrix) {
 	if d.Half {
 		mode |= kernel.Half
 	}
 	kernel.Gemm(d.Threads, mode, c, a, b)
 }
 
-// Project implements Device.
-func (d CPU) Project(y, x Matrix, w *kernel.Int8) { w.Apply(y, x) }
+// host is the processor as a Device. It is the only one that trains, so its
+// methods lie beside each layer, with the backward pass.
+type host struct{ *Graph }
+
+func (g host) Input(m Matrix) Value {
+	y := g.alloc(m.Rows, m.Cols)
+	for i := range y.Rows {
+		copy(y.Row(i), m.Row(i))
+	}
+	return g.record(y, func(Matrix, []Matrix) {})
+}
+
+func (host) Overwrite(dst, src Value) { copy(dst.Data, src.Data) }
+func (host) Fetch(x Value) Matrix     { return x.Matrix }
+func (host) Wait()                    {}
+func (g host) Mark() Mark             { return Mark{g.slab, g.used} }
+func (g host) Free(m Mark)            { g.slab, g.used = m.Slab, m.Used }
+func (g host) Reset()                 { g.Free(Mark{}) }

@@ -65,7 +65,7 @@ func (e *Encoder) Apply(g *Graph, pieces, shapes, lengths []int) Value {
 				x = y
 			} else {
 				// Every layer then works in the same memory, which stays cached.
-				copy(x.Data, y.Data)
+				g.dev.Overwrite(x, y)
 			}
 		})
 	}

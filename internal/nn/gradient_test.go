@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/tphakala/simd/f32"
+
+	"ensue/internal/nn/kernel"
 )
 
 // Gorgonia's own faults show only above 256 rows.
@@ -31,7 +33,8 @@ func input(ps *Params, name string, cols int) func(*Graph) Value {
 func checkGradient(t *testing.T, ps *Params, f func(*Graph) Value) {
 	t.Helper()
 	ps.Init(1)
-	g := &Graph{dev: CPU{Threads: 2}, grads: map[*Param]*gradient{}}
+	g := NewGraph(CPU{Threads: 2})
+	g.grads = map[*Param]*gradient{}
 	var probe []float32
 	var loss float64
 	forward := func() []Value {
@@ -136,10 +139,7 @@ func TestGradients(t *testing.T) {
 		},
 		"lstm": func(ps *Params) network {
 			x, l := input(ps, "x", 200), ps.LSTM("l", 200, 64)
-			return func(g *Graph) Value {
-				h, _ := l.Apply(g, x(g), lengths, nil)
-				return h
-			}
+			return func(g *Graph) Value { return l.Apply(g, x(g), lengths, State{}).Output }
 		},
 		"tied scores, boosted": func(ps *Params) network {
 			x, amounts, e := input(ps, "x", 128), input(ps, "amounts", 2), ps.Tied("e", 3*testRows, 128, 0.1)
@@ -153,12 +153,13 @@ func TestGradients(t *testing.T) {
 		},
 		"dots": func(ps *Params) network {
 			x, e := input(ps, "x", 128), ps.Tied("e", testRows, 128, 1)
-			var rows, entries []int
+			var rows []int
+			var cells []Cell
 			for i := range 3 * testRows {
-				rows, entries = append(rows, i/3), append(entries, i*11%testRows)
+				rows, cells = append(rows, i/3), append(cells, Cell{int32(i / 3), int32(i * 11 % testRows)})
 			}
 			return func(g *Graph) Value {
-				return Join(g, e.Dots(g, x(g), rows, entries), Pool(g, e.Scores(g, x(g), x(g), nil), Rows(rows)))
+				return Join(g, e.Dots(g, x(g), cells), Pool(g, e.Scores(g, x(g), x(g), nil), Rows(rows)))
 			}
 		},
 		"mixture":       func(ps *Params) network { return mixture(ps, false) },
@@ -195,10 +196,10 @@ func TestLSTMResumesFromAState(t *testing.T) {
 	x, l := input(ps, "x", 16), ps.LSTM("l", 16, 24)
 	ps.Init(1)
 	g := NewGraph(CPU{})
-	whole, states := l.Apply(g, x(g), []int{100, 200}, nil)
-	tails, _ := l.Apply(g, Pool(g, x(g), Rows([]int{50, 150, 151})), []int{1, 2}, []State{states(49), states(149)})
+	whole := l.Apply(g, x(g), []int{100, 200}, State{})
+	tails := l.Apply(g, Pool(g, x(g), Rows([]int{50, 150, 151})), []int{1, 2}, whole.At(g, []int{49, 149}))
 	for i, row := range []int{50, 150, 151} {
-		if !slices.Equal(tails.Row(i), whole.Row(row)) {
+		if !slices.Equal(tails.Output.Row(i), whole.Output.Row(row)) {
 			t.Errorf("row %d differs when the run is resumed", row)
 		}
 	}
@@ -249,7 +250,7 @@ func TestServingAllocatesNothingInItsLayers(t *testing.T) {
 		t.Fatal(err)
 	}
 	g, lengths, pairs := NewGraph(CPU{}), []int{9, 40}, new(Pairs)
-	x := g.Constant(49, 64)
+	x := g.Input(kernel.New(49, 64))
 	for i := range 49 {
 		pairs.Add(i, 48-i, i%9)
 	}

@@ -19,7 +19,9 @@ func (ps *Params) Linear(name string, in, out int) Linear {
 }
 
 // Apply returns x·W + B.
-func (l Linear) Apply(g *Graph, x Value) Value {
+func (l Linear) Apply(g *Graph, x Value) Value { return g.dev.Linear(l, x) }
+
+func (g host) Linear(l Linear, x Value) Value {
 	y := g.alloc(x.Rows, l.W.Cols)
 	l.forward(g, y, x.Matrix)
 	if !g.Training() {
@@ -35,14 +37,14 @@ func (l Linear) Apply(g *Graph, x Value) Value {
 			g.grad(l.B).Data[0] += f32.Sum(dy.Data)
 			return
 		}
-		g.dev.Product(kernel.TransB, dx[0], dy, l.W.Matrix)
+		g.cpu.product(kernel.TransB, dx[0], dy, l.W.Matrix)
 		l.learn(g, x.Matrix, dy)
 	}, x)
 }
 
-func (l Linear) forward(g *Graph, y, x Matrix) {
+func (l Linear) forward(g host, y, x Matrix) {
 	if l.W.packed != nil {
-		g.dev.Project(y, x, l.W.packed)
+		l.W.packed.Apply(y, x)
 		return
 	}
 	// A product would pad one output to 32.
@@ -55,11 +57,11 @@ func (l Linear) forward(g *Graph, y, x Matrix) {
 	for i := range y.Rows {
 		copy(y.Row(i), l.B.Data)
 	}
-	g.dev.Product(0, y, x, l.W.Matrix)
+	g.cpu.product(0, y, x, l.W.Matrix)
 }
 
-func (l Linear) learn(g *Graph, x, dy Matrix) {
-	g.dev.Product(kernel.TransA, g.grad(l.W), x, dy)
+func (l Linear) learn(g host, x, dy Matrix) {
+	g.cpu.product(kernel.TransA, g.grad(l.W), x, dy)
 	db := g.grad(l.B).Data
 	for i := range dy.Rows {
 		f32.Add(db, db, dy.Row(i))
@@ -75,7 +77,9 @@ func (ps *Params) Norm(name string, cols int) Norm {
 }
 
 // Apply normalises each row of a+b.
-func (n Norm) Apply(g *Graph, a, b Value) Value {
+func (n Norm) Apply(g *Graph, a, b Value) Value { return g.dev.Norm(n, a, b) }
+
+func (g host) Norm(n Norm, a, b Value) Value {
 	y, cols := g.alloc(a.Rows, a.Cols), float32(a.Cols)
 	unit, scale := y, g.alloc(a.Rows, 1).Data
 	if g.Training() {
@@ -104,7 +108,9 @@ func (n Norm) Apply(g *Graph, a, b Value) Value {
 }
 
 // GELU returns x·Φ(x).
-func GELU(g *Graph, x Value) Value {
+func GELU(g *Graph, x Value) Value { return g.dev.GELU(x) }
+
+func (g host) GELU(x Value) Value {
 	y := g.alloc(x.Rows, x.Cols)
 	kernel.GELU(y.Data, x.Data)
 	if !g.Training() {
@@ -117,7 +123,9 @@ func GELU(g *Graph, x Value) Value {
 }
 
 // Add returns a+b.
-func Add(g *Graph, a, b Value) Value {
+func Add(g *Graph, a, b Value) Value { return g.dev.Add(a, b) }
+
+func (g host) Add(a, b Value) Value {
 	y := g.alloc(a.Rows, a.Cols)
 	f32.Add(y.Data, a.Data, b.Data)
 	return g.record(y, func(dy Matrix, dx []Matrix) {
@@ -127,7 +135,9 @@ func Add(g *Graph, a, b Value) Value {
 }
 
 // Join sets values of one height side by side.
-func Join(g *Graph, xs ...Value) Value {
+func Join(g *Graph, xs ...Value) Value { return g.dev.Join(xs) }
+
+func (g host) Join(xs []Value) Value {
 	cols := 0
 	for _, x := range xs {
 		cols += x.Cols

@@ -12,8 +12,14 @@ import (
 // output, candidate.
 type LSTM struct{ in, loop Linear }
 
-// A State is an LSTM's output and memory after one row.
-type State struct{ h, c []float32 }
+// A State has an LSTM's output and memory after each of some rows. Only the output has a gradient.
+type State struct{ Output, Memory Value }
+
+// At returns the state after the given rows.
+func (s State) At(g *Graph, rows []int) State {
+	bags := Rows(rows)
+	return State{Pool(g, s.Output, bags), Pool(g, s.Memory, bags)}
+}
 
 // LSTM declares a recurrent layer.
 func (ps *Params) LSTM(name string, in, width int) LSTM {
@@ -21,26 +27,30 @@ func (ps *Params) LSTM(name string, in, width int) LSTM {
 }
 
 // Apply reads sequences of the given lengths, which lie one after another in
-// x. They start from zero, or from the given states, which get no gradient.
-// It returns the outputs, and a function that gives the state after a row.
-func (l LSTM) Apply(g *Graph, x Value, lengths []int, starts []State) (Value, func(row int) State) {
-	in, w := l.in.Apply(g, x), l.loop.W.Rows
+// x. Each starts from its row of start, which gets no gradient, or from zero if
+// start has no rows.
+func (l LSTM) Apply(g *Graph, x Value, lengths []int, start State) State {
+	return g.dev.Recur(l.loop, l.in.Apply(g, x), lengths, start)
+}
+
+func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
+	w := loop.W.Rows
 	rows, steps, order := interleave(lengths)
 	// All but y and cells are in the order of rows: by time, and then by sequence.
-	y, cells := g.alloc(x.Rows, w), g.alloc(x.Rows, w)
-	gates, lastH, lastC, squashed := g.alloc(x.Rows, 4*w), g.zeros(x.Rows, w), g.zeros(x.Rows, w), g.alloc(x.Rows, w)
+	y, cells := g.alloc(in.Rows, w), g.alloc(in.Rows, w)
+	gates, lastH, lastC, squashed := g.alloc(in.Rows, 4*w), g.zeros(in.Rows, w), g.zeros(in.Rows, w), g.alloc(in.Rows, w)
 	for t := range len(steps) - 1 {
 		lo, n := steps[t], steps[t+1]-steps[t]
 		for i := lo; i < lo+n; i++ {
 			if t > 0 {
 				copy(lastH.Row(i), y.Row(rows[i]-1))
 				copy(lastC.Row(i), cells.Row(rows[i]-1))
-			} else if starts != nil {
-				copy(lastH.Row(i), starts[order[i]].h)
-				copy(lastC.Row(i), starts[order[i]].c)
+			} else if start.Output.Rows > 0 {
+				copy(lastH.Row(i), start.Output.Row(order[i]))
+				copy(lastC.Row(i), start.Memory.Row(order[i]))
 			}
 		}
-		l.loop.forward(g, gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w))
+		loop.forward(g, gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w))
 		for i := lo; i < lo+n; i++ {
 			z, c := gates.Row(i), cells.Row(rows[i])
 			f32.Add(z, z, in.Row(rows[i]))
@@ -55,7 +65,7 @@ func (l LSTM) Apply(g *Graph, x Value, lengths []int, starts []State) (Value, fu
 		}
 	}
 	out := g.record(y, func(dy Matrix, dx []Matrix) {
-		dz, dh, dc := g.alloc(x.Rows, 4*w), g.zeros(len(lengths), w), g.zeros(len(lengths), w)
+		dz, dh, dc := g.alloc(in.Rows, 4*w), g.zeros(len(lengths), w), g.zeros(len(lengths), w)
 		for t := len(steps) - 2; t >= 0; t-- {
 			lo, n := steps[t], steps[t+1]-steps[t]
 			for s := range n {
@@ -71,11 +81,11 @@ func (l LSTM) Apply(g *Graph, x Value, lengths []int, starts []State) (Value, fu
 				}
 				copy(dx[0].Row(rows[i]), d)
 			}
-			g.dev.Product(kernel.TransB, dh.View(0, 0, n, w), dz.View(lo, 0, n, 4*w), l.loop.W.Matrix)
+			g.cpu.product(kernel.TransB, dh.View(0, 0, n, w), dz.View(lo, 0, n, 4*w), loop.W.Matrix)
 		}
-		l.loop.learn(g, lastH, dz)
+		loop.learn(g, lastH, dz)
 	}, in)
-	return out, func(row int) State { return State{y.Row(row), cells.Row(row)} }
+	return State{out, Value{Matrix: cells}}
 }
 
 // interleave orders the rows of sequences by time, so that one product serves

@@ -30,9 +30,13 @@ func (m Mixture) Span(row int) (lo, hi int) {
 	return lo, m.Ends[row]
 }
 
-// Split sets p to the softmax of a row's scores and q to that of its edges, and returns λ.
-func (m Mixture) Split(row int, p, q []float32) float32 {
-	Softmax(p, m.Scores.Row(row))
+// Fetch makes the gates and edges readable after Graph.Wait.
+func (m *Mixture) Fetch(g *Graph) {
+	m.Gates.Matrix, m.Edges.Matrix = g.Fetch(m.Gates), g.Fetch(m.Edges)
+}
+
+// Split sets q to the softmax of a row's edges, and returns λ.
+func (m Mixture) Split(row int, q []float32) float32 {
 	lo, hi := m.Span(row)
 	if lo == hi {
 		return 0
@@ -53,7 +57,8 @@ func (m Mixture) Loss(g *Graph, targets [][]int, weight float32) Value {
 	for row, want := range targets {
 		lo, hi := m.Span(row)
 		p, q, d := dScores.Row(row), shares.Data[lo:hi], dEdges.Data[lo:hi]
-		lambda := m.Split(row, p, q)
+		Softmax(p, m.Scores.Row(row))
+		lambda := m.Split(row, q)
 		// plain has the share of each target that the scores explain.
 		plain = plain[:0]
 		for _, t := range want {

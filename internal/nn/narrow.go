@@ -11,8 +11,8 @@ import (
 // Narrow cuts each feed-forward layer of an encoder that holds floats down to
 // so many units. It keeps those that best explain the layer's output on a
 // sample, and refits their weights so that they stand in for the rest.
-func (e *Encoder) Narrow(dev Device, inner int, pieces, shapes, lengths []int) {
-	g := NewGraph(dev)
+func (e *Encoder) Narrow(cpu CPU, inner int, pieces, shapes, lengths []int) {
+	g := NewGraph(cpu)
 	x := e.embed(g, pieces, shapes, lengths)
 	for _, b := range e.blocks {
 		g.Scope(func() {
@@ -31,14 +31,14 @@ func (e *Encoder) Narrow(dev Device, inner int, pieces, shapes, lengths []int) {
 // most error that it removes. The weights have a row for the constant, and
 // then one for each column.
 func regress(g *Graph, x, y Value, n int) (columns []int, weights [][]float32) {
-	one := g.Constant(x.Rows, 1)
+	one := g.Input(kernel.New(x.Rows, 1))
 	f32.AddScalar(one.Data, one.Data, 1)
 	all, width := Join(g, one, x, y), 1+x.Cols
 	// Gauss-Jordan elimination on [xᵀx | xᵀy], with a small ridge for stability.
 	system := g.zeros(width, all.Cols)
 	for i := 0; i < all.Rows; i += 256 {
 		rows := min(256, all.Rows-i)
-		g.dev.Product(kernel.TransA, system, all.View(i, 0, rows, width), all.View(i, 0, rows, all.Cols))
+		g.cpu.product(kernel.TransA, system, all.View(i, 0, rows, width), all.View(i, 0, rows, all.Cols))
 	}
 	for i := range width {
 		system.Row(i)[i] += 1e-5 * float32(x.Rows)

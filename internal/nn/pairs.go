@@ -8,38 +8,38 @@ import (
 
 // Pairs lists pairs of rows to be scored, each with a bag of features.
 type Pairs struct {
-	left, right []int32
-	// The features of pair i are features[ends[i-1]:ends[i]].
-	features, ends []int32
+	Left, Right []int32
+	// The features of pair i are Features[Ends[i-1]:Ends[i]].
+	Features, Ends []int32
 }
 
 // Add adds a pair.
 func (p *Pairs) Add(left, right int, features ...int) {
-	p.left, p.right = append(p.left, int32(left)), append(p.right, int32(right))
+	p.Left, p.Right = append(p.Left, int32(left)), append(p.Right, int32(right))
 	for _, f := range features {
-		p.features = append(p.features, int32(f))
+		p.Features = append(p.Features, int32(f))
 	}
-	p.ends = append(p.ends, int32(len(p.features)))
+	p.Ends = append(p.Ends, int32(len(p.Features)))
 }
 
 // Reset empties the list, and keeps its memory.
-func (p *Pairs) Reset() { *p = Pairs{p.left[:0], p.right[:0], p.features[:0], p.ends[:0]} }
+func (p *Pairs) Reset() { *p = Pairs{p.Left[:0], p.Right[:0], p.Features[:0], p.Ends[:0]} }
 
 func (p *Pairs) featuresOf(i int) []int32 {
 	if i == 0 {
-		return p.features[:p.ends[0]]
+		return p.Features[:p.Ends[0]]
 	}
-	return p.features[p.ends[i-1]:p.ends[i]]
+	return p.Features[p.Ends[i-1]:p.Ends[i]]
 }
 
 // Len is the number of pairs.
-func (p *Pairs) Len() int { return len(p.left) }
+func (p *Pairs) Len() int { return len(p.Left) }
 
 // A PairScorer scores a row [a c] of one matrix with a row [b d] of another,
 // as an affine map of relu(a + b + c∘d + the pair's features).
 type PairScorer struct {
-	features *Param
-	out      Linear
+	Features *Param
+	Out      Linear
 }
 
 // PairScorer declares a scorer whose inputs have twice the given width.
@@ -50,34 +50,38 @@ func (ps *Params) PairScorer(name string, width, features, outputs int) PairScor
 
 // Apply returns a row of scores for each pair.
 func (s PairScorer) Apply(g *Graph, x, y Value, pairs *Pairs) Value {
-	w := s.features.Cols
+	return g.dev.Relate(s, x, y, pairs)
+}
+
+func (g host) Relate(s PairScorer, x, y Value, pairs *Pairs) Value {
+	w := s.Features.Cols
 	relate := func(z Matrix, first int) {
 		for i := range z.Rows {
 			at := first + i
-			kernel.Relate(z.Row(i), x.Row(int(pairs.left[at])), y.Row(int(pairs.right[at])), s.features.Matrix, pairs.featuresOf(at))
+			kernel.Relate(z.Row(i), x.Row(int(pairs.Left[at])), y.Row(int(pairs.Right[at])), s.Features.Matrix, pairs.featuresOf(at))
 		}
 	}
 	if !g.Training() {
 		// Nothing is kept, so a few pairs at a time can stay in the cache.
 		const most = 32
-		scores, z := g.alloc(pairs.Len(), s.out.W.Cols), g.alloc(most, w)
+		scores, z := g.alloc(pairs.Len(), s.Out.W.Cols), g.alloc(most, w)
 		for first := 0; first < scores.Rows; first += most {
 			n := min(most, scores.Rows-first)
 			relate(z.View(0, 0, n, w), first)
-			s.out.forward(g, scores.View(first, 0, n, scores.Cols), z.View(0, 0, n, w))
+			s.Out.forward(g, scores.View(first, 0, n, scores.Cols), z.View(0, 0, n, w))
 		}
 		return Value{Matrix: scores}
 	}
 	z := g.alloc(pairs.Len(), w)
 	relate(z, 0)
-	return s.out.Apply(g, g.record(z, func(dz Matrix, dx []Matrix) {
-		d, features := g.alloc(1, w).Data, g.grad(s.features)
+	return g.Linear(s.Out, g.record(z, func(dz Matrix, dx []Matrix) {
+		d, features := g.alloc(1, w).Data, g.grad(s.Features)
 		for i := range z.Rows {
 			// One where the unit was on, and zero elsewhere.
 			f32.Scale(d, z.Row(i), 1e30)
 			f32.Clamp(d, d, 0, 1)
 			f32.Mul(d, d, dz.Row(i))
-			li, ri := int(pairs.left[i]), int(pairs.right[i])
+			li, ri := int(pairs.Left[i]), int(pairs.Right[i])
 			dl, dr := dx[0].Row(li), dx[1].Row(ri)
 			f32.Add(dl[:w], dl[:w], d)
 			f32.Add(dr[:w], dr[:w], d)

@@ -80,6 +80,31 @@ func (p *Param) addRow(dst []float32, row int, weight float32) {
 	}
 }
 
+// Entries returns a table as floats, as Embed reads it.
+func (p *Param) Entries() Matrix {
+	m := p.Matrix
+	if p.bytes != nil {
+		m.Data = p.floats(p.bytes, p.scale)
+	}
+	return m
+}
+
+// Outputs returns the weights of a Linear or Tied layer as the processor
+// multiplies by them, with a row for each output.
+func (p *Param) Outputs() Matrix {
+	switch {
+	case p.packed != nil:
+		return p.packed.Outputs()
+	case p.kind == tied:
+		return p.Matrix
+	}
+	m := kernel.New(p.Cols, p.Rows)
+	for at, x := range p.Data {
+		m.Row(at % p.Cols)[at/p.Cols] = x
+	}
+	return m
+}
+
 // signed holds the value of each byte. A lookup is faster than a conversion.
 var signed = func() (values [256]float32) {
 	for b := range values {

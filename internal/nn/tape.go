@@ -23,7 +23,7 @@ type tape struct {
 func newTape(g *Graph) *tape {
 	t := &tape{graph: gorgonia.NewGraph()}
 	m := g.zeros(1, 1)
-	t.root = Value{m, gorgonia.NewVector(t.graph, tensor.Float32,
+	t.root = Value{Matrix: m, node: gorgonia.NewVector(t.graph, tensor.Float32,
 		gorgonia.WithShape(2), gorgonia.WithName("root"), gorgonia.WithValue(flat(m)))}
 	return t
 }

@@ -19,23 +19,27 @@ func (ps *Params) Tied(name string, entries, cols int, std float32) Tied {
 // A Boost adds one of a row's amounts to its score for one entry.
 type Boost struct{ Row, Entry, Amount int32 }
 
-// Scores returns x·Tableᵀ + Bias, with boosts.
+// Scores returns x·Tableᵀ + Bias, with boosts, of which no two may be the same.
 func (t Tied) Scores(g *Graph, x, amounts Value, boosts []Boost) Value {
+	return g.dev.Scores(t, x, amounts, boosts)
+}
+
+func (g host) Scores(t Tied, x, amounts Value, boosts []Boost) Value {
 	y := g.alloc(x.Rows, t.Table.Rows)
 	if t.Table.packed != nil {
-		g.dev.Project(y, x.Matrix, t.Table.packed)
+		t.Table.packed.Apply(y, x.Matrix)
 	} else {
 		for i := range y.Rows {
 			copy(y.Row(i), t.Bias.Data)
 		}
-		g.dev.Product(kernel.TransB, y, x.Matrix, t.Table.Matrix)
+		g.cpu.product(kernel.TransB, y, x.Matrix, t.Table.Matrix)
 	}
 	for _, b := range boosts {
 		y.Row(int(b.Row))[b.Entry] += amounts.Row(int(b.Row))[b.Amount]
 	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
-		g.dev.Product(0, dx[0], dy, t.Table.Matrix)
-		g.dev.Product(kernel.TransA, g.grad(t.Table), dy, x.Matrix)
+		g.cpu.product(0, dx[0], dy, t.Table.Matrix)
+		g.cpu.product(kernel.TransA, g.grad(t.Table), dy, x.Matrix)
 		bias := g.grad(t.Bias).Data
 		for i := range dy.Rows {
 			f32.Add(bias, bias, dy.Row(i))
@@ -46,17 +50,19 @@ func (t Tied) Scores(g *Graph, x, amounts Value, boosts []Boost) Value {
 	}, x, amounts)
 }
 
-// Dots returns a column with the product of each listed row of x and entry.
-func (t Tied) Dots(g *Graph, x Value, rows, entries []int) Value {
-	y := g.alloc(len(rows), 1)
-	for i, row := range rows {
-		y.Data[i] = f32.DotProduct(x.Row(row), t.Table.Row(entries[i]))
+// Dots returns a column with some cells of x·Tableᵀ.
+func (t Tied) Dots(g *Graph, x Value, cells []Cell) Value { return g.dev.Dots(t, x, cells) }
+
+func (g host) Dots(t Tied, x Value, cells []Cell) Value {
+	y := g.alloc(len(cells), 1)
+	for i, c := range cells {
+		y.Data[i] = f32.DotProduct(x.Row(int(c.Row)), t.Table.Row(int(c.Col)))
 	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
 		table := g.grad(t.Table)
-		for i, row := range rows {
-			f32.AddScaled(dx[0].Row(row), dy.Data[i], t.Table.Row(entries[i]))
-			f32.AddScaled(table.Row(entries[i]), dy.Data[i], x.Row(row))
+		for i, c := range cells {
+			f32.AddScaled(dx[0].Row(int(c.Row)), dy.Data[i], t.Table.Row(int(c.Col)))
+			f32.AddScaled(table.Row(int(c.Col)), dy.Data[i], x.Row(int(c.Row)))
 		}
 	}, x)
 }

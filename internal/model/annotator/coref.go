@@ -46,17 +46,17 @@ func (a *antecedents) add(p profile) []int {
 	return candidates
 }
 
-// pair adds mention i, in the given row on the left, with each candidate.
-func (a *antecedents) pair(pairs *nn.Pairs, row, i int, candidates []int, base int) {
-	p := &a.profiles[i]
+// pair adds mention i with each candidate, given the row of a mention.
+func (a *antecedents) pair(pairs *nn.Pairs, i int, candidates []int, rowOf func(mention int) int) {
+	p, row := &a.profiles[i], rowOf(i)
 	var passed rivals
 	for _, j := range candidates {
 		if j == i {
-			pairs.Add(row, base+j, atAlone+p.form)
+			pairs.Add(row, rowOf(j), atAlone+p.form)
 			continue
 		}
 		features := p.features(&a.profiles[j], i-j, &passed)
-		pairs.Add(row, base+j, features[:]...)
+		pairs.Add(row, rowOf(j), features[:]...)
 	}
 }
 
@@ -97,7 +97,7 @@ func (m *Model) learnCoref(b *batch, examples []Example) {
 				}
 				seen[mention.Entity] = mention.Entity != 0
 				if len(c.Right) > 0 && (e.Layers&parse.Pronoun == 0 || p.form <= formPronoun) {
-					a.pair(&pairs, base+i, i, candidates, base)
+					a.pair(&pairs, i, candidates, func(j int) int { return base + j })
 					choices = append(choices, c)
 				}
 			}

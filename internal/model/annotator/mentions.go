@@ -94,7 +94,7 @@ func (m *Model) findMentions(b *batch) {
 	if len(choices) == 0 {
 		return
 	}
-	scores := m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs).Data
+	scores := b.g.Read(m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs)).Data
 	best := func(c nn.Choice) int { return argmax(scores[c.Start:][:c.N]) }
 	for _, s := range b.sentences {
 		for i := range s.Mentions {

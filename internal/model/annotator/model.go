@@ -108,44 +108,6 @@ func Open(b *bundle.Bundle) (*Model, error) {
 	return m, m.Params.Import(b.Tensors)
 }
 
-// Annotate fills in every layer of some documents. No sentence may be empty or
-// longer than text.MaxSentence. A document's result does not depend on the others.
-func (m *Model) Annotate(g *nn.Graph, documents ...[]*parse.Sentence) {
-	// A few sentences at a time fill the kernel's tiles and stay in the cache.
-	const chunkWords = 120
-	var chunk []*parse.Sentence
-	var owners []*resolver
-	words := 0
-	flush := func() {
-		g.Reset()
-		b := m.encode(g, chunk, nil)
-		m.tagger.predict(b)
-		m.parser.predict(b)
-		m.findPredicates(b)
-		m.roles.predict(b)
-		m.findMentions(b)
-		m.resolve(b, owners)
-		b.release()
-		chunk, owners, words = chunk[:0], owners[:0], 0
-	}
-	for _, sentences := range documents {
-		r := &resolver{known: map[int]identity{}}
-		for _, s := range sentences {
-			chunk, owners = append(chunk, s), append(owners, r)
-			if words += len(s.Words); words >= chunkWords {
-				flush()
-			}
-		}
-	}
-	if len(chunk) > 0 {
-		flush()
-	}
-	for _, sentences := range documents {
-		agreeOnTypes(sentences)
-		matchNames(sentences)
-	}
-}
-
 // A pairHead projects two sets of words and scores pairs of them.
 type pairHead struct {
 	left, right nn.Linear

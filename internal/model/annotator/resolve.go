@@ -4,43 +4,95 @@ import (
 	"slices"
 
 	"ensue/internal/nn"
+	"ensue/internal/nn/kernel"
 	"ensue/internal/parse"
 )
 
 // A resolver links the mentions of one document, a batch at a time.
 type resolver struct {
 	antecedents
-	// vectors has a row for each mention so far, as an antecedent.
+	// vectors has a row for each mention of earlier batches, as an antecedent.
 	vectors             nn.Matrix
 	mentions            []*parse.Mention
 	sentences, entities int
 	known               map[int]identity
 }
 
-// resolve links the mentions of a batch, given the resolver of each sentence's document.
-func (m *Model) resolve(b *batch, owners []*resolver) {
+// A referral is a mention that awaits the scores of its candidates.
+type referral struct {
+	*resolver
+	candidates []int
+}
+
+// resolve links the mentions of a batch, given the resolver of each sentence's
+// document. If goesOn is set, the last document has more in the next batch.
+func (m *Model) resolve(b *batch, owners []*resolver, goesOn bool) {
 	var rows []int
 	for n, s := range b.sentences {
 		for _, mention := range s.Mentions {
 			rows = append(rows, b.first[n]+mention.Anchor)
 		}
 	}
-	words := b.pick(rows)
-	left, right := m.coref.left.Apply(b.g, words), m.coref.right.Apply(b.g, words)
-	pairs, row := b.pairs(), 0
+	// Only the first document can have mentions in earlier batches. Those that
+	// are candidates get the rows after this batch's own.
+	var earlier []int
+	var referrals []referral
+	pairs := b.pairs()
 	for n, s := range b.sentences {
 		r := owners[n]
 		for i := range s.Mentions {
+			own, row := len(r.mentions), len(referrals)
 			r.mentions = append(r.mentions, &s.Mentions[i])
-			r.vectors = nn.Matrix{Rows: len(r.mentions), Cols: right.Cols, Stride: right.Cols, Data: append(r.vectors.Data, right.Row(row)...)}
 			candidates := r.add(profileOf(s, r.sentences, s.Mentions[i].Anchor))
-			pairs.Reset()
-			r.pair(pairs, row, len(r.mentions)-1, candidates, 0)
-			b.g.Scope(func() { r.link(candidates, m.coref.scorer.Apply(b.g, left, nn.Value{Matrix: r.vectors}, pairs).Data) })
-			row++
+			referrals = append(referrals, referral{r, slices.Clone(candidates)})
+			r.pair(pairs, own, candidates, func(j int) int {
+				if j >= r.vectors.Rows {
+					return row + j - own
+				}
+				at := slices.Index(earlier, j)
+				if at < 0 {
+					at, earlier = len(earlier), append(earlier, j)
+				}
+				return len(rows) + at
+			})
 		}
 		r.sentences++
 	}
+	if len(rows) == 0 {
+		return
+	}
+	words := b.pick(rows)
+	right := m.coref.right.Apply(b.g, words)
+	scores := b.g.Fetch(m.coref.scorer.Apply(b.g, m.coref.left.Apply(b.g, words), owners[0].recall(b.g, right, earlier), pairs)).Data
+	var vectors nn.Matrix
+	if goesOn {
+		vectors = b.g.Fetch(right)
+	}
+	b.g.Wait()
+	for row, r := range referrals {
+		r.link(r.candidates, scores[:len(r.candidates)])
+		scores = scores[len(r.candidates):]
+		if goesOn && r.resolver == owners[len(owners)-1] {
+			r.vectors = nn.Matrix{Rows: r.vectors.Rows + 1, Cols: right.Cols, Stride: right.Cols, Data: append(r.vectors.Data, vectors.Row(row)...)}
+		}
+	}
+}
+
+// recall returns the rows of x, and then the vectors of some mentions of earlier batches.
+func (r *resolver) recall(g *nn.Graph, x nn.Value, mentions []int) nn.Value {
+	if len(mentions) == 0 {
+		return x
+	}
+	below := kernel.New(x.Rows+len(mentions), x.Cols)
+	var above nn.Bags
+	for i := range x.Rows {
+		above.Put(i)
+	}
+	for i, mention := range mentions {
+		copy(below.Row(x.Rows+i), r.vectors.Row(mention))
+		above.Put()
+	}
+	return nn.Add(g, nn.Pool(g, x, &above), g.Input(below))
 }
 
 // topicOdds favours the person who was the last sentence's subject, for "he" and "she".

@@ -123,8 +123,11 @@ func (r *roleLabeller) learn(b *batch) {
 const agentBonus = 4
 
 func (r *roleLabeller) predict(b *batch) {
-	scores, _ := r.score(b, func(int) bool { return true })
-	row := 0
+	value, ok := r.score(b, func(int) bool { return true })
+	if !ok {
+		return
+	}
+	scores, row := b.g.Read(value), 0
 	for _, s := range b.sentences {
 		for n := range s.Predicates {
 			p := &s.Predicates[n]

@@ -148,7 +148,7 @@ func (c *chooser) predict(b *batch, questions []question) {
 	if len(questions) == 0 {
 		return
 	}
-	scores := c.score(b, questions).Data
+	scores := b.g.Read(c.score(b, questions)).Data
 	for _, q := range questions {
 		*q.answer = c.senses[q.candidates[argmax(scores[:len(q.candidates)])]].ID
 		scores = scores[len(q.candidates):]

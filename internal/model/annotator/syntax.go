@@ -62,19 +62,19 @@ func (p *parser) learn(b *batch) {
 }
 
 func (p *parser) predict(b *batch) {
-	left, right := p.arcs.left.Apply(b.g, b.words), p.arcs.right.Apply(b.g, b.words)
 	all, chosen := b.pairs(), b.pairs()
 	for n, s := range b.sentences {
-		b.g.Scope(func() {
-			all.Reset()
-			addArcs(all, b.first[n], len(s.Words))
-			for i, head := range bestTree(len(s.Words), p.arcs.scorer.Apply(b.g, left, right, all).Data) {
-				s.Words[i].Head = head
-				addArc(chosen, b.first[n], i, head)
-			}
-		})
+		addArcs(all, b.first[n], len(s.Words))
 	}
-	scores, row := p.labels.apply(b.g, b.words, b.words, chosen), 0
+	arcs := b.g.Read(p.arcs.apply(b.g, b.words, b.words, all)).Data
+	for n, s := range b.sentences {
+		for i, head := range bestTree(len(s.Words), arcs) {
+			s.Words[i].Head = head
+			addArc(chosen, b.first[n], i, head)
+		}
+		arcs = arcs[len(s.Words)*(len(s.Words)+1):]
+	}
+	scores, row := b.g.Read(p.labels.apply(b.g, b.words, b.words, chosen)), 0
 	for _, s := range b.sentences {
 		for i := range s.Words {
 			scores.Row(row)[p.ids["root"]] = float32(2*bit(s.Words[i].Head < 0)-1) * 1e9

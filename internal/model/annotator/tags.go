@@ -57,7 +57,7 @@ func (t *tagger) learn(b *batch) {
 }
 
 func (t *tagger) predict(b *batch) {
-	scores := t.out.Apply(b.g, b.words)
+	scores := b.g.Read(t.out.Apply(b.g, b.words))
 	var votes []vote
 	for n, s := range b.sentences {
 		votes = votes[:0]

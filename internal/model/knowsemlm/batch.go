@@ -12,8 +12,8 @@ type batch struct {
 	g       *nn.Graph
 	stories []*Story
 	// states has a row for each token, and sentences one for each sentence.
-	states, sentences nn.Value
-	stateAt           func(row int) nn.State
+	states    nn.State
+	sentences nn.Value
 	// firstToken and firstSentence are where each story's rows start.
 	firstToken, firstSentence []int
 }
@@ -47,7 +47,7 @@ func (m *Model) read(g *nn.Graph, stories []*Story) *batch {
 		lengths = append(lengths, len(s.tokens))
 	}
 	b.sentences = nn.Embed(g, m.words, &words)
-	b.states, b.stateAt = m.lstm.Apply(g, in.vectors(b), lengths, nil)
+	b.states = m.lstm.Apply(g, in.vectors(b), lengths, nn.State{})
 	return b
 }
 

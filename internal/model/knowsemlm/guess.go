@@ -4,15 +4,25 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/tphakala/simd/f32"
-	"github.com/tphakala/simd/f64"
-
-	"ensue/internal/lexicon"
 	"ensue/internal/nn"
 	"ensue/schemas"
 )
+
+// A Request asks for the likeliest lemmas of the sentence after a story, and
+// of one that is missing inside it.
+type Request struct {
+	Story *Story
+	// Top is the length of each list, and Barred has lemmas that are left out of it.
+	Top    int
+	Barred map[string]bool
+
+	// Predict sets these.
+	Next, Missing []Guess
+}
+
+// Cost is the request's share of a graph's batch: its tokens, and those of rescoring.
+func (r *Request) Cost() int { return r.Story.Len() + shortLemmas*shortGaps*lookAhead }
 
 // A Guess is a lemma that a sentence is expected to have an event with.
 type Guess struct {
@@ -33,124 +43,53 @@ type Backing struct {
 	Share float32
 }
 
-// A ballot is a forecast in probabilities, summed by lemma.
-type ballot struct {
-	*Model
-	forecast
-	story *Story
-	// units and edges hold the probability that each gives its outcome.
-	units nn.Matrix
-	edges []float32
-	// candidates is sorted by the mean over the rows.
-	candidates []candidate
-}
-
-type candidate struct {
-	lemma string
-	// rows has its probability in each row.
-	rows []float64
-	mean float64
-}
-
-// vote keeps the best so many lemmas that allow accepts.
-func (b *batch) vote(kind int, queries []query, most int, allow func(lemma string) bool) *ballot {
-	f := b.answer(kind, queries)
-	v := &ballot{Model: b.Model, forecast: f, story: b.stories[0], units: f.Scores.Matrix, edges: make([]float32, len(f.sources))}
-	// An outcome is found by name, so a rule can predict what training never saw.
-	totals, byRule := make([]float32, len(b.Units)), map[string]float64{}
-	for row := range queries {
-		lo, hi := f.Span(row)
-		p := v.units.Row(row)
-		lambda := f.Split(row, p, v.edges[lo:hi])
-		added, kept := addedEvidence(f.sources[lo:hi])
-		f32.Scale(p, p, kept*(1-lambda))
-		f32.Add(totals, totals, p)
-		for i := lo; i < hi; i++ {
-			v.edges[i] = kept*lambda*v.edges[i] + added[i-lo]
-			byRule[f.sources[i].lemma()] += float64(v.edges[i])
+// Predict answers requests. On the processor, an answer does not depend on the
+// others. If the device fails, the call can be made again.
+func (m *Model) Predict(g *nn.Graph, requests ...*Request) {
+	for lo, hi := 0, 0; lo < len(requests); lo = hi {
+		for cost := 0; hi < len(requests) && cost < g.Batch; hi++ {
+			cost += requests[hi].Cost()
 		}
-	}
-	sums := make([]float64, len(b.lemmas))
-	for u, lemma := range b.lemmaOf {
-		if lemma >= 0 {
-			sums[lemma] += float64(totals[u])
-		}
-	}
-	offer := func(lemma string, sum float64) {
-		c := candidate{lemma: lemma, mean: sum / float64(len(queries))}
-		if n := len(v.candidates); (n < most || byMean(c, v.candidates[n-1]) < 0) && allow(lemma) {
-			at, _ := slices.BinarySearchFunc(v.candidates, c, byMean)
-			v.candidates = slices.Insert(v.candidates, at, c)[:min(n+1, most)]
-		}
-	}
-	for lemma, sum := range byRule {
-		if i, known := slices.BinarySearch(b.lemmas, lemma); known {
-			sums[i] += sum
-		} else {
-			offer(lemma, sum)
-		}
-	}
-	for i, sum := range sums {
-		offer(b.lemmas[i], sum)
-	}
-	v.fillRows(len(queries))
-	return v
-}
-
-func (v *ballot) fillRows(n int) {
-	rows := map[string][]float64{}
-	for i := range v.candidates {
-		c := &v.candidates[i]
-		c.rows = make([]float64, n)
-		rows[c.lemma] = c.rows
-		for _, u := range v.byLemma[c.lemma] {
-			for row := range n {
-				c.rows[row] += float64(v.units.Row(row)[u])
-			}
-		}
-	}
-	for row := range n {
-		for i, hi := v.Span(row); i < hi; i++ {
-			if own := rows[v.sources[i].lemma()]; own != nil {
-				own[row] += float64(v.edges[i])
-			}
-		}
+		g.Reset()
+		m.predict(g, requests[lo:hi])
 	}
 }
 
-func (s source) lemma() string { return lexicon.Lemma(outcome(s.rule, s.way)) }
-
-func byMean(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.mean, a.mean), strings.Compare(a.lemma, b.lemma))
-}
-
-// addedEvidence returns the probability that each rule is given for the
-// sentences added to its base, and the share that is left for the network. In
-// training the LSTM absorbs what the base knows, so the network learns to give
-// rules little weight, and next to none if their outcome surprises it. Left to
-// itself, it would ignore what users teach it.
-func addedEvidence(sources []source) (shares []float32, kept float32) {
-	// Added evidence gets a tenth at most, and a rule half its weight at ten sentences.
-	const most, half = 0.1, 10
-	shares = make([]float32, len(sources))
-	total := float32(half)
-	for i, src := range sources {
-		n, nearness := float32(src.rule.Added), 2/float32(2+src.distance)
-		shares[i], total = nearness*n*n/(n+half), total+nearness*n
+func (m *Model) predict(g *nn.Graph, requests []*Request) {
+	var stories []*Story
+	var ends, gaps []*ballot
+	for i, r := range requests {
+		s := r.Story
+		stories, r.Next, r.Missing = append(stories, s), nil, nil
+		ends = append(ends, &ballot{Request: r, most: r.Top, queries: []query{{story: i, token: len(s.tokens) - 1}}})
+		v := &ballot{Request: r, most: max(r.Top, shortLemmas)}
+		for n := 1; n < len(s.sentences); n++ {
+			v.queries = append(v.queries, query{i, s.sentences[n].start, n})
+		}
+		if len(v.queries) > 0 {
+			gaps = append(gaps, v)
+		}
 	}
-	kept = 1
-	for i := range shares {
-		shares[i] *= most / total
-		kept -= shares[i]
+	b := m.read(g, stories)
+	b.vote(aheadHead, ends)
+	for _, v := range ends {
+		for _, c := range v.candidates {
+			v.Next = append(v.Next, v.guess(c, 0))
+		}
 	}
-	return shares, kept
-}
-
-func (v *ballot) rank() {
-	for i, c := range v.candidates {
-		v.candidates[i].mean = f64.Mean(c.rows)
+	if len(gaps) == 0 {
+		return
 	}
-	slices.SortFunc(v.candidates, byMean)
+	b.vote(gapHead, gaps)
+	b.rescore(gaps)
+	for _, v := range gaps {
+		for _, c := range v.candidates[:min(v.Top, len(v.candidates))] {
+			row := slices.Index(c.rows, slices.Max(c.rows))
+			guess := v.guess(c, row)
+			guess.Sentence = v.Story.firstSentence + v.queries[row].resume
+			v.Missing = append(v.Missing, guess)
+		}
+	}
 }
 
 // guess describes a candidate as one row sees it.
@@ -158,15 +97,16 @@ func (v *ballot) guess(c candidate, row int) Guess {
 	// A sentence has about PerSentence events, each drawn from the row.
 	g := Guess{Lemma: c.lemma, Chance: 1 - math.Exp(-v.PerSentence*c.mean)}
 	predicates, total := map[string]float32{}, float32(0)
-	for _, u := range v.byLemma[c.lemma] {
-		predicates[v.Units[u].Predicate] += v.units.Row(row)[u]
-		total += v.units.Row(row)[u]
+	units := v.byLemma[c.lemma]
+	for i, p := range c.units[row*len(units):][:len(units)] {
+		predicates[v.Units[units[i]].Predicate] += p
+		total += p
 	}
-	for i, hi := v.Span(row); i < hi; i++ {
+	for i, hi := v.Span(v.first + row); i < hi; i++ {
 		if src := v.sources[i]; src.lemma() == c.lemma {
 			predicates[outcome(src.rule, src.way)] += v.edges[i]
 			total += v.edges[i]
-			g.Backing = append(g.Backing, Backing{src.rule, v.story.firstEvent + src.event, v.edges[i]})
+			g.Backing = append(g.Backing, Backing{src.rule, v.Story.firstEvent + src.event, v.edges[i]})
 		}
 	}
 	for name, p := range predicates {
@@ -185,28 +125,24 @@ func (v *ballot) guess(c candidate, row int) Guess {
 	return g
 }
 
-// Predict returns the likeliest lemmas that allow accepts: those of the
-// sentence after a story, and those of one that is missing inside it.
-func (m *Model) Predict(g *nn.Graph, s *Story, top int, allow func(lemma string) bool) (next, missing []Guess) {
+// Probe returns the scores of every head on a sample, so that two devices can be compared.
+func (m *Model) Probe(g *nn.Graph) (scores []nn.Matrix) {
+	d := new(schemas.Events)
+	var rules [][]*schemas.Rule
+	for n := range 5 {
+		d.Sentences = append(d.Sentences, schemas.Gist{Words: m.Words[:min(n, len(m.Words))]})
+		for i := range 4 {
+			u, other := m.Units[(7*n+i)%len(m.Units)], m.Units[(n+11*i)%len(m.Units)]
+			d.Events = append(d.Events, schemas.Event{Unit: u.Name, Lemma: u.Lemma, Sentence: n})
+			rules = append(rules, []*schemas.Rule{{Cause: schemas.Pattern{Predicate: u.Name}, Effect: schemas.Pattern{Predicate: other.Name}, Support: n + i}})
+		}
+	}
+	s := m.Read(d, 0, len(d.Sentences), rules, rules)
 	b := m.read(g, []*Story{s})
-	v := b.vote(aheadHead, []query{{token: len(s.tokens) - 1}}, top, allow)
-	for _, c := range v.candidates {
-		next = append(next, v.guess(c, 0))
+	for kind := range m.heads {
+		f := b.answer(kind, []query{{0, s.sentences[1].start, 1}, {0, s.sentences[4].start, 4}})
+		scores = append(scores, g.Fetch(f.Scores), g.Fetch(f.Gates), g.Fetch(f.Edges))
 	}
-	var gaps []query
-	for n := 1; n < len(s.sentences); n++ {
-		gaps = append(gaps, query{token: s.sentences[n].start, resume: n})
-	}
-	if len(gaps) == 0 {
-		return next, nil
-	}
-	v = b.vote(gapHead, gaps, max(top, shortLemmas), allow)
-	b.rescore(v, gaps)
-	for _, c := range v.candidates[:min(top, len(v.candidates))] {
-		row := slices.Index(c.rows, slices.Max(c.rows))
-		guess := v.guess(c, row)
-		guess.Sentence = s.firstSentence + gaps[row].resume
-		missing = append(missing, guess)
-	}
-	return next, missing
+	g.Wait()
+	return scores
 }

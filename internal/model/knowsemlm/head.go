@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ensue/internal/nn"
+	"ensue/internal/nn/kernel"
 )
 
 // The heads predict the next token, the events of the next sentence, and those
@@ -73,8 +74,11 @@ type source struct {
 // ask answers queries from the given states, which have a row for each.
 func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 	g, h := b.g, b.heads[kind]
-	x, gateIn := states, g.Constant(len(queries), 1)
-	if !b.Config.Paper {
+	x := states
+	var gateIn nn.Value
+	if b.Config.Paper {
+		gateIn = g.Input(kernel.New(len(queries), 1))
+	} else {
 		x = nn.Dropout(g, nn.Join(g, append(b.context(kind, queries), states)...), dropout)
 		x = nn.Join(g, x, nn.GELU(g, h.hidden.Apply(g, x)))
 		gateIn = x
@@ -83,7 +87,7 @@ func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 	var boosts []nn.Boost
 	// A query meets about this many rules, and growing the lists would cost more than scoring them.
 	guess := 48 * len(queries)
-	rows, causes := make([]int, 0, guess), make([]int, 0, guess)
+	causes, outcomes := make([]nn.Cell, 0, guess), make([]nn.Cell, 0, guess)
 	f.sources, f.Outcomes = make([]source, 0, guess), make([]int, 0, guess)
 	var features nn.Bags
 	features.Grow(guess, 3*guess)
@@ -98,7 +102,8 @@ func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 		}
 		s.eachEdge(kind, q, func(src source) {
 			distance := src.distance
-			rows, causes = append(rows, row), append(causes, int(s.events[src.event].unit))
+			causes = append(causes, nn.Cell{Row: int32(row), Col: s.events[src.event].unit})
+			outcomes = append(outcomes, nn.Cell{Row: int32(row), Col: src.outcome})
 			f.sources, f.Outcomes = append(f.sources, src), append(f.Outcomes, int(src.outcome))
 			if seen[src.outcome] {
 				distance += window
@@ -109,7 +114,7 @@ func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 				features.Put(base+int(src.support), base+supportLevels+int(src.weight), base+supportLevels+weightLevels+distance)
 			}
 		})
-		f.Ends = append(f.Ends, len(rows))
+		f.Ends = append(f.Ends, len(causes))
 		clear(seen)
 	}
 	f.Scores = b.units.Scores(g, f.vectors, h.boosts.Apply(g, x), boosts)
@@ -117,7 +122,7 @@ func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
 	if !b.Config.Paper {
 		x = f.vectors
 	}
-	f.Edges = nn.Add(g, b.units.Dots(g, h.cause.Apply(g, x), rows, causes), b.units.Dots(g, h.outcome.Apply(g, x), rows, f.Outcomes))
+	f.Edges = nn.Add(g, b.units.Dots(g, h.cause.Apply(g, x), causes), b.units.Dots(g, h.outcome.Apply(g, x), outcomes))
 	f.Edges = nn.Add(g, f.Edges, nn.Pool(g, nn.Embed(g, h.features, allFeatures), &features))
 	return f
 }
@@ -136,7 +141,7 @@ func (b *batch) answer(kind int, queries []query) forecast {
 	for _, q := range queries {
 		rows.Put(b.firstToken[q.story] + q.token)
 	}
-	return b.ask(kind, queries, nn.Pool(b.g, b.states, &rows))
+	return b.ask(kind, queries, nn.Pool(b.g, b.states.Output, &rows))
 }
 
 // context returns the words of all that a head may read, of the last sentence,

@@ -3,6 +3,8 @@ package knowsemlm
 import (
 	"math"
 
+	"github.com/tphakala/simd/f64"
+
 	"ensue/internal/nn"
 )
 
@@ -96,10 +98,11 @@ func (m *Model) Surprise(g *nn.Graph, s *Story) (tokens int, model, unigram floa
 		total += u.Count + 1
 	}
 	var queries []query
-	var targets [][]int
+	var targets []int
 	for t, next := range s.tokens[1:] {
-		queries, targets = append(queries, query{token: t}), append(targets, []int{int(next.unit)})
+		queries, targets = append(queries, query{token: t}), append(targets, int(next.unit))
 		unigram -= math.Log(float64(m.Units[next.unit].Count+1) / float64(total))
 	}
-	return len(queries), float64(m.read(g, []*Story{s}).losses(tokenHead, queries, targets, 1)[0].Data[0]), unigram
+	b := m.read(g, []*Story{s})
+	return len(queries), -f64.Sum(b.likelihoods(b.answer(tokenHead, queries), targets)), unigram
 }

@@ -75,9 +75,10 @@ type Model struct {
 	unitIDs, wordIDs map[string]int
 	// byLemma holds the units of each lemma.
 	byLemma map[string][]int
-	// lemmas lists them, and lemmaOf has the place there of each unit's, or -1.
-	lemmas  []string
-	lemmaOf []int32
+	// lemmas lists them in order, and lemmaUnits has a bag for each.
+	lemmas     []string
+	lemmaIDs   map[string]int
+	lemmaUnits nn.Bags
 
 	units, attributes nn.Tied
 	words             *nn.Param
@@ -105,11 +106,10 @@ func New(meta Meta) (*Model, error) {
 			m.byLemma[u.Lemma] = append(m.byLemma[u.Lemma], i)
 		}
 	}
-	m.lemmas, m.lemmaOf = slices.Sorted(maps.Keys(m.byLemma)), slices.Repeat([]int32{-1}, len(meta.Units))
+	m.lemmas, m.lemmaIDs = slices.Sorted(maps.Keys(m.byLemma)), map[string]int{}
 	for i, lemma := range m.lemmas {
-		for _, u := range m.byLemma[lemma] {
-			m.lemmaOf[u] = int32(i)
-		}
+		m.lemmaIDs[lemma] = i
+		m.lemmaUnits.Put(m.byLemma[lemma]...)
 	}
 	for i, w := range meta.Words {
 		m.wordIDs[w] = i

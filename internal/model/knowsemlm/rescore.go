@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
+
 	"ensue/internal/nn"
 )
 
@@ -21,93 +23,113 @@ const (
 // already lowers recall on development data.
 const trust = 0.1
 
+// runs collects short runs of tokens that resume from places in stories.
+type runs struct {
+	inputs
+	starts, lengths []int
+	// Each token has a query for the next, which is its target.
+	queries []query
+	targets []int
+}
+
+// add queues a first token, read after the one at start, and those after a
+// gap. It returns the number of the run.
+func (r *runs) add(b *batch, gap query, first token, start int) int {
+	s := b.stories[gap.story]
+	n := min(lookAhead, len(s.tokens)-1-gap.token)
+	for at := gap.token; at < gap.token+n; at++ {
+		r.inputs.add(b, gap.story, first)
+		first = s.tokens[at+1]
+		r.queries, r.targets = append(r.queries, query{story: gap.story, token: at}), append(r.targets, int(first.unit))
+	}
+	r.lengths, r.starts = append(r.lengths, n), append(r.starts, b.firstToken[gap.story]+start)
+	return len(r.lengths) - 1
+}
+
+// score returns the log-likelihood of the targets of each run.
+func (r *runs) score(b *batch) []float64 {
+	states := b.lstm.Apply(b.g, r.vectors(b), r.lengths, b.states.At(b.g, r.starts))
+	rows, sums := b.likelihoods(b.ask(tokenHead, r.queries, states.Output), r.targets), make([]float64, len(r.lengths))
+	for i, n := range r.lengths {
+		sums[i], rows = f64.Sum(rows[:n]), rows[n:]
+	}
+	return sums
+}
+
+// A trial has the runs with and without a candidate in a gap.
+type trial struct {
+	chance        *float64
+	with, without int
+}
+
 // rescore weighs the best pairs of a gap and a lemma by sequence probability,
 // as section 5.1 of the paper does: by how much likelier the story's next
 // tokens become once the event is put in.
-func (b *batch) rescore(v *ballot, gaps []query) {
-	s := b.stories[0]
-	type trial struct {
-		// rows is the candidate's, and nil in a run with nothing put in.
-		rows []float64
-		gap  int
+func (b *batch) rescore(ballots []*ballot) {
+	var r runs
+	trials := make([][]trial, len(ballots))
+	for i, v := range ballots {
+		trials[i] = b.shortlist(v, &r)
 	}
-	var trials []trial
-	var in inputs
-	var lengths, targets []int
-	var starts []nn.State
-	var queries []query
-	// run queues a first token and those after a gap, with a query for each that it must predict.
-	run := func(first token, start, gap int) {
-		from := gaps[gap].token
-		n := min(lookAhead, len(s.tokens)-1-from)
-		for i := range n {
-			if i > 0 {
-				first = s.tokens[from+i]
-			}
-			in.add(b, 0, first)
-			queries, targets = append(queries, query{token: from + i}), append(targets, int(s.tokens[from+i+1].unit))
+	if len(r.lengths) == 0 {
+		return
+	}
+	likelihoods := r.score(b)
+	for i, v := range ballots {
+		// The shortlist keeps its total, so that the probabilities stay calibrated.
+		var before, after float64
+		for _, t := range trials[i] {
+			before += *t.chance
+			*t.chance *= math.Exp(trust * (likelihoods[t.with] - likelihoods[t.without]))
+			after += *t.chance
 		}
-		lengths, starts = append(lengths, n), append(starts, b.stateAt(start))
+		for _, t := range trials[i] {
+			*t.chance *= before / after
+		}
+		v.rank()
 	}
-	// plain has the run with nothing put in, for each gap that is tried.
-	plain := map[int]int{}
+}
+
+func (b *batch) shortlist(v *ballot, r *runs) (trials []trial) {
+	without := map[int]int{}
 	for _, c := range v.candidates[:min(shortLemmas, len(v.candidates))] {
-		order := make([]int, len(gaps))
+		order := make([]int, len(v.queries))
 		for i := range order {
 			order[i] = i
 		}
 		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(c.rows[j], c.rows[i]) })
 		unit := int32(b.unitIDs[v.guess(c, order[0]).Predicate])
-		for _, gap := range order[:min(shortGaps, len(order))] {
-			at := gaps[gap].token
-			if _, ok := plain[gap]; !ok {
-				plain[gap], trials = len(trials), append(trials, trial{})
-				run(s.tokens[at], at-1, gap)
+		for _, row := range order[:min(shortGaps, len(order))] {
+			gap := v.queries[row]
+			if _, ok := without[row]; !ok {
+				without[row] = r.add(b, gap, v.Story.tokens[gap.token], gap.token-1)
 			}
-			trials = append(trials, trial{c.rows, gap})
-			run(token{unit: unit}, at, gap)
+			trials = append(trials, trial{&c.rows[row], r.add(b, gap, token{unit: unit}, gap.token), without[row]})
 		}
 	}
-	if len(trials) == 0 {
-		return
-	}
-	states, _ := b.lstm.Apply(b.g, in.vectors(b), lengths, starts)
-	likelihoods := sumRuns(b.ask(tokenHead, queries, states), targets, lengths)
-
-	// The shortlist keeps its total, so that the probabilities stay calibrated.
-	var before, after float64
-	for i, t := range trials {
-		if t.rows != nil {
-			before += t.rows[t.gap]
-			t.rows[t.gap] *= math.Exp(trust * (likelihoods[i] - likelihoods[plain[t.gap]]))
-			after += t.rows[t.gap]
-		}
-	}
-	for _, t := range trials {
-		if t.rows != nil {
-			t.rows[t.gap] *= before / after
-		}
-	}
-	v.rank()
+	return trials
 }
 
-// sumRuns returns the log-likelihood of the targets in each run of rows.
-func sumRuns(f forecast, targets, lengths []int) []float64 {
-	sums, row, shares := make([]float64, len(lengths)), 0, make([]float32, len(f.Outcomes))
-	for i, n := range lengths {
-		for range n {
-			lo, hi := f.Span(row)
-			p, q := f.Scores.Row(row), shares[lo:hi]
-			lambda := f.Split(row, p, q)
-			chance := (1 - lambda) * p[targets[row]]
-			for j, outcome := range f.Outcomes[lo:hi] {
-				if outcome == targets[row] {
-					chance += lambda * q[j]
-				}
-			}
-			sums[i] += math.Log(float64(chance))
-			row++
-		}
+// likelihoods returns the log-likelihood of the target of each row.
+func (b *batch) likelihoods(f forecast, targets []int) []float64 {
+	cells := make([]nn.Cell, len(targets))
+	for row, unit := range targets {
+		cells[row] = nn.Cell{Row: int32(row), Col: int32(unit)}
 	}
-	return sums
+	plain := nn.Normalize(b.g, f.Scores).Chances(b.g, cells)
+	f.Fetch(b.g)
+	b.g.Wait()
+	out, shares := make([]float64, len(targets)), make([]float32, len(f.Outcomes))
+	for row, unit := range targets {
+		lo, hi := f.Span(row)
+		lambda := f.Split(row, shares[lo:hi])
+		chance := (1 - lambda) * plain[row]
+		for i := lo; i < hi; i++ {
+			if f.Outcomes[i] == unit {
+				chance += lambda * shares[i]
+			}
+		}
+		out[row] = math.Log(float64(chance))
+	}
+	return out
 }

@@ -95,6 +95,22 @@ func (w *Int8) setColumn(j int, q []int8) {
 	}
 }
 
+// Outputs returns the weights as they were rounded, with a row for each output.
+func (w *Int8) Outputs() Matrix {
+	m := New(w.out, w.in)
+	for j := range w.out {
+		row, scale := m.Row(j), w.column(j)[0]
+		for k := range row {
+			if w.panels == nil {
+				row[k] = scale * w.whole.Row(k)[j]
+			} else {
+				row[k] = scale * float32(int8(w.panels[(j/tileCols*w.depth+k/4)*tileCols+j%tileCols]>>(k%4*8)))
+			}
+		}
+	}
+	return m
+}
+
 func (w *Int8) column(j int) []float32 {
 	return w.columns[j/tileCols*4*tileCols+j%tileCols:]
 }
