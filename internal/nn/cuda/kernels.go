@@ -1,0 +1,165 @@
+package cuda
+
+import (
+	_ "embed"
+
+	"ensue/internal/nn"
+)
+
+//go:embed kernels.ptx
+var ptx string
+
+// This file mirrors kernels.cu, which explains each type. A test compares the
+// two field by field.
+
+const (
+	block     = 256
+	warp      = 32
+	normLanes = 16
+)
+
+// A kernel takes one argument, of type A. It is an index into kernels.
+type kernel[A any] int
+
+type kernelInfo struct {
+	name    string
+	threads int
+	args    any
+}
+
+var kernels []kernelInfo
+
+func declare[A any](name string, threads int) kernel[A] {
+	var args A
+	kernels = append(kernels, kernelInfo{name, threads, args})
+	return kernel[A](len(kernels) - 1)
+}
+
+var (
+	pool        = declare[poolArgs]("pool", block)
+	add         = declare[addArgs]("add", block)
+	gelu        = declare[geluArgs]("gelu", block)
+	paste       = declare[pasteArgs]("paste", block)
+	standardize = declare[standardizeArgs]("standardize", block)
+	fetch       = declare[fetchArgs]("fetch", block)
+	attend32    = declare[attendArgs]("attend32", warp)
+	attend64    = declare[attendArgs]("attend64", warp)
+	relate      = declare[relateArgs]("relate", block)
+	boost       = declare[boostArgs]("boost", block)
+	dots        = declare[dotsArgs]("dots", block)
+	aim         = declare[aimArgs]("aim", 1)
+	recur       = declare[recurArgs]("recur", block)
+	normalize   = declare[normalizeArgs]("normalize", block)
+	chances     = declare[chancesArgs]("chances", block)
+	blend       = declare[blendArgs]("blend", block)
+	top         = declare[topArgs]("top", block)
+)
+
+type span[T any] struct {
+	data address
+	size int64
+}
+
+type lists[T any] struct {
+	items span[T]
+	ends  span[int32]
+}
+
+type floats = [8]float32
+
+type matrix struct {
+	data, bias address
+	rows, cols int32
+}
+
+func (m matrix) packs() int { return int(m.cols+7) / 8 }
+
+// stride is the number of halves in a row.
+func (m matrix) stride() int { return 8 * m.packs() }
+func (m matrix) bytes() int  { return 2 * int(m.rows) * m.stride() }
+
+// slice returns so many rows from first on.
+func (m matrix) slice(first, rows int) matrix {
+	return matrix{m.data + address(2*first*m.stride()), m.bias, int32(rows), m.cols}
+}
+
+type (
+	tile  struct{ query, first, end int32 }
+	peak  struct{ score, chance float32 }
+	sweep struct {
+		in, output, memory, start matrix
+		ends                      span[int32]
+		first                     int32
+	}
+	distribution struct {
+		scores matrix
+		peaks  span[peak]
+	}
+)
+
+type (
+	poolArgs struct {
+		y, x matrix
+		bags lists[nn.Term]
+	}
+	addArgs   struct{ y, a, b matrix }
+	geluArgs  struct{ y, x matrix }
+	pasteArgs struct {
+		y, x        matrix
+		first, cols int32
+	}
+	standardizeArgs struct {
+		y, a, b    matrix
+		gain, bias span[floats]
+	}
+	fetchArgs struct {
+		out span[float32]
+		x   matrix
+	}
+	attendArgs struct {
+		y, qkv matrix
+		tiles  span[tile]
+		heads  int32
+	}
+	relateArgs struct {
+		z, x, y, table matrix
+		left, right    span[int32]
+		features       lists[int32]
+		first          int32
+	}
+	boostArgs struct {
+		y, amounts matrix
+		boosts     span[nn.Boost]
+		amount     int32
+	}
+	dotsArgs struct {
+		y, x, table matrix
+		cells       span[nn.Cell]
+	}
+	aimArgs struct {
+		at    span[sweep]
+		sweep sweep
+	}
+	recurArgs struct {
+		sweep       span[sweep]
+		gates, last matrix
+		step        int32
+	}
+	normalizeArgs struct{ d distribution }
+	chancesArgs   struct {
+		out   span[float32]
+		d     distribution
+		cells span[nn.Cell]
+	}
+	blendArgs struct {
+		columns span[float32]
+		d       distribution
+		rows    lists[nn.Term]
+	}
+	topArgs struct {
+		out             span[nn.Place]
+		totals, columns span[float32]
+		groups, extra   lists[nn.Term]
+		cols, places    int32
+	}
+)

@@ -1,0 +1,183 @@
+package cuda
+
+import (
+	"fmt"
+
+	"ensue/internal/nn"
+)
+
+// The exported methods in this file implement nn.Device.
+
+func value(m matrix) nn.Value {
+	return nn.Value{Matrix: nn.Matrix{Rows: int(m.rows), Cols: int(m.cols)}, Buffer: &m}
+}
+
+// of returns a value's matrix, which for the zero value has no rows.
+func of(v nn.Value) matrix {
+	if v.Buffer == nil {
+		return matrix{}
+	}
+	return *v.Buffer.(*matrix)
+}
+
+// threads is one for each pack.
+func (m matrix) threads() int { return int(m.rows) * m.packs() }
+
+func (s *Stream) Input(src nn.Matrix) nn.Value {
+	m := matrix{rows: int32(src.Rows), cols: int32(src.Cols)}
+	at, host := s.up.take(m.bytes())
+	m.data = at
+	m.encode(host, src)
+	return value(m)
+}
+
+func (s *Stream) Fetch(x nn.Value) nn.Matrix {
+	out, host := reserve[float32](&s.down, x.Rows*x.Cols)
+	fetch.launch(s, len(host), fetchArgs{out, of(x)})
+	return nn.Matrix{Rows: x.Rows, Cols: x.Cols, Stride: x.Cols, Data: host}
+}
+
+func (s *Stream) Embed(table *nn.Param, bags *nn.Bags) nn.Value {
+	return s.Pool(value(s.table(table)), bags)
+}
+
+func (s *Stream) Pool(x nn.Value, bags *nn.Bags) nn.Value {
+	y := s.values.matrix(bags.Len(), x.Cols)
+	pool.launch(s, y.threads(), poolArgs{y, of(x), s.sendBags(bags)})
+	return value(y)
+}
+
+func (s *Stream) Linear(l nn.Linear, x nn.Value) nn.Value {
+	// Our kernels add a bias as they read, but cuBLAS does not.
+	if of(x).bias != 0 {
+		x = s.Add(x, nn.Value{})
+	}
+	y := s.values.matrix(x.Rows, l.B.Cols)
+	s.multiply(y, of(x), s.outputs(l.W))
+	y.bias = s.vector(l.B).data
+	return value(y)
+}
+
+func (s *Stream) Norm(n nn.Norm, a, b nn.Value) nn.Value {
+	y := s.values.matrix(a.Rows, a.Cols)
+	standardize.launch(s, a.Rows*normLanes, standardizeArgs{y, of(a), of(b), s.vector(n.Gain), s.vector(n.Bias)})
+	return value(y)
+}
+
+func (s *Stream) GELU(x nn.Value) nn.Value {
+	y := s.values.matrix(x.Rows, x.Cols)
+	gelu.launch(s, y.threads(), geluArgs{y, of(x)})
+	return value(y)
+}
+
+func (s *Stream) Add(a, b nn.Value) nn.Value {
+	y := s.values.matrix(a.Rows, a.Cols)
+	add.launch(s, y.threads(), addArgs{y, of(a), of(b)})
+	return value(y)
+}
+
+func (s *Stream) Overwrite(dst, src nn.Value) {
+	y := dst.Buffer.(*matrix)
+	y.bias = 0
+	add.launch(s, y.threads(), addArgs{y: *y, a: of(src)})
+}
+
+func (s *Stream) Join(xs []nn.Value) nn.Value {
+	width := 0
+	for _, x := range xs {
+		width += x.Cols
+	}
+	y, first := s.values.matrix(xs[0].Rows, width), 0
+	for i, x := range xs {
+		cols := x.Cols
+		if i == len(xs)-1 {
+			cols = y.stride() - first
+		}
+		paste.launch(s, x.Rows*cols, pasteArgs{y, of(x), int32(first), int32(cols)})
+		first += cols
+	}
+	return value(y)
+}
+
+func (s *Stream) Attention(qkv nn.Value, lengths []int, heads int) nn.Value {
+	y := s.values.matrix(qkv.Rows, qkv.Cols/3)
+	k, size := attend32, int(y.cols)/heads
+	if size%8 != 0 || size > 64 {
+		panic(fmt.Errorf("the GPU needs attention heads of 8, 16 and so on up to 64 numbers, and these have %d", size))
+	} else if size > 32 {
+		k = attend64
+	}
+	var tiles []tile
+	first := int32(0)
+	for _, n := range lengths {
+		end := first + int32(n)
+		for query := first; query < end; query += warp {
+			tiles = append(tiles, tile{query, first, end})
+		}
+		first = end
+	}
+	k.launch(s, len(tiles)*heads*warp, attendArgs{y, of(qkv), send(s, tiles), int32(heads)})
+	return value(y)
+}
+
+func (s *Stream) Relate(scorer nn.PairScorer, x, y nn.Value, pairs *nn.Pairs) nn.Value {
+	width := scorer.Features.Cols
+	if width%8 != 0 {
+		panic(fmt.Errorf("the GPU needs a pair's width to be a multiple of 8, and it is %d", width))
+	}
+	scores := s.values.matrix(pairs.Len(), scorer.Out.B.Cols)
+	defer s.Free(s.Mark())
+	// Pairs grow as the square of a sentence. So many at a time stay in the cache.
+	const most = 1 << 16
+	z := s.values.matrix(min(most, pairs.Len()), width)
+	args := relateArgs{
+		x: of(x), y: of(y), table: s.table(scorer.Features), left: send(s, pairs.Left), right: send(s, pairs.Right),
+		features: lists[int32]{send(s, pairs.Features), send(s, pairs.Ends)},
+	}
+	for first := 0; first < pairs.Len(); first += most {
+		n := min(most, pairs.Len()-first)
+		args.z, args.first = z.slice(0, n), int32(first)
+		relate.launch(s, args.z.threads(), args)
+		s.multiply(scores.slice(first, n), args.z, s.outputs(scorer.Out.W))
+	}
+	scores.bias = s.vector(scorer.Out.B).data
+	return value(scores)
+}
+
+func (s *Stream) Scores(t nn.Tied, x, amounts nn.Value, boosts []nn.Boost) nn.Value {
+	y, sent := s.Linear(nn.Linear{W: t.Table, B: t.Bias}, x), send(s, boosts)
+	for amount := range int32(amounts.Cols) {
+		boost.launch(s, len(boosts), boostArgs{of(y), of(amounts), sent, amount})
+	}
+	return y
+}
+
+func (s *Stream) Dots(t nn.Tied, x nn.Value, cells []nn.Cell) nn.Value {
+	y := s.values.matrix(len(cells), 1)
+	dots.launch(s, len(cells), dotsArgs{y, of(x), s.table(t.Table), send(s, cells)})
+	return value(y)
+}
+
+func (s *Stream) Normalize(scores nn.Value) nn.Distribution {
+	peaks, _ := reserve[peak](&s.values, scores.Rows)
+	d := distribution{of(scores), peaks}
+	normalize.launch(s, scores.Rows*warp, normalizeArgs{d})
+	return nn.Distribution{Value: nn.Value{Matrix: scores.Matrix, Buffer: d}}
+}
+
+func (s *Stream) Chances(d nn.Distribution, cells []nn.Cell) []float32 {
+	out, host := reserve[float32](&s.down, len(cells))
+	chances.launch(s, len(cells), chancesArgs{out, d.Buffer.(distribution), send(s, cells)})
+	return host
+}
+
+func (s *Stream) Top(d nn.Distribution, p nn.Poll) []nn.Place {
+	defer s.Free(s.Mark())
+	n := p.Rows.Len()
+	columns, _ := reserve[float32](&s.values, n*d.Cols)
+	totals, _ := reserve[float32](&s.values, n*p.Groups.Len())
+	out, host := reserve[nn.Place](&s.down, n*p.Places)
+	blend.launch(s, n*d.Cols, blendArgs{columns, d.Buffer.(distribution), s.sendBags(&p.Rows)})
+	top.launch(s, n*block, topArgs{out, totals, columns, s.sendBags(p.Groups), s.sendBags(&p.Extra), int32(d.Cols), int32(p.Places)})
+	return host
+}
