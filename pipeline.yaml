@@ -6,6 +6,9 @@ version: 1
 # The embedded log and the knowledge base live here.
 data: ${ENSUE_DATA:.ensue}
 
+# Where the models run: cpu, cuda, or auto, which takes a GPU if one works.
+device: ${ENSUE_DEVICE:auto}
+
 kafka:
   # With no brokers, the topics are in the embedded log.
   brokers: ${ENSUE_BROKERS:}

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
+	"ensue/internal/device"
 	"ensue/internal/lexicon"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/knowsemlm"
-	"ensue/internal/nn"
 	"ensue/internal/phrase"
 	"ensue/mine"
 	"ensue/schemas"
@@ -26,19 +26,27 @@ type Options struct {
 	NamePeople bool
 }
 
-// A Predictor is safe for concurrent use. Each call runs on one core.
+// A Predictor is safe for concurrent use. On the processor each call runs on
+// one core, and on a GPU the calls that overlap are batched together.
 type Predictor struct {
-	model  *knowsemlm.Model
-	graphs nn.Graphs
+	model *knowsemlm.Model
+	queue *device.Queue[*knowsemlm.Request]
 }
 
-// Open loads the model in a file, or the bundled one if path is empty.
-func Open(path string) (*Predictor, error) {
+// Open loads the model in a file, or the bundled one if path is empty, to run on the processor.
+func Open(path string) (*Predictor, error) { return OpenOn(device.CPU, path) }
+
+// OpenOn is like Open, but runs on "cpu", "cuda", or "auto", which is a GPU if one works.
+func OpenOn(where, path string) (*Predictor, error) {
 	m, err := bundled.Open(knowsemlm.Kind, path, knowsemlm.Open)
 	if err != nil {
 		return nil, err
 	}
-	return &Predictor{model: m}, nil
+	queue, err := device.NewQueue(where, m.Network())
+	if err != nil {
+		return nil, err
+	}
+	return &Predictor{m, queue}, nil
 }
 
 // Name is the model's name, as its predictions give it.
@@ -52,28 +60,51 @@ const (
 
 // Predict returns the prediction for a document. It fails if the record is malformed.
 func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*schemas.Prediction, error) {
-	advice, err := k.Consult(d)
+	all, err := p.PredictAll([]*schemas.Events{d}, k, o)
 	if err != nil {
 		return nil, err
 	}
-	out := &schemas.Prediction{
-		Header: d.Header, Title: d.Title, URL: d.URL, Model: p.Name(), Knowledge: advice.Version,
-		Next: []schemas.Expectation{}, Missing: []schemas.Omission{},
-	}
-	if d.Deleted {
-		return out, nil
-	}
-	if len(d.Events) == 0 {
-		out.Note = "The text tells of no event, so there is too little to go on."
-		return out, nil
-	}
-	r := &knowsemlm.Request{Top: cmp.Or(max(o.Top, 0), 10)}
-	if !o.All {
-		r.Barred = lexicon.Stale(d)
-	}
-	r.Story = p.model.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
-	p.graphs.With(func(g *nn.Graph) { p.model.Predict(g, r) })
+	return all[0], nil
+}
 
+// PredictAll gives each document the result of Predict, but is faster on a GPU.
+// It fails at once if any of them is malformed.
+func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Options) ([]*schemas.Prediction, error) {
+	all := make([]*schemas.Prediction, len(docs))
+	var requests []*knowsemlm.Request
+	var owners []int
+	for i, d := range docs {
+		advice, err := k.Consult(d)
+		if err != nil {
+			return nil, err
+		}
+		all[i] = &schemas.Prediction{
+			Header: d.Header, Title: d.Title, URL: d.URL, Model: p.Name(), Knowledge: advice.Version,
+			Next: []schemas.Expectation{}, Missing: []schemas.Omission{},
+		}
+		if d.Deleted {
+			continue
+		}
+		if len(d.Events) == 0 {
+			all[i].Note = "The text tells of no event, so there is too little to go on."
+			continue
+		}
+		r := &knowsemlm.Request{Top: cmp.Or(max(o.Top, 0), 10)}
+		if !o.All {
+			r.Barred = lexicon.Stale(d)
+		}
+		r.Story = p.model.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
+		requests, owners = append(requests, r), append(owners, i)
+	}
+	p.queue.Do(requests...)
+	for n, i := range owners {
+		p.describe(all[i], docs[i], requests[n], o)
+	}
+	return all, nil
+}
+
+// describe puts the answer to a request into words.
+func (p *Predictor) describe(out *schemas.Prediction, d *schemas.Events, r *knowsemlm.Request, o Options) {
 	cast := phrase.NewCast(d)
 	for _, guess := range r.Next {
 		out.Next = append(out.Next, p.expect(guess, cast, o))
@@ -92,7 +123,6 @@ func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*s
 		}
 		out.Missing = append(out.Missing, omission)
 	}
-	return out, nil
 }
 
 func (p *Predictor) expect(guess knowsemlm.Guess, cast *phrase.Cast, o Options) schemas.Expectation {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"ensue/internal/nn"
 	"ensue/internal/parse"
 	"ensue/internal/text"
 	"ensue/schemas"
@@ -54,7 +53,7 @@ func (a *Annotator) Complete(given *schemas.Annotation) (*schemas.Annotation, er
 		s, words := r.find(p.Span)
 		s.Predicates = append(s.Predicates, parse.Predicate{Word: words.Start, Roleset: p.Roleset})
 	}
-	a.graphs.With(func(g *nn.Graph) { a.model.Annotate(g, r.sentences) })
+	a.queue.Do(r.sentences)
 	r.adopt(given)
 	own := r.annotation()
 	if !parsed {

@@ -6,27 +6,35 @@ import (
 	"cmp"
 	"regexp"
 
+	"ensue/internal/device"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
-	"ensue/internal/nn"
 	"ensue/internal/parse"
 	"ensue/internal/text"
 	"ensue/schemas"
 )
 
-// An Annotator is safe for concurrent use. Each call runs on one core.
+// An Annotator is safe for concurrent use. On the processor each call runs on
+// one core, and on a GPU the calls that overlap are batched together.
 type Annotator struct {
-	model  *annotator.Model
-	graphs nn.Graphs
+	model *annotator.Model
+	queue *annotator.Queue
 }
 
-// Open loads the annotator in a file, or the bundled one if path is empty.
-func Open(path string) (*Annotator, error) {
+// Open loads the annotator in a file, or the bundled one if path is empty, to run on the processor.
+func Open(path string) (*Annotator, error) { return OpenOn(device.CPU, path) }
+
+// OpenOn is like Open, but runs on "cpu", "cuda", or "auto", which is a GPU if one works.
+func OpenOn(where, path string) (*Annotator, error) {
 	m, err := bundled.Open(annotator.Kind, path, annotator.Open)
 	if err != nil {
 		return nil, err
 	}
-	return &Annotator{model: m}, nil
+	queue, err := device.NewQueue(where, m.Network())
+	if err != nil {
+		return nil, err
+	}
+	return &Annotator{m, queue}, nil
 }
 
 // Name is the model's name, as its records give it.
@@ -76,7 +84,7 @@ func (a *Annotator) annotate(split func(string) [][]text.Token, docs ...*schemas
 		}
 		sentences[i] = readings[i].sentences
 	}
-	a.graphs.With(func(g *nn.Graph) { a.model.Annotate(g, sentences...) })
+	a.queue.Do(sentences...)
 
 	all := make([]*schemas.Annotation, len(docs))
 	for i, d := range docs {

@@ -5,6 +5,7 @@ import (
 
 	"ensue/abstract"
 	"ensue/infer"
+	"ensue/internal/device"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -23,19 +24,15 @@ type InferOptions struct {
 	NamePeople bool   `yaml:"name_people" doc:"Allow a person's name in a predicted crime, arrest or death."`
 }
 
-type annotatorStage struct{ *preprocess.Annotator }
-
-func (s annotatorStage) Process(_ context.Context, docs []*schemas.Document) ([]*schemas.Annotation, error) {
-	return s.AnnotateAll(docs)
+// A modelStage runs a model on a device.
+type modelStage[In, Out schemas.Record] struct {
+	model, device string
+	process       func([]In) ([]Out, error)
 }
 
-// named is a stage whose results depend on a model.
-type named[In, Out schemas.Record] struct {
-	Each[In, Out]
-	name string
-}
-
-func (n named[In, Out]) Name() string { return n.name }
+func (s modelStage[In, Out]) Process(_ context.Context, in []In) ([]Out, error) { return s.process(in) }
+func (s modelStage[In, Out]) Name() string                                      { return s.model }
+func (s modelStage[In, Out]) workers() int                                      { return device.Callers(s.device) }
 
 func init() {
 	type (
@@ -47,12 +44,12 @@ func init() {
 	)
 	Register(Kind[PreprocessOptions, document, annotation]{
 		Name: "preprocess", Doc: "Finds the syntax, names, roles, frames, coreference and connectives of a text.",
-		Open: func(_ *Env, o PreprocessOptions) (Stage[document, annotation], error) {
-			a, err := preprocess.Open(o.Model)
+		Open: func(env *Env, o PreprocessOptions) (Stage[document, annotation], error) {
+			a, err := preprocess.OpenOn(env.device, o.Model)
 			if err != nil {
 				return nil, err
 			}
-			return annotatorStage{a}, nil
+			return modelStage[document, annotation]{a.Name(), env.device, a.AnnotateAll}, nil
 		},
 	})
 	Register(Kind[struct{}, annotation, events]{
@@ -68,14 +65,14 @@ func init() {
 	Register(Kind[InferOptions, events, prediction]{
 		Name: "infer", Doc: "Predicts the next events and the missing ones.", Defaults: InferOptions{Top: 10},
 		Open: func(env *Env, o InferOptions) (Stage[events, prediction], error) {
-			p, err := infer.Open(o.Model)
+			p, err := infer.OpenOn(env.device, o.Model)
 			if err != nil {
 				return nil, err
 			}
 			k, err := env.Knowledge()
-			return named[events, prediction]{func(d events) (prediction, error) {
-				return p.Predict(d, k, infer.Options{Top: o.Top, All: o.All, NamePeople: o.NamePeople})
-			}, p.Name()}, err
+			return modelStage[events, prediction]{p.Name(), env.device, func(docs []events) ([]prediction, error) {
+				return p.PredictAll(docs, k, infer.Options{Top: o.Top, All: o.All, NamePeople: o.NamePeople})
+			}}, err
 		},
 	})
 }

@@ -29,6 +29,7 @@ type Config struct {
 	Version   int           `yaml:"version" min:"1" doc:"The format of the file, which is 1."`
 	Data      string        `yaml:"data" doc:"The folder for the embedded log and the knowledge base."`
 	Knowledge string        `yaml:"knowledge" doc:"The base that the knowledge starts from: a file from ensue train knowledge, or none. Empty is the bundled base."`
+	Device    string        `yaml:"device" doc:"Where the models run: cpu, cuda, or auto, which takes a GPU if one works. Empty is auto."`
 	Kafka     KafkaConfig   `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
 	Stages    []StageConfig `yaml:"stages" doc:"The stages. A file that lists any replaces them all."`
 }
@@ -47,7 +48,7 @@ type StageConfig struct {
 	Kind    string `yaml:"kind" doc:"One of the kinds below. Empty is the same as the name."`
 	From    string `yaml:"from" doc:"The topic that it reads."`
 	To      string `yaml:"to" doc:"The topic that it writes."`
-	Workers int    `yaml:"workers" min:"0" doc:"How many batches it processes at once. Zero is one for each core."`
+	Workers int    `yaml:"workers" min:"0" doc:"How many batches it processes at once. Zero is one for each core, or four for a model on a GPU."`
 	Batch   int    `yaml:"batch" min:"0" doc:"The most records in a batch. Zero is 8."`
 	// Options points to the kind's struct of options.
 	Options any `yaml:"options" doc:"The options of its kind."`

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ensue/internal/device"
 )
 
 // These name the two ends of a run, where stages are chosen.
@@ -24,6 +26,9 @@ var legalName = regexp.MustCompile(`^[a-zA-Z0-9._-]{0,100}$`)
 func (c *Config) lint(d *decoder) {
 	if c.Data == "" {
 		d.fail(d.lines[&c.Data], "data must name a folder")
+	}
+	if err := device.Valid(c.Device); err != nil {
+		d.fail(d.lines[&c.Device], "%v", err)
 	}
 	if !legalName.MatchString(c.Kafka.Prefix) {
 		d.fail(d.lines[&c.Kafka.Prefix], "prefix may have only letters, digits, dots, dashes and underscores")

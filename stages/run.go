@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -140,7 +141,7 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 	if err := r.createTopics(ctx); err != nil {
 		return err
 	}
-	env := &Env{func() (*mine.Knowledge, error) { return r.Knowledge(ctx) }}
+	env := &Env{func() (*mine.Knowledge, error) { return r.Knowledge(ctx) }, r.config.Device}
 	remote, predicts, settings := slices.Contains(o.Stages, sinkName), false, sha256.New()
 	for _, s := range ordered {
 		options, _ := json.Marshal(s.Options)
@@ -162,7 +163,12 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 		if n, ok := stage.(interface{ Name() string }); ok {
 			fmt.Fprintln(settings, n.Name())
 		}
-		r.runners = append(r.runners, &runner{StageConfig: s, log: r.log, process: process, dead: &r.dead})
+		workers := runtime.GOMAXPROCS(0)
+		if w, ok := stage.(interface{ workers() int }); ok {
+			workers = w.workers()
+		}
+		slots := make(chan struct{}, cmp.Or(s.Workers, workers))
+		r.runners = append(r.runners, &runner{StageConfig: s, log: r.log, process: process, slots: slots, dead: &r.dead})
 	}
 	r.settings = fmt.Sprintf("%.4x", settings.Sum([]byte(nil)))
 	if !predicts {

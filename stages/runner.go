@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -45,7 +44,6 @@ type job struct {
 // run works until stop ends, and then finishes the jobs that have started. It
 // drops those too when abort ends.
 func (r *runner) run(stop, abort context.Context) error {
-	r.slots = make(chan struct{}, cmp.Or(r.Workers, runtime.GOMAXPROCS(0)))
 	// A job that started as its session ended is in no queue, and the stage must not be closed under it.
 	defer func() {
 		for range cap(r.slots) {

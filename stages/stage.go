@@ -56,6 +56,7 @@ type Kind[Options any, In, Out schemas.Record] struct {
 // An Env is what a run offers a stage as it opens.
 type Env struct {
 	knowledge func() (*mine.Knowledge, error)
+	device    string
 }
 
 // Knowledge returns the process's knowledge base, which the run keeps up with the pairs topic.

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"ensue/abstract"
+	"ensue/internal/device"
 	"ensue/preprocess"
 	"ensue/schemas"
 )
@@ -14,14 +15,14 @@ var errNoText = errors.New(`the record holds events, and this command needs a do
 // A lazyAnnotator is loaded only if a text is met.
 type lazyAnnotator func() (*preprocess.Annotator, error)
 
-func lazily(path string) lazyAnnotator {
-	return sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.Open(path) })
+func lazily(where, path string) lazyAnnotator {
+	return sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.OpenOn(where, path) })
 }
 
-func newLazyAnnotator(path string) (lazyAnnotator, error) {
-	open := lazily(path)
-	// A bad file is the user's mistake, and must not be blamed on each record.
-	if path != "" {
+func (a *app) lazyAnnotator(path string) (lazyAnnotator, error) {
+	open := lazily(a.device, path)
+	// A bad file or a missing GPU must not be blamed on each record.
+	if path != "" || a.device == device.CUDA {
 		if _, err := open(); err != nil {
 			return nil, err
 		}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"ensue/internal/device"
 )
 
 // A Process is what a command gets from the system.
@@ -30,7 +32,8 @@ type app struct {
 	json, verbose bool
 	config, data  string
 	brokers       []string
-	device        string
+	// device is the flag, and once the settings are read, the one in force.
+	device string
 }
 
 // Run runs a command, and returns its exit status.
@@ -46,7 +49,7 @@ An INPUT is a text file, a JSON Lines file of {"id","text"} objects, either one
 in gzip or zstd, a folder of them, or - for standard input.`,
 		Example: "  ensue predict story.txt\n  ensue run news.jsonl.zst --json\n  ensue kb query crash",
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
+		PersistentPreRunE: func(c *cobra.Command, _ []string) error { return a.start(c) },
 	}
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
@@ -54,9 +57,9 @@ in gzip or zstd, a folder of them, or - for standard input.`,
 	flags.StringVar(&a.config, "config", "", "a pipeline `file`, laid over the default one")
 	flags.StringVar(&a.data, "data", "", "the data `folder` (default .ensue)")
 	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
-	flags.StringVar(&a.device, "device", "auto", "where the models run: auto or cpu")
+	flags.StringVar(&a.device, "device", "", "where the models run: cpu, cuda, or auto, which takes a GPU if one works (default auto)")
 	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(),
-		a.tailCommand(), a.lagCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand())
+		a.tailCommand(), a.lagCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, c.CommandPath()+" --help")
 	})
@@ -82,16 +85,16 @@ in gzip or zstd, a folder of them, or - for standard input.`,
 	return 1
 }
 
-func (a *app) start() error {
+func (a *app) start(c *cobra.Command) error {
 	level := slog.LevelInfo
 	if a.verbose {
 		level = slog.LevelDebug
 	}
 	slog.SetDefault(slog.New(slog.NewTextHandler(a.logWriter(), &slog.HandlerOptions{Level: level})))
-	if a.device != "auto" && a.device != "cpu" {
-		return fmt.Errorf("this build has no device %q; choose auto or cpu", a.device)
+	if a.device == device.CUDA && c.Name() != doctorName {
+		return device.Ready(a.device)
 	}
-	return nil
+	return device.Valid(a.device)
 }
 
 func version() string {

@@ -19,28 +19,37 @@ type outcome struct {
 	stdout, stderr string
 }
 
-func ensue(t *testing.T, stdin string, args ...string) outcome {
-	t.Helper()
+func defaultPipeline() []byte {
 	pipeline, err := os.ReadFile("../../pipeline.yaml")
 	if err != nil {
-		t.Fatal(err)
+		panic(err)
 	}
+	return pipeline
+}
+
+// ensue runs a command on the processor, whose results do not depend on batches.
+func ensue(t *testing.T, stdin string, args ...string) outcome {
+	args = append([]string{"--device=cpu"}, args...)
 	var stdout, stderr bytes.Buffer
-	status := Run(t.Context(), Process{args, strings.NewReader(stdin), &stdout, &stderr, pipeline})
+	status := Run(t.Context(), Process{args, strings.NewReader(stdin), &stdout, &stderr, defaultPipeline()})
 	return outcome{status, stdout.String(), stderr.String()}
 }
 
 // objects runs a command with --json, which must succeed.
-func objects(t *testing.T, stdin string, args ...string) (out []map[string]any) {
+func objects(t *testing.T, stdin string, args ...string) []map[string]any {
 	t.Helper()
-	o := ensue(t, stdin, append(args, "--json")...)
+	return parse(t, ensue(t, stdin, append(args, "--json")...))
+}
+
+func parse(t *testing.T, o outcome) (out []map[string]any) {
+	t.Helper()
 	if o.status != 0 {
-		t.Fatalf("%v: %+v", args, o)
+		t.Fatalf("%+v", o)
 	}
 	for line := range strings.Lines(o.stdout) {
 		var object map[string]any
 		if err := json.Unmarshal([]byte(line), &object); err != nil {
-			t.Fatalf("%v printed %q: %v", args, line, err)
+			t.Fatalf("%q: %v", line, err)
 		}
 		out = append(out, object)
 	}
@@ -78,6 +87,7 @@ func TestJSONFields(t *testing.T) {
 		missing.after missing.fes missing.lemma missing.text missing.probability missing.because`)
 	has(t, objects(t, "", "eval", "missing", examples)[0], "task model items fresh_recall_at_10 baselines.frequency baselines.counting")
 	has(t, objects(t, "", "eval", "perplexity", examples)[0], "task model items perplexity baselines.frequency")
+	has(t, objects(t, "", "doctor")[0], "device usable detail")
 	has(t, objects(t, "", "models")[0], "model kind licence command data scores.name")
 }
 
@@ -176,7 +186,7 @@ func TestErrorsNameTheCure(t *testing.T) {
 		"predict --top 0":                     "at least 1",
 		"predict --model cli.go":              "make one with ensue train",
 		"predict --data nowhere":              "there is no data folder",
-		"predict --device cuda":               "choose auto or cpu",
+		"predict --device gpu":                "choose auto, cpu or cuda",
 		"annotate --format xml":               "choose text, json or conllu",
 		"kb forget":                           "choose from export, query, stats",
 		"lint cli.go":                         "cli.go:",

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
+	"ensue/internal/device"
 	"ensue/internal/eval"
 	"ensue/internal/gold"
 	"ensue/internal/model/annotator"
@@ -96,8 +98,15 @@ func (a *app) scoreAnnotator(path, dir, split string) (results []result, err err
 	if err != nil {
 		return nil, err
 	}
+	if _, err := a.settings(); err != nil {
+		return nil, err
+	}
+	queue, err := device.NewQueue(a.device, m.Network())
+	if err != nil {
+		return nil, err
+	}
 	defer a.endBar()
-	layers, err := score.Annotator(m, &gold.Dir{Path: dir}, split, func(done, all int) { a.progress("layers", done, all) })
+	layers, err := score.Annotator(queue, &gold.Dir{Path: dir}, split, func(done, all int) { a.progress("layers", done, all) })
 	for _, l := range layers {
 		results = append(results, result{"annotator", l.Name, l.Data, m.Name, l.Items, l.Model, map[string][]score.Measure{"lookup": l.Baseline}})
 	}
@@ -151,10 +160,10 @@ func (s scorer) score(ctx context.Context, task string, inputs []string) (r resu
 	if task == perplexityTask {
 		return s.perplexity(ctx, m, inputs)
 	}
-	p, modelErr := infer.Open(s.model)
-	read, annotatorErr := newLazyAnnotator(s.annotator)
+	p, modelErr := infer.OpenOn(s.device, s.model)
+	read, annotatorErr := s.lazyAnnotator(s.annotator)
 	in, inputErr := s.openInput(inputs)
-	if err := errors.Join(modelErr, annotatorErr, inputErr); err != nil {
+	if err := cmp.Or(modelErr, annotatorErr, inputErr); err != nil {
 		return r, err
 	}
 	var t eval.Tally
@@ -194,20 +203,32 @@ func (s scorer) score(ctx context.Context, task string, inputs []string) (r resu
 
 func (s scorer) perplexity(ctx context.Context, m *knowsemlm.Model, inputs []string) (result, error) {
 	type surprise struct {
+		story          *knowsemlm.Story
 		tokens         int
 		model, unigram float64
 	}
-	var graphs nn.Graphs
+	queue, err := device.NewQueue(s.device, device.Network[*surprise]{
+		Probe: m.Network().Probe, Cost: func(one *surprise) int { return one.story.Len() },
+		Run: func(g *nn.Graph, all ...*surprise) {
+			for _, one := range all {
+				g.Reset()
+				one.tokens, one.model, one.unigram = m.Surprise(g, one.story)
+			}
+		},
+	})
+	if err != nil {
+		return result{}, err
+	}
 	var sum surprise
-	err := eachEvents(ctx, s.app, s.annotator, inputs, func(d *schemas.Events) (out surprise, err error) {
+	err = eachEvents(ctx, s.app, s.annotator, inputs, func(d *schemas.Events) (out surprise, err error) {
 		advice, err := s.knowledge.Consult(d)
 		if err == nil && len(d.Sentences) > 0 {
-			story := m.Read(d, 0, min(len(d.Sentences), knowsemlm.MostSentences), advice.Effects, advice.Causes)
-			graphs.With(func(g *nn.Graph) { out.tokens, out.model, out.unigram = m.Surprise(g, story) })
+			out.story = m.Read(d, 0, min(len(d.Sentences), knowsemlm.MostSentences), advice.Effects, advice.Causes)
+			queue.Do(&out)
 		}
 		return out, err
 	}, func(one surprise) error {
-		sum = surprise{sum.tokens + one.tokens, sum.model + one.model, sum.unigram + one.unigram}
+		sum = surprise{nil, sum.tokens + one.tokens, sum.model + one.model, sum.unigram + one.unigram}
 		return nil
 	})
 	if err == nil && sum.tokens == 0 {

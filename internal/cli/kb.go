@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/device"
 	"ensue/internal/lexicon"
 	"ensue/mine"
 	"ensue/schemas"
@@ -73,7 +74,7 @@ func (a *app) kbQuery(k *mine.Knowledge, args []string) error {
 	}
 	rules := find(word)
 	// The annotator knows that "exploded" and "explosion" are both explode.
-	read := lazily("")
+	read := lazily(device.CPU, "")
 	for _, frame := range []string{"They %s it.", "The %s happened yesterday."} {
 		if len(rules) > 0 {
 			break

@@ -36,7 +36,7 @@ func eachEvents[T any](ctx context.Context, a *app, annotator string, names []st
 	if err != nil {
 		return err
 	}
-	read, err := newLazyAnnotator(annotator)
+	read, err := a.lazyAnnotator(annotator)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (a *app) predictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			p, err := infer.Open(models.infer.Model)
+			p, err := infer.OpenOn(a.device, models.infer.Model)
 			if err != nil {
 				return err
 			}
@@ -119,7 +119,7 @@ func (a *app) annotateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			read, err := newLazyAnnotator(models.annotator)
+			read, err := a.lazyAnnotator(models.annotator)
 			if err != nil {
 				return err
 			}

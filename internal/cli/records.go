@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"runtime"
 	"sync/atomic"
 
+	"ensue/internal/device"
 	"ensue/internal/input"
 	"ensue/schemas"
 )
@@ -43,8 +43,8 @@ func each[T any](ctx context.Context, a *app, in *input.Reader, annotator lazyAn
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer a.endBar()
-	cores := runtime.GOMAXPROCS(0)
-	queue, slots := make(chan *job, 16*cores), make(chan struct{}, cores)
+	workers := device.Callers(a.device)
+	queue, slots := make(chan *job, 16*workers), make(chan struct{}, workers)
 	var read atomic.Int64
 	go func() {
 		defer close(queue)

@@ -32,7 +32,7 @@ document. A document that has been processed is not processed again.
 				if in, err = a.openInput(args); err != nil {
 					return err
 				}
-				annotator := lazily(models.annotator)
+				annotator := lazily(a.device, models.annotator)
 				o.Input = func(yield func(schemas.Record) bool) {
 					for r := range in.Records() {
 						var next schemas.Record = r.Document

@@ -29,6 +29,8 @@ func (a *app) settings() (c stages.Config, err error) {
 	if c.Data = cmp.Or(a.data, c.Data); len(a.brokers) > 0 {
 		c.Kafka.Brokers = a.brokers
 	}
+	c.Device = cmp.Or(a.device, c.Device)
+	a.device = c.Device
 	return c, nil
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"ensue/internal/gold"
 	"ensue/internal/model/annotator"
-	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"
 	"ensue/internal/parse"
 )
@@ -34,9 +33,8 @@ type scorer func(gold, read []parse.Document) (items int, measures []Measure)
 
 // Annotator scores every layer on a split, dev or test. All but one are given
 // gold tokens and sentences. It calls progress, if set, after each layer.
-func Annotator(m *annotator.Model, dir *gold.Dir, split string, progress func(done, all int)) ([]Layer, error) {
-	var graphs nn.Graphs
-	model := func(s []*parse.Sentence) { graphs.With(func(g *nn.Graph) { m.Annotate(g, s) }) }
+func Annotator(queue *annotator.Queue, dir *gold.Dir, split string, progress func(done, all int)) ([]Layer, error) {
+	model := func(s []*parse.Sentence) { queue.Do(s) }
 	baseline := newLookup(dir).read
 	gum, ewt, propBank := dir.GUM(split), dir.EWT(split), dir.PropBank(split)
 	news := slices.DeleteFunc(slices.Clone(gum), func(d parse.Document) bool { return !strings.Contains(d.ID, "_news_") })

@@ -4,9 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/device"
 	"ensue/internal/nn"
 	"ensue/internal/parse"
 )
+
+// A Queue annotates documents.
+type Queue = device.Queue[[]*parse.Sentence]
+
+// Network is the model as a device runs it.
+func (m *Model) Network() device.Network[[]*parse.Sentence] {
+	return device.Network[[]*parse.Sentence]{Probe: device.Probe{Name: m.Name, Limit: device.ModelLimit, Scores: m.probe}, Run: m.Annotate, Cost: words}
+}
 
 // Annotate fills in every layer of some documents. No sentence may be empty or
 // longer than text.MaxSentence. On the processor, a document's result does not
@@ -28,8 +37,8 @@ func (m *Model) Annotate(g *nn.Graph, documents ...[]*parse.Sentence) {
 		}
 	}()
 	for lo, hi := 0, 0; lo < len(all); lo = hi {
-		for words := 0; hi < len(all) && words < g.Batch; hi++ {
-			words += len(all[hi].Words)
+		for n := 0; hi < len(all) && n < g.Batch; hi++ {
+			n += len(all[hi].Words)
 		}
 		g.Reset()
 		b := m.encode(g, all[lo:hi], nil)
@@ -48,17 +57,16 @@ func (m *Model) Annotate(g *nn.Graph, documents ...[]*parse.Sentence) {
 	}
 }
 
-// Cost is a document's share of a graph's batch.
-func Cost(document []*parse.Sentence) (words int) {
+func words(document []*parse.Sentence) (n int) {
 	for _, s := range document {
-		words += len(s.Words)
+		n += len(s.Words)
 	}
-	return words
+	return n
 }
 
-// Probe returns the scores of every head on a sample, so that two devices can
+// probe returns the scores of every head on a sample, so that two devices can
 // be compared. No score depends on a choice, which a close call could turn.
-func (m *Model) Probe(g *nn.Graph) (scores []nn.Matrix) {
+func (m *Model) probe(g *nn.Graph) (scores []nn.Matrix) {
 	var sample []*parse.Sentence
 	for _, text := range []string{"Police arrested the driver after his truck hit a bridge in Lisbon .", "Nobody was hurt , they said ."} {
 		sample = append(sample, parse.NewSentence(strings.Fields(text)))

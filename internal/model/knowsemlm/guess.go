@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"ensue/internal/device"
 	"ensue/internal/nn"
 	"ensue/schemas"
 )
@@ -21,8 +22,8 @@ type Request struct {
 	Next, Missing []Guess
 }
 
-// Cost is the request's share of a graph's batch: its tokens, and those of rescoring.
-func (r *Request) Cost() int { return r.Story.Len() + shortLemmas*shortGaps*lookAhead }
+// cost is the request's share of a graph's batch: its tokens, and those of rescoring.
+func (r *Request) cost() int { return r.Story.Len() + shortLemmas*shortGaps*lookAhead }
 
 // A Guess is a lemma that a sentence is expected to have an event with.
 type Guess struct {
@@ -43,12 +44,17 @@ type Backing struct {
 	Share float32
 }
 
+// Network is the model as a device runs it.
+func (m *Model) Network() device.Network[*Request] {
+	return device.Network[*Request]{Probe: device.Probe{Name: m.Name, Limit: device.ModelLimit, Scores: m.probe}, Run: m.Predict, Cost: (*Request).cost}
+}
+
 // Predict answers requests. On the processor, an answer does not depend on the
 // others. If the device fails, the call can be made again.
 func (m *Model) Predict(g *nn.Graph, requests ...*Request) {
 	for lo, hi := 0, 0; lo < len(requests); lo = hi {
 		for cost := 0; hi < len(requests) && cost < g.Batch; hi++ {
-			cost += requests[hi].Cost()
+			cost += requests[hi].cost()
 		}
 		g.Reset()
 		m.predict(g, requests[lo:hi])
@@ -125,8 +131,8 @@ func (v *ballot) guess(c candidate, row int) Guess {
 	return g
 }
 
-// Probe returns the scores of every head on a sample, so that two devices can be compared.
-func (m *Model) Probe(g *nn.Graph) (scores []nn.Matrix) {
+// probe returns the scores of every head on a sample, so that two devices can be compared.
+func (m *Model) probe(g *nn.Graph) (scores []nn.Matrix) {
 	d := new(schemas.Events)
 	var rules [][]*schemas.Rule
 	for n := range 5 {

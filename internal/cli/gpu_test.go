@@ -1,0 +1,189 @@
+//go:build linux && amd64 && !nocuda
+
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A process loads a driver once and for all, so these tests run ensue as a child.
+func TestMain(m *testing.M) {
+	if os.Getenv("ENSUE_TEST_CHILD") != "" {
+		os.Exit(Run(context.Background(), Process{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, defaultPipeline()}))
+	}
+	m.Run()
+}
+
+// A double is a folder with the test double of the driver and cuBLAS.
+type double string
+
+// ensue runs a command. Its words that start with DOUBLE_ set the environment.
+func (d double) ensue(t *testing.T, stdin, command string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	child := exec.CommandContext(t.Context(), os.Args[0])
+	child.Stdin, child.Stdout, child.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	child.Env = append(os.Environ(), "ENSUE_TEST_CHILD=1", "ENSUE_DEVICE=auto", "GOMAXPROCS=2", "LD_LIBRARY_PATH="+string(d))
+	for _, word := range append(strings.Fields(command), args...) {
+		if strings.HasPrefix(word, "DOUBLE_") {
+			child.Env = append(child.Env, word)
+		} else {
+			child.Args = append(child.Args, word)
+		}
+	}
+	if err := child.Run(); child.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return outcome{child.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+func TestOnTheDouble(t *testing.T) {
+	if os.Getenv("ENSUE_TEST_CUDA") == "" {
+		t.Skip("ENSUE_TEST_CUDA is not set")
+	}
+	d := double(t.TempDir())
+	if out, err := exec.Command("bash", "../nn/cuda/testdata/build", string(d)).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for name, test := range map[string]func(*testing.T){
+		"doctor": d.doctor, "choice": d.choice, "broken kernels": d.brokenKernels, "pipeline": d.pipeline, "perplexity": d.perplexity,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t)
+		})
+	}
+}
+
+// news returns made-up documents, of which the last is longer than a small batch.
+func news(t *testing.T) (lines string, count int) {
+	paths, _ := filepath.Glob(examples + "/*.txt")
+	texts := []string{"", "Yes.", "The dam burst.", strings.Repeat("They walked and ", 49) + "sang."}
+	var long string
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts, long = append(texts, string(text)), long+string(text)+string(text)
+	}
+	for i, text := range append(texts, long) {
+		line, _ := json.Marshal(map[string]any{"id": i, "text": text, "deleted": text == ""})
+		lines, count = lines+string(line)+"\n", count+1
+	}
+	return lines, count
+}
+
+func (d double) doctor(t *testing.T) {
+	input, _ := news(t)
+	o := d.ensue(t, input, "DOUBLE_CARDS=2 doctor --json -")
+	var devices, checks, agreements int
+	for _, object := range parse(t, o) {
+		switch {
+		case object["device"] != nil:
+			devices++
+		case object["ok"] == true:
+			checks++
+		case object["agreement"] == "events" && object["same"].(float64) >= 0.7 || object["same"].(float64) >= 0.98:
+			agreements++
+		}
+	}
+	if devices != 3 || checks != 14 || agreements != 4 || o.stderr != "" {
+		t.Errorf("%+v", o)
+	}
+	if o := d.ensue(t, "", "DOUBLE_SKIP=gelu doctor"); o.status != 1 || !regexp.MustCompile(`(?s)gelu .*WRONG.*annotator-.*WRONG`).MatchString(o.stdout) {
+		t.Errorf("with a broken kernel: %+v", o)
+	}
+}
+
+func (d double) choice(t *testing.T) {
+	const text = "The dam burst."
+	if o := d.ensue(t, text, "predict"); o.status != 0 || !strings.Contains(o.stderr, `device=cuda card="Test double`) || strings.Count(o.stderr, "\n") != 1 {
+		t.Errorf("with a GPU: %+v", o)
+	}
+	want := d.ensue(t, text, "DOUBLE_FAULT=0 predict --device cpu")
+	if want.status != 0 || want.stderr != "" {
+		t.Errorf("on the processor: %+v", want)
+	}
+	for machine, reason := range map[string]string{
+		"DOUBLE_CARDS=0":      "check nvidia-smi",
+		"DOUBLE_MAJOR=7":      "needs compute capability 8.0",
+		"DOUBLE_DRIVER=11080": "upgrade it to one for 12.0",
+		"DOUBLE_DRIVER=12040": "no cuBLAS (libcublas.so.12",
+		"DOUBLE_MEMORY=1":     "out of memory",
+		"DOUBLE_FAULT=0":      "ECC error",
+	} {
+		data := filepath.Join(t.TempDir(), "data")
+		if o := d.ensue(t, text, machine+" run --device cuda --data", data); o.status != 1 || !strings.Contains(o.stderr, reason) || exists(data) {
+			t.Errorf("%s, cuda: %+v", machine, o)
+		}
+		if o := d.ensue(t, text, machine+" predict"); o.stdout != want.stdout || !strings.Contains(o.stderr, "device=cpu") || !strings.Contains(o.stderr, reason) {
+			t.Errorf("%s, auto: %+v", machine, o)
+		}
+	}
+	config := filepath.Join(t.TempDir(), "pipeline.yaml")
+	if err := os.WriteFile(config, []byte("device: cuda\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"events", "predict", "doctor", "run --data " + t.TempDir()} {
+		if o := d.ensue(t, text, "DOUBLE_CARDS=0 "+command+" --config", config); o.status != 1 || strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "nvidia-smi") {
+			t.Errorf("%s, with cuda in the pipeline file: %+v", command, o)
+		}
+	}
+	// There is memory for the layers' checks, and not for the annotator's weights.
+	if o := d.ensue(t, text, "DOUBLE_MEMORY=30 events"); o.status != 0 || !strings.Contains(o.stderr, "a model runs on the processor") {
+		t.Errorf("with little memory: %+v", o)
+	}
+}
+
+func (d double) brokenKernels(t *testing.T) {
+	ptx, err := os.ReadFile("../nn/cuda/kernels.ptx")
+	kernels := regexp.MustCompile(`\.entry (\w+)`).FindAllSubmatch(ptx, -1)
+	if len(kernels) == 0 {
+		t.Fatal(err)
+	}
+	for _, k := range kernels {
+		if o := d.ensue(t, "", fmt.Sprintf("DOUBLE_SKIP=%s models --device cuda", k[1])); o.status != 1 || !strings.Contains(o.stderr, "differs by") {
+			t.Errorf("the self-check misses %s: %+v", k[1], o)
+		}
+	}
+}
+
+func (d double) pipeline(t *testing.T) {
+	input, count := news(t)
+	for machine, logged := range map[string]string{
+		"":                 "",
+		"DOUBLE_MEMORY=80": "batches shrink",
+		"DOUBLE_FAULT=200": "the GPU failed",
+	} {
+		o := d.ensue(t, input, machine+" run --json --device cuda --data", t.TempDir())
+		ids, listed := map[any]bool{}, 0
+		for _, p := range parse(t, o) {
+			ids[p["id"]], listed = true, listed+len(p["next"].([]any))
+		}
+		if len(ids) != count || listed != 10*(count-2) || !strings.Contains(o.stderr, logged) || logged == "" && o.stderr != "" {
+			t.Errorf("%s: %d documents have %d predictions, and the log is %s", machine, len(ids), listed, o.stderr)
+		}
+	}
+}
+
+func (d double) perplexity(t *testing.T) {
+	events := d.ensue(t, "", "events --json --device cpu", examples).stdout
+	var got []float64
+	for _, name := range []string{"cpu", "cuda"} {
+		got = append(got, parse(t, d.ensue(t, events, "eval perplexity --json --device", name))[0]["perplexity"].(float64))
+	}
+	if got[0] == got[1] || slices.Max(got) > 1.01*slices.Min(got) {
+		t.Errorf("the processor and the GPU give %v", got)
+	}
+}
