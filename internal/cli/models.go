@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -15,17 +16,14 @@ func (a *app) modelsCommand() *cobra.Command {
 		Use:   "models [FILE...]",
 		Short: "Print the cards of the bundled models, or of model files",
 		RunE: func(_ *cobra.Command, paths []string) error {
+			read, source := os.ReadFile, ""
 			if len(paths) == 0 {
-				for _, file := range bundled.Files() {
-					if err := a.showCard("bundled", file); err != nil {
-						return err
-					}
-				}
+				read, source, paths = bundled.File, "bundled", bundled.Kinds
 			}
 			for _, path := range paths {
-				file, err := os.ReadFile(path)
+				file, err := read(path)
 				if err == nil {
-					err = a.showCard(path, file)
+					err = a.showCard(cmp.Or(source, path), file)
 				}
 				if err != nil {
 					return err

@@ -130,15 +130,15 @@ func TestBatchesShrinkToTheMemoryAndGrowBack(t *testing.T) {
 			}
 		}}
 		q := gpu.queue(8)
-		if places := send(q, 0, slices.Repeat([]int{fullBatch}, 8)...); !all(places, CUDA) || q.gpu.rows() != 512 || gpu.open > 4 {
+		if places := send(q, 0, slices.Repeat([]int{FullBatch}, 8)...); !all(places, CUDA) || q.gpu.rows() != 512 || gpu.open > 4 {
 			t.Errorf("%v did batches of %d on %d lanes", places, q.gpu.rows(), gpu.open)
 		}
 		room = 0
 		if places := send(q, 0, 1, 2); !all(places, CPU) || gpu.open != 0 || q.gpu.fallbacks.Load() != 2 {
 			t.Errorf("with no memory, %v did the work and %d lanes are open", places, gpu.open)
 		}
-		room = fullBatch
-		if places := send(q, 2*batchTime, slices.Repeat([]int{1}, int(smallest+1)*regrowAfter)...); !all(places, CUDA) || q.gpu.rows() != fullBatch {
+		room = FullBatch
+		if places := send(q, 2*batchTime, slices.Repeat([]int{1}, int(smallest+1)*regrowAfter)...); !all(places, CUDA) || q.gpu.rows() != FullBatch {
 			t.Errorf("batches grew back to %d", q.gpu.rows())
 		}
 	})

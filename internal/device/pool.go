@@ -40,14 +40,16 @@ type pool struct {
 // A size is the number of times that the batch has been halved for want of memory.
 type size int
 
+// FullBatch is the rows of a batch on a GPU with memory enough.
+const FullBatch = 4096
+
 const (
-	fullBatch      = 4096
-	smallest  size = 6
+	smallest size = 6
 	// A neighbour on the GPU may have freed its memory after so many batches.
 	regrowAfter = 1000
 )
 
-func (s size) rows() int { return fullBatch >> s }
+func (s size) rows() int { return FullBatch >> s }
 
 // lanes falls too once batches are small, since a lane's own memory then counts for more.
 func (s size) lanes(cores int) int {

@@ -80,6 +80,11 @@ func (m *Model) cut(sentences []*parse.Sentence, recase func(sentence, word int)
 	return in
 }
 
+// Encode returns a row for the root of each sentence, and after it one for each of its words.
+func (m *Model) Encode(g *nn.Graph, sentences []*parse.Sentence) nn.Value {
+	return m.encode(g, sentences, nil).words
+}
+
 // encode reads sentences.
 func (m *Model) encode(g *nn.Graph, sentences []*parse.Sentence, recase func(sentence, word int) string) *batch {
 	in := m.cut(sentences, recase)

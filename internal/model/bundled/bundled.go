@@ -1,34 +1,28 @@
-// Package bundled holds the trained models that the binary ships.
+// Package bundled holds the trained models that the binary ships. A build with
+// the tag nomodels is smaller, and reads them from a folder.
 package bundled
 
 import (
-	_ "embed"
 	"fmt"
 	"os"
 
 	"ensue/internal/model/bundle"
 )
 
-var (
-	//go:embed annotator.model
-	annotator []byte
-	//go:embed knowsemlm.model
-	knowsemlm []byte
-	//go:embed knowledge.model
-	knowledge []byte
-)
+// Kinds lists the bundled models, in the order of the flow.
+var Kinds = []string{"annotator", "knowledge", "knowsemlm"}
 
-// Files returns the bundled models, in the order of the flow.
-func Files() [][]byte { return [][]byte{annotator, knowledge, knowsemlm} }
-
-// Open reads the model at path, or the bundled one of a kind if path is empty
-// or is the name of that kind.
+// Open reads the model at path, or the bundled one of a kind if path is empty,
+// is the name of that kind, or is that model's own name.
 func Open[M any](kind, path string, open func(*bundle.Bundle) (M, error)) (m M, err error) {
-	file := map[string][]byte{"annotator": annotator, "knowsemlm": knowsemlm, "knowledge": knowledge}[kind]
+	file, err := File(kind)
 	if path != "" && path != kind && path != bundle.Name(kind, file) {
 		if file, err = os.ReadFile(path); err != nil {
-			return m, fmt.Errorf("%w; name a file that ensue train wrote, or %q for the bundled model", err, kind)
+			err = fmt.Errorf("%w; name a file that ensue train wrote, or %q for the bundled model", err, kind)
 		}
+	}
+	if err != nil {
+		return m, err
 	}
 	b, err := bundle.Decode(file)
 	if err == nil {
