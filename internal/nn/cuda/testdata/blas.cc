@@ -74,9 +74,10 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* at, size_t bytes)
   return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t opA, cublasOperation_t opB, int m, int n, int k, const void* alpha,
-                            const void* a, cudaDataType aType, int lda, const void* b, cudaDataType bType, int ldb, const void* beta,
-                            void* c, cudaDataType cType, int ldc, cublasComputeType_t sumType, cublasGemmAlgo_t algorithm) {
+cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t opA, cublasOperation_t opB, int m, int n, int k,
+                            const void* alpha, const void* a, cudaDataType aType, int lda, const void* b, cudaDataType bType,
+                            int ldb, const void* beta, void* c, cudaDataType cType, int ldc, cublasComputeType_t sumType,
+                            cublasGemmAlgo_t algorithm) {
   ENTER;
   REQUIRE(opA == CUBLAS_OP_T && opB == CUBLAS_OP_N && sumType == CUBLAS_COMPUTE_32F && algorithm == CUBLAS_GEMM_DEFAULT &&
               *(const float*)alpha == 1 && *(const float*)beta == 0,

@@ -72,7 +72,6 @@ bool on_device(const void* at, size_t bytes) {
   return offset < RANGE && (const char*)at + bytes <= ends[offset / PAGE];
 }
 
-
 void enqueue(CUstream stream, std::function<void()> work) {
   REQUIRE(streams.count(stream), "there is no such stream");
   (stream->capture ? stream->capture : stream)->work.push_back(std::move(work));
@@ -99,7 +98,9 @@ CUresult cuInit(unsigned flags) {
 CUresult cuDriverGetVersion(int* version) { return *version = setting("DRIVER", CUDA_VERSION), CUDA_SUCCESS; }
 CUresult cuDeviceGetCount(int* count) { return *count = setting("CARDS", 1), CUDA_SUCCESS; }
 CUresult cuDeviceGet(CUdevice* device, int i) { return DEVICE(i), *device = i, CUDA_SUCCESS; }
-CUresult cuDeviceGetName(char* name, int size, CUdevice d) { return DEVICE(d), snprintf(name, size, "Test double"), CUDA_SUCCESS; }
+CUresult cuDeviceGetName(char* name, int size, CUdevice d) {
+  return DEVICE(d), snprintf(name, size, "Test double"), CUDA_SUCCESS;
+}
 CUresult cuDeviceTotalMem(size_t* bytes, CUdevice d) { return DEVICE(d), *bytes = setting("MEMORY", 8192) << 20, CUDA_SUCCESS; }
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice d) { return DEVICE(d), *context = primary, CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext context) { return current = context, CUDA_SUCCESS; }
@@ -147,7 +148,8 @@ CUresult cuMemFree(CUdeviceptr at) {
   ENTER;
   char* const start = (char*)at;
   const size_t page = (start - range) / PAGE;
-  REQUIRE(on_device(start, 1) && start == range + page * PAGE && (page == 0 || ends[page - 1] != ends[page]), "that was not allocated");
+  REQUIRE(on_device(start, 1) && start == range + page * PAGE && (page == 0 || ends[page - 1] != ends[page]),
+          "that was not allocated");
   REQUIRE(!captures, "memory is freed beside a capture");
   const size_t bytes = ends[page] - start;
   std::fill_n(ends + page, (bytes + PAGE - 1) / PAGE, nullptr);

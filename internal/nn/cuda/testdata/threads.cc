@@ -112,8 +112,8 @@ int __float_as_int(float x) { return std::bit_cast<int>(x); }
 #define __shared__ static
 #define __expf expf
 #define ACCESS(pointer, inside) checked(pointer, inside, __LINE__)
-#define KERNEL(name, Args, threads)                                                                               \
-  void name(const Args a);                                                                                        \
+#define KERNEL(name, Args, threads)                                                                                  \
+  void name(const Args a);                                                                                           \
   const auto name##_entry = kernels[#name] = {#name, sizeof(Args), threads, [](const void* a) { name(*(Args*)a); }}; \
   void name(const Args a)
 
