@@ -30,8 +30,9 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 	}
 	previous := -1
 	for n, s := range d.sentences {
-		out.Sentences = append(out.Sentences, s.gist())
-		if text.Credit(a.Text[s.tokens[0].Start:s.tokens[len(s.tokens)-1].End]) {
+		written := a.Text[s.tokens[0].Start:s.tokens[len(s.tokens)-1].End]
+		out.Sentences = append(out.Sentences, s.gist(written))
+		if text.Credit(written) {
 			continue
 		}
 		ties := s.ties()
@@ -45,7 +46,7 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 			out.Events = append(out.Events, e)
 		}
 		out.Links = append(out.Links, s.links(ties, at, previous)...)
-		previous = s.eventBelow(at, s.root())
+		previous = s.eventOf(at, s.root())
 	}
 	return out, nil
 }
@@ -53,8 +54,8 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 var markers = text.Set(`after although because before but despite following however if meanwhile once since so then
 	therefore though thus unless until when while`)
 
-func (s *sentence) gist() schemas.Gist {
-	g := schemas.Gist{Span: s.span, Words: []string{}}
+func (s *sentence) gist(written string) schemas.Gist {
+	g := schemas.Gist{Span: s.span, Text: strings.Join(strings.Fields(written), " "), Words: []string{}}
 	letters := sha256.New()
 	for i, w := range s.Words {
 		lemma := strings.ToLower(w.Lemma)

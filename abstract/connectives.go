@@ -31,12 +31,16 @@ var connectives = func() map[string][]connective {
 	}
 	add(connective{opensCause: true, plain: true}, `because, because of, due to, owing to, thanks to, on account of,
 		as a result of, as the result of, as a consequence of, in response to, in reaction to, in retaliation for,
-		in the wake of, in the aftermath of, on suspicion of, on charges of, on the grounds that, now that`)
-	add(connective{opensCause: true}, "after, following, when")
-	add(connective{opensCause: true, sense: "reason"}, "since, as, for, from, over")
+		in the wake of, in the aftermath of, on suspicion of, on charges of, on the grounds that, now that,
+		in retaliation to, in revenge for, in protest at, in protest against, in protest of, on grounds of, in light of`)
+	add(connective{opensCause: true}, "after, following, when, upon, amid, amidst, as soon as, in connection with, in return for, in exchange for")
+	add(connective{opensCause: true, sense: "reason"}, "since, as, for, from, over, by, through")
 	add(connective{opensCause: true, sense: "earlier"}, "once")
+	add(connective{}, "before")
+	add(connective{sense: "result"}, "and")
+	add(connective{sense: "later", adverb: true}, "then, later, subsequently, afterwards")
 	add(connective{plain: true, adverb: true}, "therefore, thus, hence, consequently, thereby, as a result, as a consequence, because of this")
-	add(connective{}, "so that, in order to, so as to, in an attempt to, in an effort to, in a bid to")
+	add(connective{}, "so that, in order to, so as to, in an attempt to, in an effort to, in a bid to, in the hope of, in hopes of, with the aim of")
 	add(connective{sense: "result", adverb: true}, "so")
 	add(connective{sense: "purpose"}, "to")
 	for _, list := range m {
@@ -49,6 +53,28 @@ var connectives = func() map[string][]connective {
 // true where the subject is the cause, and false where it is the effect.
 var causalVerbs = map[string]bool{
 	"cause": true, "trigger": true, "spark": true, "prompt": true, "provoke": true, "force": true, "induce": true,
-	"lead to": true, "result in": true, "contribute to": true,
-	"result from": false, "stem from": false, "arise from": false,
+	"precipitate": true, "ignite": true, "fuel": true, "enable": true, "compel": true, "necessitate": true, "inspire": true,
+	"lead to": true, "result in": true, "contribute to": true, "culminate in": true, "end in": true,
+	"result from": false, "stem from": false, "arise from": false, "follow": false, "blame on": false, "attribute to": false,
 }
+
+// grounds is keyed by a lemma and the preposition that gives its reason, as in "charged with fraud".
+var grounds = func() map[string]bool {
+	m := map[string]bool{}
+	for preposition, lemmas := range map[string]string{
+		"with": "charge",
+		"of":   "accuse acquit convict die guilty suspect",
+		"from": "die recover",
+		"to":   "confess plead react respond succumb",
+		"for":  blaming + " award commend honor honour praise reward thank",
+		"over": blaming + " clash protest quit resign",
+	} {
+		for lemma := range strings.FieldsSeq(lemmas) {
+			m[lemma+" "+preposition] = true
+		}
+	}
+	return m
+}()
+
+const blaming = `apologise apologize arrest ban blame charge condemn convict criticise criticize detain dismiss execute expel fine fire
+	imprison indict investigate jail prosecute punish sack sentence sue suspend try`

@@ -40,8 +40,8 @@ func (s *sentence) compounds(ties []tie) [][]parse.Predicate {
 var (
 	deverbal = regexp.MustCompile(`..(tion|sion|ment|ance|ure|ing|age|ery|al)$`)
 	// hollow words only stand for an event, or say how sure one is.
-	hollow = text.Set(`action activity addition case effect event fact incident issue lot nature occasion position problem process
-		reason relation situation step thing time way able unable likely unlikely possible clear unclear due sure`)
+	hollow = text.Set(`act action activity addition case count effect event fact incident issue lot nature occasion position problem process
+		reason relation series situation step thing time way able unable likely unlikely possible clear unclear due sure`)
 )
 
 // happens reports whether a word names an event.

@@ -18,6 +18,8 @@ type Events struct {
 // A Gist is what the models read of a sentence, besides its events.
 type Gist struct {
 	Span
+	// Text is the sentence on one line. It is only shown to readers.
+	Text string `json:"text,omitempty"`
 	// Hash is the same for sentences that differ only in case, spacing and punctuation.
 	Hash string `json:"hash"`
 	// Words holds the lemmas of its nouns, verbs, adjectives and adverbs.
@@ -114,6 +116,14 @@ type Link struct {
 // Pattern returns the abstract form of the event.
 func (e *Event) Pattern() Pattern {
 	return Pattern{e.Subject.Abstract(), e.Predicate, e.Object.Abstract(), e.Sentiment}
+}
+
+// Slot returns the object if name is "object", and else the subject.
+func (e *Event) Slot(name string) Slot {
+	if name == "object" {
+		return e.Object
+	}
+	return e.Subject
 }
 
 // Validate reports an index that points outside the record, or events out of order.

@@ -17,6 +17,13 @@ var stop = text.Set("say have make take go be use report do come tell add")
 // Stop reports whether a lemma is so common that it tells a reader nothing.
 func Stop(lemma string) bool { return stop[lemma] }
 
+var light = text.Set(`announce arise become begin bring carry come commit conduct continue do ensue erupt experience face get give go happen have
+	hold issue keep launch make mount occur perform put receive see stage start suffer sustain take undergo undertake`)
+
+// Light reports whether a verb often leaves the event to its object or
+// subject, as in "launch an attack" and "the crash occurred".
+func Light(lemma string) bool { return light[lemma] }
+
 // Lemma returns the lemma of a roleset or predicate: "sink" for "sink.01(not)".
 func Lemma(predicate string) string {
 	if dot := strings.LastIndexByte(predicate, '.'); dot >= 0 {
