@@ -9,6 +9,9 @@ data: ${ENSUE_DATA:.ensue}
 # Where the models run: cpu, cuda, or auto, which takes a GPU if one works.
 device: ${ENSUE_DEVICE:auto}
 
+# Files of your own rules, or sets that "ensue kb sets" lists.
+rules: []
+
 kafka:
   # With no brokers, the topics are in the embedded log.
   brokers: ${ENSUE_BROKERS:}

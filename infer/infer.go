@@ -132,7 +132,7 @@ func (p *Predictor) expect(guess knowsemlm.Guess, cast *phrase.Cast, o Options) 
 		if b.Share >= leastShare {
 			e.Because = append(e.Because, schemas.Reason{
 				Text: mine.Gloss(b.Rule), Cause: b.Rule.Cause.String(), Effect: b.Rule.Effect.String(),
-				Support: b.Rule.Support, Via: b.Rule.Via, Event: b.Event,
+				Source: b.Rule.Source, Support: b.Rule.Support, Via: b.Rule.Via, Event: b.Event,
 			})
 		}
 	}

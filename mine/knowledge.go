@@ -8,102 +8,75 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unique"
 
+	"ensue/internal/lexicon"
 	"ensue/schemas"
 )
 
-// Knowledge is the rules of a base, and of the documents that a Store has
-// added to it. It is safe for concurrent use.
+// Knowledge is the rules of a base, of the documents that a Store has added to
+// it, and of files of declared rules. It is safe for concurrent use.
 type Knowledge struct {
-	mu    sync.RWMutex
-	nodes map[string]*node
-	edges map[[2]*node]*edge
-	// stale holds the edges whose rules are out of date.
-	stale map[*edge]bool
+	// NoTransitivity leaves out the rules that chains would give. Set it before use.
+	NoTransitivity bool
+
+	mu sync.RWMutex
+	graph
+	declared declarations
 
 	stats Stats
-	// digest is the same for the same documents, in any order.
-	digest uint64
-}
-
-type node struct {
-	predicate string
-	// edges has those that leave the node, and those that reach it.
-	edges [2][]*edge
+	// digest is the same for the same documents and rules, in any order.
+	// declaredDigest is the part of it that the rules give.
+	digest, declaredDigest uint64
 }
 
 // Stats describes a knowledge base.
 type Stats struct {
-	// Version names the base and the state of the documents added to it.
+	// Version names the base and the state of what was added to it.
 	Version string `json:"version"`
 	// Documents and Pairs count what has been added to the base.
 	Documents int `json:"documents"`
 	Pairs     int `json:"pairs"`
-	// Rules counts all in force, of which Derived come from transitivity.
-	Rules   int `json:"rules"`
-	Derived int `json:"derived"`
+	// Rules counts all in force, and the next three those from each source.
+	Rules    int `json:"rules"`
+	Mined    int `json:"mined"`
+	Derived  int `json:"derived"`
+	Declared int `json:"declared"`
 
 	Base          string `json:"base"`
 	BaseDocuments int    `json:"base_documents"`
 	BasePairs     int    `json:"base_pairs"`
 }
 
-func newKnowledge() *Knowledge {
-	return &Knowledge{nodes: map[string]*node{}, edges: map[[2]*node]*edge{}, stale: map[*edge]bool{}, stats: Stats{Base: "none"}}
-}
+func newKnowledge() *Knowledge { return &Knowledge{graph: newGraph(), stats: Stats{Base: "none"}} }
 
-func (k *Knowledge) node(predicate string) *node {
-	n := k.nodes[predicate]
-	if n == nil {
-		n = &node{predicate: predicate}
-		k.nodes[predicate] = n
-	}
-	return n
-}
-
-// count adds a witness, or takes one away. The rules are wrong until settle.
-func (k *Knowledge) count(cause, effect string, w witness) {
-	from, to := k.node(cause), k.node(effect)
-	e := k.edges[[2]*node{from, to}]
-	if e == nil {
-		e = &edge{cause: from, effect: to, reverse: k.edges[[2]*node{to, from}]}
-		if e.reverse != nil {
-			e.reverse.reverse = e
-		}
-		k.edges[[2]*node{from, to}] = e
-		from.edges[forward], to.edges[backward] = append(from.edges[forward], e), append(to.edges[backward], e)
-	}
-	if e.count(w); len(e.witnesses) > theta || e.rule != nil {
-		k.stale[e] = true
-	}
-	if e.reverse != nil {
-		k.stale[e.reverse] = true
-	}
-}
-
-func (k *Knowledge) settle() {
-	for e := range k.stale {
-		e.rule = e.judge(nil)
-	}
-	k.stale = map[*edge]bool{}
-}
-
-// add counts a document if sign is 1, and takes it back if it is -1.
+// add counts a record if sign is 1, and takes it back if it is -1.
 func (k *Knowledge) add(d *schemas.Pairs, sign int) {
 	if d.Deleted {
 		return
 	}
 	for _, p := range d.Pairs {
-		k.count(p.Cause.Predicate, p.Effect.Predicate, witness{sentenceOf(p), unique.Make(shapeOf(p)), sign, false})
+		k.count(p.Cause.Predicate, p.Effect.Predicate, witness{sentenceOf(p), int32(sign), k.read(p)})
 	}
-	k.stats.Documents, k.stats.Pairs = k.stats.Documents+sign, k.stats.Pairs+sign*len(d.Pairs)
+	if k.declared.add(d.Rules, sign); len(d.Rules) == 0 {
+		k.stats.Documents += sign
+	}
+	k.stats.Pairs += sign * len(d.Pairs)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", d.ID, d.Hash, d.Annotator))
-	k.digest ^= binary.BigEndian.Uint64(sum[:])
+	part := uint64(sign) * binary.BigEndian.Uint64(sum[:])
+	if k.digest += part; len(d.Rules) > 0 {
+		k.declaredDigest += part
+	}
+}
+
+// Name names the base and the declared rules. Documents do not change it.
+func (k *Knowledge) Name() string {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return fmt.Sprintf("%s-%08x", k.stats.Base, uint32(k.declaredDigest))
 }
 
 func (k *Knowledge) version() string {
-	if k.stats.Documents == 0 {
+	if k.digest == 0 {
 		return k.stats.Base
 	}
 	return fmt.Sprintf("%s+%d-%08x", k.stats.Base, k.stats.Documents, uint32(k.digest))
@@ -113,13 +86,12 @@ func (k *Knowledge) version() string {
 func (k *Knowledge) Stats() Stats {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	s := k.stats
-	s.Version = k.version()
+	s, bySource := k.stats, map[string]int{}
 	for _, r := range k.rules() {
-		if s.Rules++; len(r.Via) > 0 {
-			s.Derived++
-		}
+		s.Rules++
+		bySource[r.Source]++
 	}
+	s.Version, s.Mined, s.Derived, s.Declared = k.version(), bySource[schemas.Mined], bySource[schemas.Derived], bySource[schemas.Declared]
 	return s
 }
 
@@ -132,13 +104,58 @@ func (k *Knowledge) Rules() []*schemas.Rule {
 }
 
 func (k *Knowledge) rules() []*schemas.Rule {
-	var rules []*schemas.Rule
-	v := newView(nil)
+	rules, v := k.declared.all(), k.view(nil)
 	for _, n := range k.nodes {
-		rules = append(rules, v.rules(n, forward)...)
+		rules = append(rules, k.rulesOf(v, n, forward)...)
 	}
-	slices.SortFunc(rules, byPredicates)
+	for way, kin := range k.kin {
+		for frame := range kin {
+			rules = append(rules, v.backOff(frame, way)...)
+		}
+	}
+	slices.SortFunc(rules, func(a, b *schemas.Rule) int {
+		if order := byPredicates(a, b); order != 0 {
+			return order
+		}
+		return better(a, b)
+	})
 	return rules
+}
+
+// Query returns the rules to an event, and those from it, in the order of Advice.
+// The word is a lemma, a predicate or its gloss. If it has no rules, those of
+// the frame are given.
+func (k *Knowledge) Query(word, frame string) (causes, effects []*schemas.Rule) {
+	all := k.Rules()
+	slices.SortStableFunc(all, better)
+	find := func(is func(predicate string) bool) {
+		for _, r := range all {
+			if is(r.Effect.Predicate) {
+				causes = append(causes, r)
+			} else if is(r.Cause.Predicate) {
+				effects = append(effects, r)
+			}
+		}
+	}
+	find(func(p string) bool { return word == p || word == lexicon.Lemma(p) || word == lexicon.Gloss(p) })
+	if len(causes)+len(effects) == 0 {
+		find(func(p string) bool { return p == frame })
+	}
+	return causes, effects
+}
+
+// rulesOf returns the mined rules and the chains from a node, or to it.
+func (k *Knowledge) rulesOf(v *view, n *node, way int) (rules []*schemas.Rule) {
+	if n == nil {
+		return nil
+	}
+	for _, s := range v.mined(n, way) {
+		rules = append(rules, &s.Rule)
+	}
+	if k.NoTransitivity {
+		return rules
+	}
+	return append(rules, v.chains(n, way)...)
 }
 
 func byPredicates(a, b *schemas.Rule) int {
@@ -149,7 +166,8 @@ func byPredicates(a, b *schemas.Rule) int {
 type Advice struct {
 	Version string
 	// Effects has, for each event, the rules whose cause it fits, and Causes
-	// those whose effect it fits. Mined rules come first, strongest first.
+	// those whose effect it fits. Declared rules come first, then mined ones,
+	// strongest first. An event whose predicate has no mined rule gets its frame's.
 	Effects, Causes [][]*schemas.Rule
 }
 
@@ -162,29 +180,59 @@ func (k *Knowledge) Consult(d *schemas.Events) (Advice, error) {
 	}
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	without := map[uint64]bool{}
-	for _, p := range own.Pairs {
-		without[sentenceOf(p)] = true
-	}
-	touched := map[*edge]*schemas.Rule{}
-	for _, p := range own.Pairs {
-		if e := k.edges[[2]*node{k.nodes[p.Cause.Predicate], k.nodes[p.Effect.Predicate]}]; e != nil {
-			if _, done := touched[e]; !done {
-				if touched[e] = e.judge(without); e.reverse != nil {
-					touched[e.reverse] = e.reverse.judge(without)
+	v := k.view(own.Pairs)
+	var advice [2][][]*schemas.Rule
+	for way := range advice {
+		advice[way] = make([][]*schemas.Rule, len(d.Events))
+		known := map[[2]string][]*schemas.Rule{}
+		for i := range d.Events {
+			e := &d.Events[i]
+			rules, ok := known[[2]string{e.Predicate, e.Frame}]
+			if !ok {
+				if rules = k.rulesOf(v, k.nodes[e.Predicate], way); len(rules) == 0 && !e.Negated && !empty(e) {
+					rules = v.backOff(e.Frame, way)
 				}
+				rules = append(rules, k.declared.of(e.Predicate, way)...)
+				slices.SortFunc(rules, better)
+				known[[2]string{e.Predicate, e.Frame}] = rules
+			}
+			event := e.Pattern()
+			advice[way][i] = slices.DeleteFunc(slices.Clone(rules), func(r *schemas.Rule) bool { return !fits(*side(r, way), event) })
+		}
+	}
+	return Advice{k.version(), advice[forward], advice[backward]}, nil
+}
+
+// A Tally counts the sentences that lead from one lemma to another, from the
+// first to anything, from anything to the second, and in all.
+type Tally struct{ Both, Cause, Effect, All int }
+
+// Count returns the tally of two lemmas, whether or not they make a rule.
+func (k *Knowledge) Count(cause, effect string) Tally {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	t := Tally{All: k.support}
+	for _, to := range k.byLemma[effect] {
+		t.Effect += to.support[backward]
+	}
+	for _, from := range k.byLemma[cause] {
+		t.Cause += from.support[forward]
+		for _, to := range k.byLemma[effect] {
+			if e, _ := from.find(to.predicate); e != nil {
+				t.Both += int(e.support)
 			}
 		}
 	}
-	v := newView(touched)
-	a := Advice{k.version(), make([][]*schemas.Rule, len(d.Events)), make([][]*schemas.Rule, len(d.Events))}
-	for i := range d.Events {
-		n, event := k.nodes[d.Events[i].Predicate], d.Events[i].Pattern()
-		if n == nil {
-			continue
-		}
-		a.Effects[i] = slices.DeleteFunc(slices.Clone(v.rules(n, forward)), func(r *schemas.Rule) bool { return !fits(r.Cause, event) })
-		a.Causes[i] = slices.DeleteFunc(slices.Clone(v.rules(n, backward)), func(r *schemas.Rule) bool { return !fits(r.Effect, event) })
+	return t
+}
+
+func negated(predicate string) bool { return strings.HasSuffix(predicate, lexicon.Not) }
+
+// lemmas counts the distinct lemmas of some predicates.
+func lemmas(predicates []string) int {
+	seen := map[string]bool{}
+	for _, p := range predicates {
+		seen[lexicon.Lemma(p)] = true
 	}
-	return a, nil
+	return len(seen)
 }

@@ -112,7 +112,7 @@ func TestWildcards(t *testing.T) {
 
 func TestASentenceCountsOnce(t *testing.T) {
 	base := filepath.Join(t.TempDir(), "base")
-	file, err := EncodeBase(pairsOf(t, document("old", 0, times(2, "a>b")...)), "", "", nil)
+	file, err := EncodeBase(func(yield func(*schemas.Pairs, error) bool) { yield(Pairs(document("old", 0, times(2, "a>b")...))) }, "", "", nil)
 	check(t, err)
 	check(t, os.WriteFile(base, file, 0o600))
 	k := build(t, base, document("wire", 1, times(3, "a>b")...), document("copy", 1, times(3, "a>b")...))
@@ -163,5 +163,53 @@ func TestMalformedEventsAreRefused(t *testing.T) {
 	d.Links[0].Effect = 9
 	if _, err := Pairs(d); err == nil {
 		t.Error("a link to nothing was accepted")
+	}
+}
+
+func TestAPairAsCommonAsChanceIsNoRule(t *testing.T) {
+	var links []string
+	for i := range 100 {
+		links = slices.Concat(links, times(4, fmt.Sprintf("hub>e%d", i)), times(4, fmt.Sprintf("c%d>sink", i)))
+	}
+	k := build(t, "none", document("d", 0, slices.Concat(links, times(4, "hub>sink"), times(4, "a>b"))...))
+	if got := glosses(k.Rules()); strings.Contains(got, "hub ⇒ sink") || !strings.Contains(got, "a ⇒ b 4") {
+		t.Errorf("got %s", got)
+	}
+	if got := k.Count("hub", "sink"); got != (Tally{4, 404, 404, 808}) {
+		t.Errorf("the tally is %v", got)
+	}
+}
+
+func TestARuleKeepsTheSharedEntity(t *testing.T) {
+	d := document("d", 0, slices.Concat(times(6, "kill>arrest"), times(6, "arrest>charge"))...)
+	for i := range d.Events {
+		if e := &d.Events[i]; e.Lemma == "kill" {
+			e.Subject.Entity, e.Object.Entity = 1, 2
+		} else {
+			e.Object.Entity = 1
+		}
+	}
+	var got []string
+	for _, r := range build(t, "none", d).Rules() {
+		got = append(got, Sketch(r))
+	}
+	if want := []string{"arrest X ⇒ charge X", "X kill ⇒ arrest X", "X kill ⇒ arrest ⇒ charge X"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestARareWordBacksOffToItsFrame(t *testing.T) {
+	framed := func(d *schemas.Events) *schemas.Events {
+		for i := 0; i < len(d.Events); i += 2 {
+			d.Events[i].Frame = "Killing"
+		}
+		return d
+	}
+	kin := slices.Concat(times(4, "kill>arrest"), times(4, "murder>arrest"), times(4, "slay>arrest"))
+	for n, want := range map[int]string{8: "", 12: "Killing ⇒ arrest 12"} {
+		advice, err := build(t, "none", framed(document("d", 0, kin[:n]...))).Consult(framed(document("rare", 100, "garrotte>flee")))
+		if check(t, err); glosses(advice.Effects[0]) != want {
+			t.Errorf("with %d sentences got %q, want %q", n, glosses(advice.Effects[0]), want)
+		}
 	}
 }

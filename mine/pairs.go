@@ -2,41 +2,80 @@
 // (Peng, Ning and Roth 2019).
 //
 // A pair is one sentence that joins two events with a causal connective. A
-// rule is a direction that the pairs of two predicates clearly favour. The
-// knowledge base depends only on the latest pairs of each document, so the
-// order in which they come, and how often, makes no difference.
+// rule is a direction that the pairs of two predicates clearly favour, and that
+// is commoner than chance. The knowledge base depends only on the latest pairs
+// of each document, so the order in which they come, and how often, makes no
+// difference.
 package mine
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ensue/internal/lexicon"
+	"ensue/internal/text"
 	"ensue/schemas"
 )
 
+// vague lemmas and rolesets say nothing once their arguments are gone.
+var vague = text.Set(`able affect allow appear ask attempt base call cause cite concern consider end expect feature find follow force help include involve
+	know lead let look mark mean need note prompt provide remain represent require result seem set show spark state think trigger turn want
+	leave.12 leave.13`)
+
+func empty(e *schemas.Event) bool {
+	// A particle makes another word, as in "break out" and "call off".
+	word := lexicon.Gloss(strings.TrimSuffix(e.Predicate, lexicon.Not))
+	return lexicon.Stop(e.Lemma) || lexicon.Light(word) || vague[word] || vague[e.Roleset]
+}
+
 // Pairs returns the cause-effect pairs of a document. It leaves out those of
-// one lemma with itself, and those with a lemma as empty as "say" or "come".
+// one lemma with itself, and those with a lemma as empty as "say" or "happen".
 func Pairs(d *schemas.Events) (*schemas.Pairs, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
-	out := &schemas.Pairs{Header: d.Header, Pairs: []schemas.Pair{}}
+	out := &schemas.Pairs{Header: d.Header, Title: d.Title, URL: d.URL, Pairs: []schemas.Pair{}}
+	// Links come in the order of the text, so a sentence's pairs are together.
+	from := 0
 	for _, l := range d.Links {
 		cause, effect := &d.Events[l.Cause], &d.Events[l.Effect]
-		if d.Deleted || cause.Lemma == effect.Lemma || lexicon.Stop(cause.Lemma) || lexicon.Stop(effect.Lemma) {
+		if d.Deleted || cause.Lemma == effect.Lemma || empty(cause) || empty(effect) {
 			continue
 		}
+		first, last := min(cause.Sentence, effect.Sentence), max(cause.Sentence, effect.Sentence)
 		p := schemas.Pair{
-			Cause: cause.Pattern(), Effect: effect.Pattern(), Connective: l.Connective,
-			Sentence: d.Sentences[max(cause.Sentence, effect.Sentence)].Hash,
+			Cause: cause.Pattern(), Effect: effect.Pattern(), CauseFrame: cause.Frame, EffectFrame: effect.Frame,
+			Shared: shared(cause, effect), Connective: l.Connective, Sentence: d.Sentences[last].Hash,
 		}
-		if !slices.Contains(out.Pairs, p) {
+		if len(out.Pairs) == 0 || out.Pairs[len(out.Pairs)-1].Sentence != p.Sentence {
+			from, out.Quotes = len(out.Pairs), append(out.Quotes, schemas.Quote{Sentence: p.Sentence, Text: d.Sentences[last].Text})
+		}
+		if first < last {
+			out.Quotes[len(out.Quotes)-1].Text = d.Sentences[first].Text + " " + d.Sentences[last].Text
+		}
+		if !slices.ContainsFunc(out.Pairs[from:], func(o schemas.Pair) bool { return reflect.DeepEqual(o, p) }) {
 			out.Pairs = append(out.Pairs, p)
 		}
 	}
 	return out, Check(out)
+}
+
+// shares lists the ways in which two events can have an entity in common.
+var shares = [...]schemas.Share{
+	{Cause: "subject", Effect: "subject"}, {Cause: "subject", Effect: "object"},
+	{Cause: "object", Effect: "subject"}, {Cause: "object", Effect: "object"},
+}
+
+func shared(cause, effect *schemas.Event) (out []schemas.Share) {
+	for _, s := range shares {
+		if entity := cause.Slot(s.Cause).Entity; entity != 0 && entity == effect.Slot(s.Effect).Entity {
+			out = append(out, s)
+		}
+	}
+	return out
 }
 
 // Check reports what would keep a record out of the knowledge base.
@@ -49,11 +88,17 @@ func Check(d *schemas.Pairs) error {
 			return fmt.Errorf("pair %d does not have two different predicates", i)
 		}
 	}
+	for i, r := range d.Rules {
+		if r.Cause.Predicate == "" || r.Effect.Predicate == "" {
+			return fmt.Errorf("rule %d does not have two predicates", i)
+		}
+	}
 	return nil
 }
 
-// sentenceOf returns the hash of a pair that has passed Check.
-func sentenceOf(p schemas.Pair) uint64 {
+// sentenceOf returns the hash of a pair that has passed Check. It is compared
+// only with those of the same two predicates, so half of it is enough.
+func sentenceOf(p schemas.Pair) uint32 {
 	hash, _ := strconv.ParseUint(p.Sentence, 16, 64)
-	return hash
+	return uint32(hash)
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unique"
 
 	"ensue/internal/lexicon"
 	"ensue/schemas"
@@ -20,84 +19,31 @@ func Gloss(r *schemas.Rule) string {
 	return strings.Join(steps, " ⇒ ")
 }
 
-// theta is how many times as often a rule must be seen as its reverse. A
-// reverse that was never seen counts as one, so a rule needs three sentences.
-const theta = 2
-
-// A shape is a pair without its predicates and sentence: the subject, object
-// and sentiment of the cause and of the effect, and the connective.
-type shape [7]string
-
-func shapeOf(p schemas.Pair) shape {
-	return shape{p.Cause.Subject, p.Cause.Object, p.Cause.Sentiment, p.Effect.Subject, p.Effect.Object, p.Effect.Sentiment, p.Connective}
+// A rule is a mined one, with the frames that most of its sentences give its two sides.
+type rule struct {
+	schemas.Rule
+	frames [2]string
 }
 
-// A witness is one reading of a sentence, and how many documents hold it.
-type witness struct {
-	sentence uint64
-	shape    unique.Handle[shape]
-	copies   int
-	// base says that the base holds it.
-	base bool
+// side returns the cause of a rule if way is forward, and else its effect.
+func side(r *schemas.Rule, way int) *schemas.Pattern {
+	if way == forward {
+		return &r.Cause
+	}
+	return &r.Effect
 }
 
-func (w witness) compare(o witness) int {
-	if w.sentence != o.sentence || w.shape == o.shape {
-		return cmp.Compare(w.sentence, o.sentence)
-	}
-	a, b := w.shape.Value(), o.shape.Value()
-	return slices.Compare(a[:], b[:])
-}
-
-// An edge holds the evidence that one predicate leads to another.
-type edge struct {
-	cause, effect *node
-	reverse       *edge
-	// witnesses is sorted.
-	witnesses []witness
-	// rule is nil unless the edge passes the filter.
-	rule *schemas.Rule
-}
-
-// count adds to the copies of a witness.
-func (e *edge) count(w witness) {
-	i, found := slices.BinarySearchFunc(e.witnesses, w, witness.compare)
-	if !found {
-		e.witnesses = slices.Insert(e.witnesses, i, w)
-	} else if e.witnesses[i].copies += w.copies; e.witnesses[i].copies == 0 {
-		e.witnesses = slices.Delete(e.witnesses, i, i+1)
-	}
-}
-
-// distinct returns one witness for each sentence that is not left out.
-func (e *edge) distinct(without map[uint64]bool) (out []witness) {
-	if e == nil {
-		return nil
-	}
-	for i, w := range e.witnesses {
-		if !without[w.sentence] && (i == 0 || e.witnesses[i-1].sentence != w.sentence) {
-			out = append(out, w)
-		}
-	}
-	return out
-}
-
-// judge returns the edge's rule, or nil if its direction is unclear.
-func (e *edge) judge(without map[uint64]bool) *schemas.Rule {
-	if len(e.witnesses) <= theta {
-		return nil
-	}
-	witnesses, reverse := e.distinct(without), len(e.reverse.distinct(without))
-	if len(witnesses) <= theta*max(reverse, 1) {
-		return nil
-	}
+// describe returns the rule that an edge would be, without some sentences.
+func (g *graph) describe(e *edge, reverse int, without map[uint32]bool) *rule {
+	witnesses := distinct(e.witnesses, without)
 	tally := func(part int, of func(string) string) map[string]int {
 		votes := map[string]int{}
 		for _, w := range witnesses {
-			votes[of(w.shape.Value()[part])]++
+			votes[of(g.words[w.reading[part]])]++
 		}
 		return votes
 	}
+	whole := func(s string) string { return s }
 	// A part is fixed if four in five agree. Two more votes against keep a few
 	// sentences from agreeing by chance.
 	agreed := func(part int, of func(string) string) string {
@@ -108,24 +54,48 @@ func (e *edge) judge(without map[uint64]bool) *schemas.Rule {
 		}
 		return "*"
 	}
-	added := len(witnesses)
-	for _, w := range e.witnesses {
-		// The base has one witness for a sentence.
-		if w.base && !without[w.sentence] {
-			added--
+	slot := func(part int) string { return agreed(part, slotType) + "[" + agreed(part, slotAge) + "]" }
+	r := &rule{Rule: schemas.Rule{Source: schemas.Mined, Support: len(witnesses), Reverse: reverse, Added: len(witnesses)}}
+	for way, n := range e.ends {
+		at := way * sideParts
+		*side(&r.Rule, way) = schemas.Pattern{Subject: slot(at + subjectPart), Predicate: n.predicate, Object: slot(at + objectPart), Sentiment: agreed(at+sentimentPart, whole)}
+		for frame, votes := range tally(at+framePart, whole) {
+			if 2*votes > len(witnesses) {
+				r.frames[way] = frame
+			}
 		}
 	}
-	whole := func(s string) string { return s }
-	slot := func(part int) string { return agreed(part, slotType) + "[" + agreed(part, slotAge) + "]" }
-	connectives := tally(6, whole)
-	return &schemas.Rule{
-		Cause:   schemas.Pattern{Subject: slot(0), Predicate: e.cause.predicate, Object: slot(1), Sentiment: agreed(2, whole)},
-		Effect:  schemas.Pattern{Subject: slot(3), Predicate: e.effect.predicate, Object: slot(4), Sentiment: agreed(5, whole)},
-		Support: len(witnesses), Reverse: reverse, Added: added,
-		Connectives: slices.SortedFunc(maps.Keys(connectives), func(a, b string) int {
-			return cmp.Or(connectives[b]-connectives[a], strings.Compare(a, b))
-		}),
+	for _, w := range e.witnesses {
+		// The base has one witness for a sentence.
+		if w.copies >= inBase && !without[w.sentence] {
+			r.Added--
+		}
 	}
+	r.Connectives, r.Shared = ranked(tally(connectivePart, whole)), usualShares(tally(sharedPart, whole), len(witnesses))
+	return r
+}
+
+func ranked(votes map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(votes), func(a, b string) int { return cmp.Or(votes[b]-votes[a], strings.Compare(a, b)) })
+}
+
+// usualShares returns the shares that a third of some sentences have. More
+// cannot be asked, as "arrested for the killing" names no killer.
+func usualShares(votes map[string]int, sentences int) (out []schemas.Share) {
+	each := map[string]int{}
+	for set, n := range votes {
+		for _, digit := range set {
+			each[string(digit)] += n
+		}
+	}
+	for _, digit := range ranked(each) {
+		s := shares[int(digit[0]-'0')%len(shares)]
+		taken := slices.ContainsFunc(out, func(o schemas.Share) bool { return o.Cause == s.Cause || o.Effect == s.Effect })
+		if !taken && each[digit] >= 2 && 3*each[digit] >= sentences {
+			out = append(out, s)
+		}
+	}
+	return out
 }
 
 // slotType and slotAge return the PER and the old of PER[old].
@@ -146,4 +116,9 @@ func fits(pattern, event schemas.Pattern) bool {
 		return part(slotType(want), slotType(got)) && part(slotAge(want), slotAge(got))
 	}
 	return slot(pattern.Subject, event.Subject) && slot(pattern.Object, event.Object) && part(pattern.Sentiment, event.Sentiment)
+}
+
+// anything returns the pattern that every event with a predicate fits.
+func anything(predicate string) schemas.Pattern {
+	return schemas.Pattern{Subject: "*[*]", Predicate: predicate, Object: "*[*]", Sentiment: "*"}
 }

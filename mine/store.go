@@ -46,25 +46,23 @@ func open(dir string, k *Knowledge, readOnly bool) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{db: db, knowledge: k}
-	if err := s.load(); err != nil {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if err := s.each(func(d *schemas.Pairs) { k.add(d, 1) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("read %s: %w", dir, err), db.Close())
 	}
 	return s, nil
 }
 
-func (s *Store) load() error {
+func (s *Store) each(f func(*schemas.Pairs)) error {
 	it, err := s.db.NewIter(store.Within(documentPrefix))
 	if err != nil {
 		return err
 	}
-	k := s.knowledge
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	defer k.settle()
 	for it.First(); it.Valid() && err == nil; it.Next() {
 		var d schemas.Pairs
 		if err = schemas.Unmarshal(it.Value(), &d); err == nil {
-			k.add(&d, 1)
+			f(&d)
 		}
 	}
 	return errors.Join(err, it.Close())
@@ -101,7 +99,6 @@ func (s *Store) Apply(docs []*schemas.Pairs, mark []byte) error {
 		k.add(c[0], -1)
 		k.add(c[1], 1)
 	}
-	k.settle()
 	return nil
 }
 
@@ -125,6 +122,17 @@ func replace(batch *pebble.Batch, d *schemas.Pairs) (*schemas.Pairs, error) {
 		return nil, err
 	}
 	return old, batch.Set(key, value, nil)
+}
+
+// Has reports whether a record with an id is in force.
+func (s *Store) Has(id string) (bool, error) {
+	value, err := store.Get(s.db, []byte(documentPrefix+id))
+	if value == nil {
+		return false, err
+	}
+	var h schemas.Header
+	err = schemas.Unmarshal(value, &h)
+	return !h.Deleted, err
 }
 
 // Mark returns the last mark given to Apply, or nil.

@@ -42,8 +42,9 @@ type Reason struct {
 	Text   string `json:"text"`
 	Cause  string `json:"cause"`
 	Effect string `json:"effect"`
-	// Support counts the distinct sentences behind the rule.
-	Support int `json:"support"`
+	// Source is Mined, Derived or Declared, and Support counts the distinct sentences behind the rule.
+	Source  string `json:"source"`
+	Support int    `json:"support"`
 	// Via holds the predicates between the two, if the rule is derived.
 	Via []string `json:"via,omitempty"`
 	// Event is the index of the event of the text.

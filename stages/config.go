@@ -29,6 +29,7 @@ type Config struct {
 	Version   int           `yaml:"version" min:"1" doc:"The format of the file, which is 1."`
 	Data      string        `yaml:"data" doc:"The folder for the embedded log and the knowledge base."`
 	Knowledge string        `yaml:"knowledge" doc:"The base that the knowledge starts from: a file from ensue train knowledge, or none. Empty is the bundled base."`
+	Rules     []string      `yaml:"rules" doc:"Files of declared rules, or sets that ensue kb sets lists, as a list or with commas."`
 	Device    string        `yaml:"device" doc:"Where the models run: cpu, cuda, or auto, which takes a GPU if one works. Empty is auto."`
 	Kafka     KafkaConfig   `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
 	Stages    []StageConfig `yaml:"stages" doc:"The stages. A file that lists any replaces them all."`

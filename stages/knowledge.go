@@ -1,12 +1,14 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
 
@@ -29,7 +31,7 @@ type knowledgeView struct {
 // Knowledge returns the knowledge base, with all that the pairs topic now holds.
 func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 	if p.knowledge == nil {
-		k, err := mine.Load(p.config.Knowledge)
+		k, err := mine.Load(p.config.Knowledge, p.config.Rules...)
 		if err != nil {
 			return nil, err
 		}
@@ -49,6 +51,41 @@ func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 		p.knowledge = v
 	}
 	return p.knowledge.Knowledge, p.knowledge.catchUp(ctx)
+}
+
+// Declare puts the rules of a file in force for every worker, in place of its
+// earlier ones. A tombstone retracts them.
+func (p *Pipeline) Declare(ctx context.Context, file *schemas.Pairs) error {
+	if err := p.createTopics(ctx); err != nil {
+		return err
+	}
+	if _, err := p.Knowledge(ctx); err != nil {
+		return err
+	}
+	if has, err := p.knowledge.store.Has(file.ID); err != nil || file.Deleted && !has {
+		return cmp.Or(err, ErrNotDeclared)
+	}
+	d := *file
+	d.Revision = time.Now().UnixNano()
+	m, err := encode(&d)
+	if err != nil {
+		return err
+	}
+	if err := retry(ctx, "write "+pairsTopic, func() error { return p.log.Append(ctx, pairsTopic, []topics.Message{m}) }); err != nil {
+		return err
+	}
+	return p.knowledge.catchUp(ctx)
+}
+
+// ErrNotDeclared is the error of retracting rules that are not in force.
+var ErrNotDeclared = errors.New("no rules were imported under that name")
+
+// Evidence returns up to most sentences for each rule, from the documents that the pipeline has read.
+func (p *Pipeline) Evidence(ctx context.Context, rules []*schemas.Rule, most int) ([][]mine.Evidence, error) {
+	if _, err := p.Knowledge(ctx); err != nil {
+		return nil, err
+	}
+	return p.knowledge.store.Evidence(rules, most)
 }
 
 func (v *knowledgeView) add(messages []topics.Message) error {
@@ -80,7 +117,7 @@ func (v *knowledgeView) add(messages []topics.Message) error {
 // StoredKnowledge returns a config's knowledge base as its data folder has it,
 // or the base alone if no run has made one. It changes nothing.
 func StoredKnowledge(c Config) (*mine.Knowledge, error) {
-	k, err := mine.Load(c.Knowledge)
+	k, err := mine.Load(c.Knowledge, c.Rules...)
 	dir := filepath.Join(c.Data, knowledgeDir)
 	if _, missing := os.Stat(dir); err != nil || errors.Is(missing, fs.ErrNotExist) {
 		return k, err

@@ -170,6 +170,9 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 		slots := make(chan struct{}, cmp.Or(s.Workers, workers))
 		r.runners = append(r.runners, &runner{StageConfig: s, log: r.log, process: process, slots: slots, dead: &r.dead})
 	}
+	if r.knowledge != nil {
+		fmt.Fprintln(settings, r.knowledge.Name())
+	}
 	r.settings = fmt.Sprintf("%.4x", settings.Sum([]byte(nil)))
 	if !predicts {
 		o.Sink = nil

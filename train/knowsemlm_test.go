@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -44,12 +45,22 @@ func save(t *testing.T, file []byte, err error) string {
 	return path
 }
 
+func each(docs []*schemas.Events) iter.Seq2[*schemas.Events, error] {
+	return func(yield func(*schemas.Events, error) bool) {
+		for _, d := range docs {
+			if !yield(d, nil) {
+				return
+			}
+		}
+	}
+}
+
 func scriptOptions(t *testing.T) KnowSemLMOptions {
 	o, r := KnowSemLMOptions{Options: Options{Seed: 1, Rate: 0.03}, Width: 16, State: 16, Epochs: 40}, rand.New(rand.NewPCG(1, 1))
 	for id := range 400 {
 		o.News = append(o.News, story(id, scripts[r.IntN(len(scripts))]...))
 	}
-	base, err := Knowledge(o.News, Options{})
+	base, err := Knowledge(each(o.News), Options{})
 	o.Knowledge, err = mine.Load(save(t, base, err))
 	check(t, err)
 	return o

@@ -182,18 +182,22 @@ func TestTrainFromEventsAndPredict(t *testing.T) {
 
 func TestErrorsNameTheCure(t *testing.T) {
 	for args, want := range map[string]string{
-		"predict nowhere.txt":                 "no such file",
-		"predict --top 0":                     "at least 1",
-		"predict --model cli.go":              "make one with ensue train",
-		"predict --data nowhere":              "there is no data folder",
-		"predict --device gpu":                "choose auto, cpu or cuda",
-		"annotate --format xml":               "choose text, json or conllu",
-		"kb forget":                           "choose from export, query, stats",
-		"lint cli.go":                         "cli.go:",
-		"eval annotator nowhere":              "docs/training.md",
-		"train knowsemlm -o nowhere/model":    "a folder that exists",
-		"tail news --data " + t.TempDir():     "choose from annotations",
-		"run --stage x --data " + t.TempDir(): "choose from abstract",
+		"predict nowhere.txt":                        "no such file",
+		"predict --top 0":                            "at least 1",
+		"predict --model cli.go":                     "make one with ensue train",
+		"predict --data nowhere":                     "there is no data folder",
+		"predict --device gpu":                       "choose auto, cpu or cuda",
+		"annotate --format xml":                      "choose text, json or conllu",
+		"kb forget":                                  "choose from export, import, query, sets, stats",
+		"kb export --format xml":                     "choose text, json, csv or dot",
+		"kb sets x":                                  "choose from bath",
+		"predict --rules nowhere":                    "ensue kb sets",
+		"kb import --remove x --data " + t.TempDir(): "no rules were imported",
+		"lint cli.go":                                "cli.go:",
+		"eval annotator nowhere":                     "docs/training.md",
+		"train knowsemlm -o nowhere/model":           "a folder that exists",
+		"tail news --data " + t.TempDir():            "choose from annotations",
+		"run --stage x --data " + t.TempDir():        "choose from abstract",
 	} {
 		if o := ensue(t, "", strings.Fields(args)...); o.status != 1 || !strings.Contains(o.stderr, want) {
 			t.Errorf("%s: got %+v, want %q", args, o, want)

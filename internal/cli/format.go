@@ -40,6 +40,9 @@ func (a *app) show(r schemas.Record) error {
 		for _, p := range r.Pairs {
 			linef("  %s ⇒ %s  (%s)", p.Cause, p.Effect, p.Connective)
 		}
+		for _, d := range r.Rules {
+			linef("  %s ⇒ %s  (%s)", d.Cause, d.Effect, d.Origin)
+		}
 	case *schemas.Prediction:
 		heading(r.Title)
 		writePrediction(linef, r)
@@ -104,7 +107,11 @@ func writePrediction(linef printer, p *schemas.Prediction) {
 			list = ""
 		}
 		if len(e.Because) > 0 {
-			notes = append(notes, fmt.Sprintf("because: %s (%d sentences)", e.Because[0].Text, e.Because[0].Support))
+			why := fmt.Sprint(e.Because[0].Support, " sentences")
+			if e.Because[0].Source == schemas.Declared {
+				why = schemas.Declared
+			}
+			notes = append(notes, fmt.Sprintf("because: %s (%s)", e.Because[0].Text, why))
 		}
 		linef("  %-7s %4.1f%%  %-46s %s", list, 100*e.Probability, e.Text, strings.Join(notes, "; "))
 	}

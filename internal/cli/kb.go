@@ -2,14 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/device"
-	"ensue/internal/lexicon"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages"
@@ -17,102 +17,125 @@ import (
 
 func (a *app) kbCommand() *cobra.Command {
 	var models modelFlags
-	command := func(use, short string, args cobra.PositionalArgs, f func(k *mine.Knowledge, args []string) error) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(c *cobra.Command, args []string) error {
-			k, err := a.currentKnowledge(c.Context(), &models)
-			if err != nil {
-				return err
-			}
-			return f(k, args)
-		}}
-	}
-	c := group("kb", "Look into the knowledge base",
-		command("stats", "Count its documents, pairs and rules", cobra.NoArgs, a.kbStats),
-		command("query WORD", "Print the causes and effects of an event, strongest first", cobra.MinimumNArgs(1), a.kbQuery),
-		command("export", "Print every rule, sorted", cobra.NoArgs, func(k *mine.Knowledge, _ []string) error {
-			return a.showRules(k.Rules(), func(r *schemas.Rule) string { return fmt.Sprintf("%s ⇒ %s", r.Cause, r.Effect) })
-		}))
+	c := group("kb", "Look into the knowledge base, and add rules to it",
+		a.kbStats(&models), a.kbQuery(&models), a.kbExport(&models), a.kbImport(&models), a.kbSets())
 	models.addKnowledge(c.PersistentFlags())
 	return c
 }
 
-// currentKnowledge returns the knowledge base, up with its topic. Before the first run it is the base.
-func (a *app) currentKnowledge(ctx context.Context, models *modelFlags) (k *mine.Knowledge, err error) {
+// withKnowledge gives f the knowledge base, up with its topic. Before the first
+// run it is the base, and there is no pipeline.
+func (a *app) withKnowledge(ctx context.Context, models *modelFlags, f func(*mine.Knowledge, *stages.Pipeline) error) error {
 	config, err := models.settings(a)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := needData(config); err != nil {
 		if a.data != "" {
 			a.notef("There is no data folder %s, so this is the base alone.", config.Data)
 		}
-		return mine.Load(config.Knowledge)
+		k, err := mine.Load(config.Knowledge, config.Rules...)
+		if err != nil {
+			return err
+		}
+		return f(k, nil)
 	}
-	err = withPipeline(ctx, config, func(p *stages.Pipeline) error {
-		k, err = p.Knowledge(ctx)
-		return err
+	return withPipeline(ctx, config, func(p *stages.Pipeline) error {
+		k, err := p.Knowledge(ctx)
+		if err != nil {
+			return err
+		}
+		return f(k, p)
 	})
-	return k, err
 }
 
-func (a *app) kbStats(k *mine.Knowledge, _ []string) error {
-	s := k.Stats()
+func (a *app) kbStats(models *modelFlags) *cobra.Command {
+	return &cobra.Command{Use: "stats", Short: "Count its documents, pairs and rules", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error {
+		return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, _ *stages.Pipeline) error {
+			s := k.Stats()
+			if a.json {
+				return a.printJSON(s)
+			}
+			return a.print(fmt.Sprintf("documents  %d, and %d in the base\npairs      %d, and %d in the base\nrules      %d: %d mined, %d derived, %d declared\nversion    %s\n",
+				s.Documents, s.BaseDocuments, s.Pairs, s.BasePairs, s.Rules, s.Mined, s.Derived, s.Declared, plain(s.Version)))
+		})
+	}}
+}
+
+func (a *app) kbImport(models *modelFlags) *cobra.Command {
+	var remove bool
+	c := &cobra.Command{
+		Use: "import FILE...", Short: "Add the rules of a file, in place of those that it had before", Args: cobra.MinimumNArgs(1),
+		Long: `A FILE has a rule a line, such as "X kill * => * arrest X". It may also be - for
+standard input, or a set that "ensue kb sets" lists. It is known by its name
+without the folder. If any file has a mistake, nothing is imported.`,
+		RunE: func(c *cobra.Command, names []string) error {
+			config, err := models.settings(a)
+			if err != nil {
+				return err
+			}
+			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
+				k, err := p.Knowledge(c.Context())
+				if err != nil {
+					return err
+				}
+				files, errs := make([]*schemas.Pairs, len(names)), make([]error, len(names))
+				for i, name := range names {
+					switch {
+					case slices.ContainsFunc(names[:i], func(o string) bool { return mine.RulesID(o) == mine.RulesID(name) }):
+						errs[i] = fmt.Errorf("%s would replace another file of its name; rename one", name)
+					case remove:
+						files[i] = &schemas.Pairs{Header: schemas.Header{ID: mine.RulesID(name), Deleted: true}}
+					case name == "-":
+						files[i], errs[i] = k.ParseRules(name, a.Stdin)
+					default:
+						files[i], errs[i] = k.ReadRules(name)
+					}
+				}
+				err = errors.Join(errs...)
+				for i := 0; i < len(files) && err == nil; i++ {
+					err = a.declare(c.Context(), p, names[i], files[i])
+				}
+				return err
+			})
+		},
+	}
+	c.Flags().BoolVar(&remove, "remove", false, "retract the rules that were imported under these names")
+	return c
+}
+
+func (a *app) declare(ctx context.Context, p *stages.Pipeline, name string, file *schemas.Pairs) error {
+	if err := p.Declare(ctx, file); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
 	if a.json {
-		return a.printJSON(s)
+		return a.printJSON(map[string]any{"file": name, "rules": len(file.Rules)})
 	}
-	return a.print(fmt.Sprintf("documents  %d, and %d in the base\npairs      %d, and %d in the base\nrules      %d, of which %d are derived\nversion    %s\n",
-		s.Documents, s.BaseDocuments, s.Pairs, s.BasePairs, s.Rules, s.Derived, plain(s.Version)))
+	return a.print(fmt.Sprintf("%s: %d rules in force\n", plain(name), len(file.Rules)))
 }
 
-func (a *app) kbQuery(k *mine.Knowledge, args []string) error {
-	word := strings.ToLower(strings.Join(strings.Fields(strings.Join(args, " ")), " "))
-	find := func(word string) []*schemas.Rule {
-		is := func(predicate string) bool {
-			return word == predicate || word == lexicon.Lemma(predicate) || word == lexicon.Gloss(predicate)
-		}
-		return slices.DeleteFunc(k.Rules(), func(r *schemas.Rule) bool { return !is(r.Cause.Predicate) && !is(r.Effect.Predicate) })
-	}
-	rules := find(word)
-	// The annotator knows that "exploded" and "explosion" are both explode.
-	read := lazily(device.CPU, "")
-	for _, frame := range []string{"They %s it.", "The %s happened yesterday."} {
-		if len(rules) > 0 {
-			break
-		}
-		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "query"}, Text: fmt.Sprintf(frame, word)})
-		if err != nil {
+func (a *app) kbSets() *cobra.Command {
+	return &cobra.Command{
+		Use: "sets [NAME]", Short: "List the model-written rule sets that ensue ships, or print one", Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			sets := mine.Sets()
+			names := slices.Sorted(maps.Keys(sets))
+			if len(args) > 0 && sets[args[0]] == "" {
+				return fmt.Errorf("there is no set %q; choose from %s", args[0], strings.Join(names, ", "))
+			}
+			for _, name := range names {
+				about, _, _ := strings.Cut(strings.TrimPrefix(sets[name], "# "), "\n")
+				switch {
+				case err != nil || len(args) > 0 && args[0] != name:
+				case a.json:
+					err = a.printJSON(map[string]string{"name": name, "about": about, "text": sets[name]})
+				case len(args) > 0:
+					err = a.print(sets[name])
+				default:
+					err = a.print(fmt.Sprintf("%-10s %s\n", name, about))
+				}
+			}
 			return err
-		}
-		if i := slices.IndexFunc(d.Events, func(e schemas.Event) bool { return e.Text == word }); i >= 0 {
-			rules = find(d.Events[i].Lemma)
-		}
+		},
 	}
-	if len(rules) == 0 {
-		a.notef(`No rule has %q. Try a verb, such as "arrest".`, word)
-	}
-	slices.SortStableFunc(rules, func(a, b *schemas.Rule) int {
-		if len(a.Via) != len(b.Via) {
-			return len(a.Via) - len(b.Via)
-		}
-		return b.Support - a.Support
-	})
-	return a.showRules(rules, mine.Gloss)
-}
-
-func (a *app) showRules(rules []*schemas.Rule, name func(*schemas.Rule) string) (err error) {
-	for _, r := range rules {
-		source := strings.Join(r.Connectives[:min(len(r.Connectives), 3)], ", ")
-		if len(r.Via) > 0 {
-			source = "derived through " + strings.Join(r.Via, ", ")
-		}
-		if a.json {
-			err = a.printJSON(r)
-		} else {
-			err = a.print(plain(fmt.Sprintf("%-36s %4d sentences  %s", name(r), r.Support, source)) + "\n")
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

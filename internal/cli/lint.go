@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/mine"
 	"ensue/stages"
 )
 
@@ -12,7 +13,7 @@ func (a *app) lintCommand() *cobra.Command {
 	var printDefault, reference bool
 	c := &cobra.Command{
 		Use:   "lint [FILE...]",
-		Short: "Report every mistake in a pipeline file, with its line",
+		Short: "Report every mistake in a pipeline file and its rule files, with its line",
 		Long:  "With no file, lint checks that of --config, or else pipeline.yaml in this folder, or else the default.",
 		RunE: func(_ *cobra.Command, files []string) error {
 			switch {
@@ -27,7 +28,11 @@ func (a *app) lintCommand() *cobra.Command {
 			}
 			var errs []error
 			for _, a.config = range files {
-				if _, err := a.settings(); err != nil {
+				c, err := a.settings()
+				if err == nil && len(c.Rules) > 0 {
+					_, err = mine.Load(c.Knowledge, c.Rules...)
+				}
+				if err != nil {
 					errs = append(errs, err)
 				} else if a.config == "" {
 					a.notef("The default pipeline has no mistakes.")

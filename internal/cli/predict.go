@@ -21,7 +21,7 @@ tell of such an event. The names in it are a guess.`
 // readKnowledge returns the base, with what the data folder adds if the user named one.
 func (a *app) readKnowledge(c stages.Config) (*mine.Knowledge, error) {
 	if a.data == "" {
-		return mine.Load(c.Knowledge)
+		return mine.Load(c.Knowledge, c.Rules...)
 	}
 	c.Kafka.Brokers = nil
 	if err := needData(c); err != nil {

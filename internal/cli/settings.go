@@ -55,6 +55,7 @@ func needData(c stages.Config) error {
 type modelFlags struct {
 	set                  *pflag.FlagSet
 	annotator, knowledge string
+	rules                []string
 	infer                stages.InferOptions
 }
 
@@ -66,6 +67,7 @@ func (m *modelFlags) addAnnotator(set *pflag.FlagSet, name string) {
 func (m *modelFlags) addKnowledge(set *pflag.FlagSet) {
 	m.set = set
 	set.StringVar(&m.knowledge, "knowledge", "", "a base `file` or none, in place of the bundled knowledge")
+	set.StringSliceVar(&m.rules, "rules", nil, "`files` of declared rules, or sets that \"ensue kb sets\" lists, besides those of the pipeline file")
 }
 
 func (m *modelFlags) addModels(set *pflag.FlagSet) {
@@ -91,7 +93,7 @@ func (m *modelFlags) settings(a *app) (stages.Config, error) {
 	if m.set.Changed("top") && m.infer.Top < 1 {
 		return c, errors.New("--top must be at least 1")
 	}
-	c.Knowledge = cmp.Or(m.knowledge, c.Knowledge)
+	c.Knowledge, c.Rules = cmp.Or(m.knowledge, c.Knowledge), append(c.Rules, m.rules...)
 	given := *m
 	for _, s := range c.Stages {
 		switch o := s.Options.(type) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -107,13 +108,31 @@ func (a *app) trainAnnotator() *cobra.Command {
 	})
 }
 
+// stream yields the events of some inputs, and then any error.
+func (a *app) stream(ctx context.Context, annotator string, inputs []string) iter.Seq2[*schemas.Events, error] {
+	return func(yield func(*schemas.Events, error) bool) {
+		stopped := false
+		err := eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, func(d *schemas.Events) error {
+			if stopped = stopped || !yield(d, nil); stopped {
+				return context.Canceled
+			}
+			return nil
+		})
+		if err != nil && !stopped {
+			yield(nil, err)
+		}
+	}
+}
+
 // corpus returns the events of some inputs.
 func (a *app) corpus(ctx context.Context, annotator string, inputs []string) (docs []*schemas.Events, err error) {
-	err = eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, func(d *schemas.Events) error {
+	for d, err := range a.stream(ctx, annotator, inputs) {
+		if err != nil {
+			return nil, err
+		}
 		docs = append(docs, d)
-		return nil
-	})
-	return docs, err
+	}
+	return docs, nil
 }
 
 const corpusNote = `An input holds documents, or the output of "ensue events --json", which saves reading them again.`
@@ -127,11 +146,7 @@ func (a *app) trainKnowledge() *cobra.Command {
 		if _, err := models.settings(a); err != nil {
 			return nil, err
 		}
-		docs, err := a.corpus(ctx, models.annotator, args)
-		if err != nil {
-			return nil, err
-		}
-		return train.Knowledge(docs, o)
+		return train.Knowledge(a.stream(ctx, models.annotator, args), o)
 	})
 }
 
@@ -157,10 +172,10 @@ func (a *app) trainKnowSemLM() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		k, err := mine.Load(config.Knowledge)
+		k, err := mine.Load(config.Knowledge, config.Rules...)
 		if err != nil {
 			return nil, err
-		} else if config.Knowledge != "none" {
+		} else if config.Knowledge != "none" || len(config.Rules) > 0 {
 			o.Knowledge = k
 		}
 		if len(dev) > 0 {

@@ -94,6 +94,13 @@ func (m *Model) Narrow(inner int, sample []*parse.Sentence) {
 	m.Encoder.Inner = inner
 }
 
+// Rolesets returns those of the model in a bundle, without building its network.
+func Rolesets(b *bundle.Bundle) ([]Sense, error) {
+	var v Vocabulary
+	err := b.Open(Kind, &v)
+	return v.Rolesets, err
+}
+
 // Open returns the model in a bundle.
 func Open(b *bundle.Bundle) (*Model, error) {
 	var v Vocabulary

@@ -158,20 +158,30 @@ const (
 	weightLevels  = 8
 )
 
+// declaredWorth is the number of sentences that a declared rule counts as.
+const declaredWorth = 20
+
+func supportOf(r *schemas.Rule) int {
+	if r.Source == schemas.Declared {
+		return declaredWorth
+	}
+	return r.Support
+}
+
 func (m *Model) edges(rules []*schemas.Rule, way int) []edge {
 	total := 0
 	for _, r := range rules {
-		total += r.Support
+		total += supportOf(r)
 	}
 	out := make([]edge, min(len(rules), mostRules))
 	for i := range out {
 		r := rules[i]
 		// Derived rules have the lowest levels, and mined ones a level for each doubling.
-		support := min(bits.Len(uint(r.Support))+1, supportLevels-1)
-		if len(r.Via) > 0 {
-			support = min(len(r.Via), 2) - 1
+		support := min(bits.Len(uint(supportOf(r)))+1, supportLevels-1)
+		if r.Source == schemas.Derived {
+			support = min(max(len(r.Via), 1), 2) - 1
 		}
-		weight := min(bits.Len(uint(total/max(r.Support, 1))), weightLevels-1)
+		weight := min(bits.Len(uint(total/max(supportOf(r), 1))), weightLevels-1)
 		out[i] = edge{r, int32(m.unitIDs[outcome(r, way)]), uint8(support), uint8(weight)}
 	}
 	return out

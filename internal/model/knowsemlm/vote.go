@@ -11,6 +11,7 @@ import (
 
 	"ensue/internal/lexicon"
 	"ensue/internal/nn"
+	"ensue/schemas"
 )
 
 // A ballot is the forecast for one request in probabilities, summed by lemma.
@@ -170,7 +171,7 @@ func byMean(a, b candidate) int {
 }
 
 // addedEvidence returns the probability that each rule is given for the
-// sentences added to its base, and the share that is left for the network. In
+// sentences added to its base, or for being declared, and the share that is left for the network. In
 // training the LSTM absorbs what the base knows, so the network learns to give
 // rules little weight, and next to none if their outcome surprises it. Left to
 // itself, it would ignore what users teach it.
@@ -181,6 +182,9 @@ func addedEvidence(sources []source) (shares []float32, kept float32) {
 	total := float32(half)
 	for i, src := range sources {
 		n, nearness := float32(src.rule.Added), 2/float32(2+src.distance)
+		if src.rule.Source == schemas.Declared {
+			n = declaredWorth
+		}
 		shares[i], total = nearness*n*n/(n+half), total+nearness*n
 	}
 	kept = 1

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ensue/internal/device"
+	"ensue/mine"
+	"ensue/schemas"
+	"ensue/stages"
+)
+
+func (a *app) kbQuery(models *modelFlags) *cobra.Command {
+	var format string
+	var top, sentences int
+	c := &cobra.Command{
+		Use: "query WORD", Short: "Print the causes and effects of an event, strongest first", Args: cobra.MinimumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if err := a.checkRuleFormat(&format); err != nil {
+				return err
+			} else if top < 0 || sentences < 0 {
+				return errors.New("--top and --sentences must be at least 0")
+			} else if format != "text" && !c.Flags().Changed("top") {
+				top = 0
+			}
+			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, p *stages.Pipeline) error {
+				sides, err := a.lookUp(k, strings.ToLower(strings.Join(strings.Fields(strings.Join(args, " ")), " ")))
+				totals := [2]int{len(sides[0]), len(sides[1])}
+				for i := range sides {
+					if top > 0 {
+						sides[i] = sides[i][:min(top, totals[i])]
+					}
+				}
+				rules := slices.Concat(sides[:]...)
+				evidence := make([][]mine.Evidence, len(rules))
+				if err == nil && p != nil {
+					evidence, err = p.Evidence(c.Context(), rules, sentences)
+				}
+				if err != nil {
+					return err
+				} else if format != "text" {
+					return a.exportRules(format, rules, evidence)
+				}
+				n := len(sides[0])
+				return a.print(ruleTable("Causes", sides[0], evidence[:n], totals[0]) + ruleTable("Effects", sides[1], evidence[n:], totals[1]))
+			})
+		},
+	}
+	addRuleFormat(c, &format)
+	c.Flags().IntVar(&top, "top", 20, "how many causes, and how many effects, to list; zero is all, which is the default in formats other than text")
+	c.Flags().IntVar(&sentences, "sentences", 3, "how many sentences of your own documents to give for each rule")
+	return c
+}
+
+// lookUp returns the causes and the effects of a word.
+func (a *app) lookUp(k *mine.Knowledge, word string) (sides [2][]*schemas.Rule, err error) {
+	sides[0], sides[1] = k.Query(word, "")
+	// The annotator knows that "exploded" and "explosion" are both explode, and knows their frame.
+	read := lazily(device.CPU, "")
+	for _, sentence := range []string{"They %s it.", "The %s happened yesterday."} {
+		if len(sides[0])+len(sides[1]) > 0 {
+			return sides, nil
+		}
+		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "query"}, Text: fmt.Sprintf(sentence, word)})
+		if err != nil {
+			return sides, err
+		}
+		if i := slices.IndexFunc(d.Events, func(e schemas.Event) bool { return e.Text == word }); i >= 0 {
+			sides[0], sides[1] = k.Query(d.Events[i].Lemma, d.Events[i].Frame)
+		}
+	}
+	if len(sides[0])+len(sides[1]) == 0 {
+		a.notef(`No rule has %q. Try a verb, such as "arrest".`, word)
+	}
+	return sides, nil
+}
+
+func ruleTable(heading string, rules []*schemas.Rule, evidence [][]mine.Evidence, total int) string {
+	if total == 0 {
+		return ""
+	}
+	lines := []string{heading}
+	for i, r := range rules {
+		lines = append(lines, plain(fmt.Sprintf("  %-36s %s", mine.Sketch(r), provenance(r))))
+		for _, e := range evidence[i] {
+			lines = append(lines, plain(fmt.Sprintf("      %s  [%s]", shorten(e.Text, 300), e.ID)))
+		}
+	}
+	if total > len(rules) {
+		lines = append(lines, fmt.Sprintf("  and %d more, which --top 0 lists", total-len(rules)))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
