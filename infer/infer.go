@@ -4,6 +4,7 @@ package infer
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,7 +12,6 @@ import (
 	"ensue/internal/lexicon"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/knowsemlm"
-	"ensue/internal/phrase"
 	"ensue/mine"
 	"ensue/schemas"
 )
@@ -24,6 +24,26 @@ type Options struct {
 	All bool
 	// NamePeople allows a person's name in a predicted crime, arrest or death.
 	NamePeople bool
+	// Rollout is how many events to unfold after the text, up to MostRollout.
+	Rollout int
+	// Candidates are events to rank.
+	Candidates []Candidate
+}
+
+// MostRollout is the longest rollout. Each step reads the story again.
+const MostRollout = 50
+
+// Check reports an option that is out of range.
+func (o Options) Check() error {
+	if o.Rollout < 0 || o.Rollout > MostRollout {
+		return fmt.Errorf("a rollout has from 0 to %d steps", MostRollout)
+	}
+	for _, c := range o.Candidates {
+		if len(c.Events) == 0 {
+			return fmt.Errorf(`the candidate %q tells of no event; write a whole sentence, such as "Police arrested the captain."`, c.Text)
+		}
+	}
+	return nil
 }
 
 // A Predictor is safe for concurrent use. On the processor each call runs on
@@ -52,12 +72,6 @@ func OpenOn(where, path string) (*Predictor, error) {
 // Name is the model's name, as its predictions give it.
 func (p *Predictor) Name() string { return p.model.Name }
 
-const (
-	mostReasons = 3
-	// leastShare is the part of a probability that a rule must give to be a reason.
-	leastShare = 0.05
-)
-
 // Predict returns the prediction for a document. It fails if the record is malformed.
 func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*schemas.Prediction, error) {
 	all, err := p.PredictAll([]*schemas.Events{d}, k, o)
@@ -70,9 +84,10 @@ func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*s
 // PredictAll gives each document the result of Predict, but is faster on a GPU.
 // It fails at once if any of them is malformed.
 func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Options) ([]*schemas.Prediction, error) {
-	all := make([]*schemas.Prediction, len(docs))
-	var requests []*knowsemlm.Request
-	var owners []int
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	all, requests := make([]*schemas.Prediction, len(docs)), make([][]*knowsemlm.Request, len(docs))
 	for i, d := range docs {
 		advice, err := k.Consult(d)
 		if err != nil {
@@ -80,62 +95,68 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 		}
 		all[i] = &schemas.Prediction{
 			Header: d.Header, Title: d.Title, URL: d.URL, Model: p.Name(), Knowledge: advice.Version,
-			Next: []schemas.Expectation{}, Missing: []schemas.Omission{},
+			Next: []schemas.Expectation{}, Missing: []schemas.Omission{}, Observed: []schemas.Observation{},
 		}
-		if d.Deleted {
-			continue
-		}
-		if len(d.Events) == 0 {
+		switch {
+		case d.Deleted:
+		case len(d.Events) == 0:
 			all[i].Note = "The text tells of no event, so there is too little to go on."
+		default:
+			requests[i] = p.requests(d, advice, o)
+		}
+	}
+	p.queue.Do(slices.Concat(requests...)...)
+	for i, d := range docs {
+		if requests[i] == nil {
 			continue
 		}
-		r := &knowsemlm.Request{Top: cmp.Or(max(o.Top, 0), 10)}
-		if !o.All {
-			r.Barred = lexicon.Stale(d)
+		p.describe(all[i], d, requests[i], o)
+		var err error
+		if all[i].Rollout, err = p.rollout(d, k, o); err != nil {
+			return nil, err
 		}
-		r.Story = p.model.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
-		requests, owners = append(requests, r), append(owners, i)
-	}
-	p.queue.Do(requests...)
-	for n, i := range owners {
-		p.describe(all[i], docs[i], requests[n], o)
 	}
 	return all, nil
 }
 
-// describe puts the answer to a request into words.
-func (p *Predictor) describe(out *schemas.Prediction, d *schemas.Events, r *knowsemlm.Request, o Options) {
-	cast := phrase.NewCast(d)
-	for _, guess := range r.Next {
-		out.Next = append(out.Next, p.expect(guess, cast, o))
+// requests cuts a document into stories. The last gives the lists, and any before it only surprise.
+func (p *Predictor) requests(d *schemas.Events, advice mine.Advice, o Options) (requests []*knowsemlm.Request) {
+	for hi := len(d.Sentences); hi > 0; hi -= knowsemlm.MostSentences {
+		requests = slices.Insert(requests, 0, &knowsemlm.Request{Story: p.read(d, hi, advice), Surprise: true})
 	}
-	for _, guess := range r.Missing {
-		after, _ := slices.BinarySearchFunc(d.Events, guess.Sentence, func(e schemas.Event, n int) int { return e.Sentence - n })
-		omission := schemas.Omission{After: after - 1, Offset: d.Sentences[guess.Sentence].Start, Expectation: p.expect(guess, cast, o)}
-		// "Said" is everywhere, so another event of its sentence marks the place better.
-		for _, e := range d.Events[after:] {
-			if omission.Before == "" || e.Sentence == d.Events[after].Sentence && !lexicon.Stop(e.Lemma) {
-				omission.Before = e.Text
-			}
-			if !lexicon.Stop(e.Lemma) {
-				break
-			}
-		}
-		out.Missing = append(out.Missing, omission)
+	last := requests[len(requests)-1]
+	if last.Top, last.Gaps = cmp.Or(max(o.Top, 0), 10), true; !o.All {
+		last.Barred = lexicon.Stale(d)
 	}
+	if len(o.Candidates) > 0 {
+		last.Outlooks = []knowsemlm.Outlook{{Token: last.Story.Len() - 1, Sentence: true}}
+	}
+	return requests
 }
 
-func (p *Predictor) expect(guess knowsemlm.Guess, cast *phrase.Cast, o Options) schemas.Expectation {
-	text, pattern := p.model.Phrases.Say(guess.Predicate, cast, o.NamePeople)
-	e := schemas.Expectation{Lemma: guess.Lemma, Text: text, Probability: math.Round(guess.Chance*1e6) / 1e6, Because: []schemas.Reason{}}
-	for _, b := range guess.Backing[:min(len(guess.Backing), mostReasons)] {
-		if b.Share >= leastShare {
-			e.Because = append(e.Because, schemas.Reason{
-				Text: mine.Gloss(b.Rule), Cause: b.Rule.Cause.String(), Effect: b.Rule.Effect.String(),
-				Source: b.Rule.Source, Support: b.Rule.Support, Via: b.Rule.Via, Event: b.Event,
-			})
+// read returns the story that ends before a sentence.
+func (p *Predictor) read(d *schemas.Events, hi int, advice mine.Advice) *knowsemlm.Story {
+	return p.model.Read(d, max(0, hi-knowsemlm.MostSentences), hi, advice.Effects, advice.Causes)
+}
+
+// describe puts the answers to a document's requests into words.
+func (p *Predictor) describe(out *schemas.Prediction, d *schemas.Events, requests []*knowsemlm.Request, o Options) {
+	w, last := p.wording(d, o), requests[len(requests)-1]
+	for _, guess := range last.Next {
+		e, _ := w.expectation(guess)
+		out.Next = append(out.Next, e)
+	}
+	for _, guess := range last.Missing {
+		out.Missing = append(out.Missing, w.omission(guess))
+	}
+	for _, r := range requests {
+		for _, bits := range r.Bits {
+			e := &d.Events[len(out.Observed)]
+			out.Observed = append(out.Observed, schemas.Observation{Lemma: e.Lemma, Span: e.Span, Text: e.Text, Surprise: math.Round(bits*100) / 100})
 		}
 	}
-	e.FES = pattern.String()
-	return e
+	for _, c := range o.Candidates {
+		out.Candidates = append(out.Candidates, p.weigh(c, &last.Outlooks[0]))
+	}
+	slices.SortStableFunc(out.Candidates, func(a, b schemas.Expectation) int { return cmp.Compare(b.Probability, a.Probability) })
 }

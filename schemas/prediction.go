@@ -12,6 +12,12 @@ type Prediction struct {
 
 	Next    []Expectation `json:"next"`
 	Missing []Omission    `json:"missing"`
+	// Observed has an item for each event of the text.
+	Observed []Observation `json:"observed"`
+	// Rollout is a story that goes on from the text, each step the likeliest after those before it.
+	Rollout []Expectation `json:"rollout,omitempty"`
+	// Candidates has the events that the user asked about, likeliest first.
+	Candidates []Expectation `json:"candidates,omitempty"`
 	// Note says why there are no predictions.
 	Note string `json:"note,omitempty"`
 }
@@ -21,9 +27,27 @@ type Expectation struct {
 	FES   string `json:"fes"`
 	Lemma string `json:"lemma"`
 	Text  string `json:"text"`
+	// Subject and Object are set where the text's own entities fill the slots.
+	Subject *Referent `json:"subject,omitempty"`
+	Object  *Referent `json:"object,omitempty"`
 	// Probability is the chance that one more sentence would have an event with this lemma.
 	Probability float64  `json:"probability"`
 	Because     []Reason `json:"because"`
+}
+
+// A Referent is an entity of the text, as a Slot has it.
+type Referent struct {
+	Entity int    `json:"entity"`
+	Name   string `json:"name"`
+}
+
+// An Observation says how unexpected an event of the text was.
+type Observation struct {
+	Lemma string `json:"lemma"`
+	Span
+	Text string `json:"text"`
+	// Surprise is −log₂ of the probability that the model gave its predicate, just before it.
+	Surprise float64 `json:"surprise"`
 }
 
 // An Omission is an event that belongs inside the text.
@@ -47,6 +71,6 @@ type Reason struct {
 	Support int    `json:"support"`
 	// Via holds the predicates between the two, if the rule is derived.
 	Via []string `json:"via,omitempty"`
-	// Event is the index of the event of the text.
+	// Event is the index of the event of the text. The steps of a rollout count on from the last.
 	Event int `json:"event"`
 }

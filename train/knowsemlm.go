@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 
+	"ensue/internal/model/bundle"
+	"ensue/internal/model/bundled"
 	"ensue/internal/model/counting"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/nn"
@@ -27,6 +29,10 @@ type KnowSemLMOptions struct {
 	Knowledge *mine.Knowledge
 	// Paper trains the paper's network: 200 by 64, and reading only events.
 	Paper bool
+	// Bilinear trains the log-bilinear FES-LM, which is like Paper but has no LSTM.
+	Bilinear bool
+	// Init names a model to go on from. Its sizes stand, and its vocabulary grows.
+	Init string
 	// Width is that of an event's vector, and State that of the LSTM. Zero is the default.
 	Width, State int
 	// Epochs is the number of passes over the news.
@@ -53,15 +59,16 @@ func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
 			return nil, err
 		}
 	}
-	meta := eventVocabulary(all, cmp.Or(o.MinCount, 20), !o.Paper)
+	parent, tensors, err := o.parent()
+	if err != nil {
+		return nil, err
+	}
+	meta := eventVocabulary(all, cmp.Or(o.MinCount, 20), parent)
 	if !slices.ContainsFunc(meta.Units, func(u knowsemlm.Unit) bool { return u.Lemma != "" }) || len(o.News) == 0 {
 		return nil, errors.New("no event is common enough to learn; give more news, or lower the minimum count")
 	}
-	meta.Config = knowsemlm.Config{Width: cmp.Or(o.Width, 128), State: cmp.Or(o.State, 128), NoKnowledge: o.Knowledge == nil}
-	if o.Paper {
-		meta.Config.Width, meta.Config.State, meta.Config.Paper = cmp.Or(o.Width, 200), cmp.Or(o.State, 64), true
-	}
-	meta.PerSentence, meta.Phrases, meta.Counts = perSentence(o.News), phrase.Learn(all), counting.Learn(o.News)
+	meta.Config.NoKnowledge = o.Knowledge == nil
+	meta.PerSentence, meta.Phrases, meta.Counts = perSentence(o.News), phrase.Learn(all).Over(parent.Phrases), counting.Learn(o.News)
 	m, err := knowsemlm.New(meta)
 	if err != nil {
 		return nil, err
@@ -71,6 +78,7 @@ func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
 		return nil, err
 	}
 	m.Init(o.Seed, stories)
+	m.Inherit(tensors)
 	shards := dealStories(stories, o.Epochs, rand.New(rand.NewPCG(o.Seed, 1)))
 	o.Rate = cmp.Or(o.Rate, 3e-3)
 	err = fit(ctx, o.Options, &m.Params, len(shards)/nn.Shards, func(g *nn.Graph, step, shard int) []nn.Value {
@@ -82,8 +90,35 @@ func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
 	return o.encode(knowsemlm.Kind, nil, meta, m.Params.Quantize())
 }
 
-func eventVocabulary(docs []*schemas.Events, least int, withWords bool) knowsemlm.Meta {
+// parent returns the model that a run goes on from, or only the sizes of a new one.
+func (o *KnowSemLMOptions) parent() (meta knowsemlm.Meta, tensors []nn.Tensor, err error) {
+	if o.Init == "" {
+		meta.Config = knowsemlm.Config{Width: cmp.Or(o.Width, 128), State: cmp.Or(o.State, 128)}
+		if o.Paper || o.Bilinear {
+			meta.Config = knowsemlm.Config{Width: cmp.Or(o.Width, 200), State: cmp.Or(o.State, 64), Paper: true, Bilinear: o.Bilinear}
+		}
+		meta.Units = []knowsemlm.Unit{knowsemlm.Unknown: {Name: "<unknown>"}, knowsemlm.End: {Name: "<end>"}}
+		return meta, nil, nil
+	}
+	if o.Paper || o.Bilinear || o.Width != 0 || o.State != 0 {
+		return meta, nil, errors.New("a model that goes on from another keeps its network; leave out the sizes and the kind")
+	}
+	m, err := bundled.Open(knowsemlm.Kind, o.Init, func(b *bundle.Bundle) (*knowsemlm.Model, error) {
+		tensors, o.Credits = b.Tensors, slices.Concat(b.Card.Data, o.Credits)
+		return knowsemlm.Open(b)
+	})
+	if err != nil {
+		return meta, nil, err
+	}
+	return m.Meta, tensors, nil
+}
+
+// eventVocabulary counts the parent's units anew, and adds the units and words that are common enough.
+func eventVocabulary(docs []*schemas.Events, least int, parent knowsemlm.Meta) knowsemlm.Meta {
 	whole, words := counts{}, counts{}
+	for _, u := range parent.Units {
+		whole[u.Name] = least
+	}
 	for _, d := range docs {
 		for _, e := range d.Events {
 			whole[e.Unit]++
@@ -106,14 +141,19 @@ func eventVocabulary(docs []*schemas.Events, least int, withWords bool) knowseml
 				units[marker.Word]++
 			}
 			for _, w := range s.Words {
-				if !inDocument[w] && withWords {
+				if !inDocument[w] && !parent.Config.Paper {
 					words[w]++
 				}
 				inDocument[w] = true
 			}
 		}
 	}
-	meta := knowsemlm.Meta{Units: []knowsemlm.Unit{knowsemlm.Unknown: {Name: "<unknown>"}, knowsemlm.End: {Name: "<end>", Count: sentences}}}
+	meta := knowsemlm.Meta{Config: parent.Config, Units: slices.Clone(parent.Units)}
+	for i, u := range meta.Units {
+		meta.Units[i].Count = units[u.Name]
+		delete(units, u.Name)
+	}
+	meta.Units[knowsemlm.End].Count = sentences
 	for _, n := range units {
 		if n < least {
 			meta.Units[knowsemlm.Unknown].Count += n
@@ -126,8 +166,11 @@ func eventVocabulary(docs []*schemas.Events, least int, withWords bool) knowseml
 		}
 		meta.Units = append(meta.Units, u)
 	}
-	meta.Words = words.atLeast(least)
-	meta.Words = meta.Words[:min(len(meta.Words), mostWords)]
+	for _, w := range parent.Words {
+		delete(words, w)
+	}
+	added := words.atLeast(least)
+	meta.Words = slices.Concat(parent.Words, added[:min(len(added), mostWords)])
 	return meta
 }
 

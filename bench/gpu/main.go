@@ -104,7 +104,7 @@ func eventModel(docs []*schemas.Document) *trace {
 		if d := must(abstract.Events(a)); len(d.Events) > 0 {
 			advice := must(k.Consult(d))
 			story := m.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
-			requests = append(requests, &knowsemlm.Request{Story: story, Top: 10, Barred: lexicon.Stale(d)})
+			requests = append(requests, &knowsemlm.Request{Story: story, Top: 10, Gaps: true, Barred: lexicon.Stale(d)})
 		}
 	}
 	m.Predict(nn.On(r, device.FullBatch), requests...)

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ensue/schemas"
@@ -124,5 +125,15 @@ func writePrediction(linef printer, p *schemas.Prediction) {
 			where = fmt.Sprintf(`before "%s"`, m.Before)
 		}
 		row("missing", i, m.Expectation, where)
+	}
+	for i, e := range p.Rollout {
+		row("rollout", i, e)
+	}
+	for i, e := range p.Candidates {
+		row("ranked", i, e)
+	}
+	if len(p.Observed) > 0 {
+		most := slices.MaxFunc(p.Observed, func(a, b schemas.Observation) int { return cmp.Compare(a.Surprise, b.Surprise) })
+		linef(`  most surprising: "%s" (%.1f bits)`, most.Text, most.Surprise)
 	}
 }

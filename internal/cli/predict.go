@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
+	"ensue/internal/eval"
+	"ensue/internal/input"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -51,6 +55,8 @@ func eachEvents[T any](ctx context.Context, a *app, annotator string, names []st
 
 func (a *app) predictCommand() *cobra.Command {
 	var models modelFlags
+	var rollout int
+	var candidates []string
 	c := &cobra.Command{
 		Use:   "predict [INPUT...]",
 		Short: "Print predictions, and change nothing",
@@ -68,12 +74,50 @@ func (a *app) predictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			o := infer.Options{Top: models.infer.Top, All: models.infer.All, NamePeople: models.infer.NamePeople}
+			o := infer.Options{Top: models.infer.Top, All: models.infer.All, NamePeople: models.infer.NamePeople, Rollout: rollout}
+			o.Candidates, err = a.readCandidates(c.Context(), models.annotator, candidates)
+			if err := cmp.Or(err, o.Check()); err != nil {
+				return err
+			}
 			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (schemas.Record, error) { return p.Predict(d, k, o) }, a.show)
 		},
 	}
 	models.addLists(c.Flags())
+	c.Flags().IntVar(&rollout, "rollout", 0, "unfold so many `events` after the text, each the likeliest after those before it")
+	c.Flags().StringArrayVar(&candidates, "candidates", nil, "`events` to rank, as sentences with semicolons between them, or a file with one a line")
 	return c
+}
+
+// readCandidates returns those of the flag, each read as a sentence.
+func (a *app) readCandidates(ctx context.Context, annotator string, values []string) (out []infer.Candidate, err error) {
+	const most = 1000
+	var texts []string
+	for _, value := range values {
+		if exists(value) {
+			if value, err = input.ReadText(value); err != nil {
+				return nil, err
+			}
+		}
+		texts = append(texts, strings.FieldsFunc(value, func(r rune) bool { return r == ';' || r == '\n' })...)
+	}
+	if len(texts) > most {
+		return nil, fmt.Errorf("there are %d candidates, and the limit is %d", len(texts), most)
+	}
+	read := lazily(a.device, annotator)
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); text == "" || ctx.Err() != nil {
+			continue
+		}
+		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "candidate"}, Text: eval.Sentence(text)})
+		if err != nil {
+			return nil, err
+		}
+		out = append(out, infer.Candidate{Text: text, Events: d.Events})
+	}
+	if len(values) > 0 && len(out) == 0 {
+		return nil, cmp.Or(ctx.Err(), errors.New("--candidates has no text; give a sentence, or a file with one a line"))
+	}
+	return out, nil
 }
 
 func (a *app) eventsCommand() *cobra.Command {

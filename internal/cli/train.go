@@ -77,11 +77,9 @@ func (a *app) scoreWith(f func(path string) ([]result, error)) func([]byte) (map
 		results, err := f(filepath.Join(dir, "model"))
 		scores := map[string]float64{}
 		for _, r := range results {
-			name := strings.TrimSpace(r.task+" "+r.layer) + " " + r.measures[0].Name
-			scores[name] = r.measures[0].Value
-			for baseline, measures := range r.baselines {
-				if measures[0].Name == r.measures[0].Name {
-					scores[name+", "+baseline] = measures[0].Value
+			for _, f := range r.figures {
+				if f.Measure == r.figures[0].Measure {
+					scores[strings.TrimSuffix(strings.TrimSpace(r.task+" "+r.layer)+" "+f.Measure+", "+f.System, ", ")] = f.Value
 				}
 			}
 		}
@@ -164,6 +162,8 @@ func (a *app) trainKnowSemLM() *cobra.Command {
 	c.Flags().StringArrayVar(&background, "background", nil, "an `input` to learn from that is not the kind of text to predict")
 	c.Flags().StringArrayVar(&dev, "dev", nil, "an `input` of held-out documents, to score the model on for its card")
 	c.Flags().BoolVar(&o.Paper, "paper", false, "train the paper's network, which reads only events")
+	c.Flags().BoolVar(&o.Bilinear, "bilinear", false, "train the log-bilinear FES-LM, a baseline with no LSTM")
+	c.Flags().StringVar(&o.Init, "init", "", "a model's `file` to fine-tune; \"knowsemlm\" is the bundled one")
 	c.Flags().IntVar(&o.Width, "width", 0, "the size of an event's vector (default 128, or 200 with --paper)")
 	c.Flags().IntVar(&o.State, "state", 0, "the size of the LSTM (default 128, or 64 with --paper)")
 	c.Flags().IntVar(&o.MinCount, "min-count", 20, "how often a predicate or a word must occur to be learnt")
@@ -183,13 +183,13 @@ func (a *app) trainKnowSemLM() *cobra.Command {
 				return nil, err
 			}
 			o.Score = a.scoreWith(func(path string) ([]result, error) {
-				s := scorer{app: a, annotator: models.annotator, model: path, knowledge: k, cuts: 1}
-				next, nextErr := s.score(ctx, eval.Next, dev)
-				missing, missingErr := s.score(ctx, eval.Missing, dev)
-				if err := errors.Join(nextErr, missingErr); err != nil {
-					return nil, err
+				s, err := a.scorer(models.annotator, path, k)
+				results := []result{eval.Next: {task: "next"}, eval.Missing: {task: "missing"}}
+				for cut := 0; cut < len(results) && err == nil; cut++ {
+					sheet, scoreErr := s.recall(ctx, eval.Cut(cut), 1, dev)
+					results[cut], err = s.result(results[cut].task, sheet, scoreErr)
 				}
-				return []result{next, missing}, nil
+				return results, err
 			})
 		}
 		if o.News, err = a.corpus(ctx, models.annotator, args); err == nil && len(background) > 0 {

@@ -1,121 +1,152 @@
-// Package eval measures predictions on documents that have been cut short or
-// have lost a sentence, beside the counting baselines.
+// Package eval scores a model of events and a knowledge base, on ensue's own
+// tasks and on those of the papers, each beside its baselines.
 package eval
 
 import (
-	"hash/fnv"
-	"math/rand/v2"
-	"slices"
-	"strings"
+	"cmp"
+	"context"
+	"math"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
+	"ensue/abstract"
 	"ensue/infer"
-	"ensue/internal/lexicon"
-	"ensue/internal/model/counting"
+	"ensue/internal/device"
+	"ensue/internal/model/bundled"
+	"ensue/internal/model/knowsemlm"
 	"ensue/mine"
+	"ensue/preprocess"
 	"ensue/schemas"
 )
 
-// The tasks.
-const (
-	Next    = "next"
-	Missing = "missing"
-)
+// A Judge scores one model with one knowledge base. It is safe for concurrent use.
+type Judge struct {
+	*knowsemlm.Model
+	// Progress, if set, is told how many of a task's questions are done.
+	Progress func(done, all int)
 
-// Top is the length of the list that recall is measured on.
-const Top = 10
-
-// A Case is what is left of a document, and the fresh lemmas of the sentence to predict.
-type Case struct {
-	Given *schemas.Events
-	Want  []string
-	// Offset is where a missing sentence was.
-	Offset int
+	knowledge *mine.Knowledge
+	annotator func() (*preprocess.Annotator, error)
+	predictor *infer.Predictor
+	queue     *device.Queue[*knowsemlm.Request]
+	workers   int
 }
 
-// Cases cuts a document at up to n sentences, which its id chooses. What is
-// left is read anew, since coreference in the whole would leak the answer.
-func Cases(task string, d *schemas.Document, n int, read func(*schemas.Document) (*schemas.Events, error)) ([]Case, error) {
-	whole, err := read(d)
+// Open returns the judge of the model in a file, on a device.
+func Open(where, path string, k *mine.Knowledge, annotator func() (*preprocess.Annotator, error)) (j *Judge, err error) {
+	j = &Judge{knowledge: k, annotator: annotator, workers: device.Callers(where)}
+	if j.Model, err = bundled.Open(knowsemlm.Kind, path, knowsemlm.Open); err != nil {
+		return nil, err
+	}
+	if j.predictor, err = infer.OpenOn(where, path); err != nil {
+		return nil, err
+	}
+	j.queue, err = device.NewQueue(where, j.Network())
+	return j, err
+}
+
+// read returns the events of each of some texts.
+func (j *Judge) read(texts ...string) ([]*schemas.Events, error) {
+	docs := make([]*schemas.Document, len(texts))
+	for i, text := range texts {
+		docs[i] = &schemas.Document{Header: schemas.Header{ID: "question"}, Text: text}
+	}
+	return j.readAll(docs...)
+}
+
+func (j *Judge) readAll(docs ...*schemas.Document) ([]*schemas.Events, error) {
+	annotator, err := j.annotator()
 	if err != nil {
 		return nil, err
 	}
-	places := len(whole.Sentences) - 1
-	if task == Missing {
-		places--
+	annotations, err := annotator.AnnotateAll(docs)
+	out := make([]*schemas.Events, len(annotations))
+	for i := 0; i < len(out) && err == nil; i++ {
+		out[i], err = abstract.Events(annotations[i])
 	}
-	seed := fnv.New64()
-	seed.Write([]byte(d.ID))
-	var cases []Case
-	for _, i := range rand.New(rand.NewPCG(seed.Sum64(), 0)).Perm(max(places, 0))[:max(0, min(n, places))] {
-		target := i + 1
-		cut, c := *d, Case{Offset: whole.Sentences[target].Start}
-		if cut.Text = d.Text[:c.Offset]; task == Missing {
-			// A paragraph break after the sentence stays, or its neighbours might run together.
-			if gap := d.Text[whole.Sentences[target].End:whole.Sentences[target+1].Start]; strings.Contains(gap, "\n") && !strings.HasSuffix(cut.Text, "\n") {
-				cut.Text += gap
-			}
-			c.Offset = len(cut.Text)
-			cut.Text += d.Text[whole.Sentences[target+1].Start:]
-		}
-		if c.Given, err = read(&cut); err != nil {
-			return nil, err
-		}
-		fresh := lexicon.Fresh(c.Given)
-		for _, e := range whole.Events {
-			if e.Sentence == target && fresh(e.Lemma) && !slices.Contains(c.Want, e.Lemma) {
-				c.Want = append(c.Want, e.Lemma)
-			}
-		}
-		cases = append(cases, c)
-	}
-	return cases, nil
+	return out, err
 }
 
-// A Tally sums the results of cases.
-type Tally struct {
-	Cases, Wanted int
-	// Hits, Frequency and Counting are the wanted lemmas in each one's list.
-	Hits, Frequency, Counting int
-	// Listed counts predictions, and Expected is the hits that their probabilities promise.
-	Listed   int
-	Expected float64
-	// Placed counts the hits that are in the right gap, and ByChance those that a random gap would have.
-	Placed   int
-	ByChance float64
-}
-
-// Add adds another tally.
-func (t *Tally) Add(o Tally) {
-	*t = Tally{
-		t.Cases + o.Cases, t.Wanted + o.Wanted, t.Hits + o.Hits, t.Frequency + o.Frequency, t.Counting + o.Counting,
-		t.Listed + o.Listed, t.Expected + o.Expected, t.Placed + o.Placed, t.ByChance + o.ByChance,
-	}
-}
-
-// Score predicts one case.
-func Score(task string, c Case, p *infer.Predictor, k *mine.Knowledge, counts counting.Table) (Tally, error) {
-	prediction, err := p.Predict(c.Given, k, infer.Options{Top: Top})
+// story returns the sentences of a document that come before one, with their rules.
+func (j *Judge) story(d *schemas.Events, hi int) (*knowsemlm.Story, error) {
+	advice, err := j.knowledge.Consult(d)
 	if err != nil {
-		return Tally{}, err
+		return nil, err
 	}
-	hits := func(lemmas ...string) int {
-		return len(slices.DeleteFunc(lemmas, func(l string) bool { return !slices.Contains(c.Want, l) }))
-	}
-	fresh := lexicon.Fresh(c.Given)
-	t := Tally{Cases: 1, Wanted: len(c.Want), Frequency: hits(counts.Frequent(Top, fresh)...), Counting: hits(counts.Cooccurring(c.Given, Top, fresh)...)}
-	listed := prediction.Next
-	if task == Missing {
-		listed = nil
-		for _, m := range prediction.Missing {
-			if listed = append(listed, m.Expectation); hits(m.Lemma) > 0 {
-				if t.ByChance += 1 / float64(len(c.Given.Sentences)-1); m.Offset == c.Offset {
-					t.Placed++
-				}
+	return j.Read(d, max(0, hi-knowsemlm.MostSentences), hi, advice.Effects, advice.Causes), nil
+}
+
+// look returns some outlooks of a story, filled in.
+func (j *Judge) look(s *knowsemlm.Story, outlooks ...knowsemlm.Outlook) []knowsemlm.Outlook {
+	j.queue.Do(&knowsemlm.Request{Story: s, Outlooks: outlooks})
+	return outlooks
+}
+
+// lift returns the log of how much likelier than usual an outlook finds a predicate.
+func (j *Judge) lift(o *knowsemlm.Outlook, predicate string) float64 {
+	return math.Log(j.Chance(o, predicate) / j.Chance(nil, predicate))
+}
+
+// each does work for n questions on all cores.
+func (j *Judge) each(ctx context.Context, n int, work func(i int) error) error {
+	group, stop := errgroup.WithContext(ctx)
+	group.SetLimit(j.workers)
+	var done atomic.Int64
+	for i := 0; i < n && stop.Err() == nil; i++ {
+		group.Go(func() error {
+			if j.Progress != nil {
+				defer func() { j.Progress(int(done.Add(1)), n) }()
 			}
-		}
+			return work(i)
+		})
 	}
-	for _, e := range listed {
-		t.Listed, t.Hits, t.Expected = t.Listed+1, t.Hits+hits(e.Lemma), t.Expected+e.Probability
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// sum adds up the sheets of n questions.
+func (j *Judge) sum(ctx context.Context, n int, score func(s *Sheet, i int) error) (total Sheet, err error) {
+	sheets := make([]Sheet, n)
+	err = j.each(ctx, n, func(i int) error { return score(&sheets[i], i) })
+	for _, s := range sheets {
+		total.Add(s)
 	}
-	return t, nil
+	return total, err
+}
+
+// mean returns that of a score over some events, or zero if there are none.
+func mean(events []schemas.Event, score func(e *schemas.Event) float64) (sum float64) {
+	for i := range events {
+		sum += score(&events[i]) / float64(len(events))
+	}
+	return sum
+}
+
+// baselines counts the choices that chance, frequency and counting make among the events of some answers.
+func (j *Judge) baselines(s *Sheet, given []schemas.Event, answers [][]schemas.Event, right int) {
+	context := j.Counts.Context()
+	for _, e := range given {
+		context.Add(e.Lemma)
+	}
+	frequency, counting := make([]float64, len(answers)), make([]float64, len(answers))
+	for i, events := range answers {
+		frequency[i] = mean(events, func(e *schemas.Event) float64 { return j.Chance(nil, e.Predicate) })
+		counting[i] = mean(events, func(e *schemas.Event) float64 { return math.Log(context.Lift(e.Lemma)) })
+	}
+	s.put(Chance, accuracy, 1/float64(len(answers)), 1)
+	s.choose(Frequency, accuracy, frequency, right)
+	s.choose(Counting, accuracy, counting, right)
+}
+
+const accuracy = "accuracy"
+
+// Sentence gives a phrase a capital and a full stop, since the annotator reads sentences best.
+func Sentence(phrase string) string {
+	first, size := utf8.DecodeRuneInString(phrase)
+	if last, _ := utf8.DecodeLastRuneInString(phrase); !unicode.IsPunct(last) {
+		phrase += "."
+	}
+	return string(unicode.ToUpper(first)) + phrase[size:]
 }

@@ -4,7 +4,6 @@ package input
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -15,10 +14,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
-
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"ensue/schemas"
 )
@@ -162,24 +157,10 @@ func (r *Reader) file(name string, yield func(Record) bool) error {
 		defer f.Close()
 		source = f
 	}
-	raw := bufio.NewReader(counter{source, &r.read})
-	source = raw
-	switch magic, _ := raw.Peek(4); {
-	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
-		z, err := gzip.NewReader(raw)
-		if err != nil {
-			return err
-		}
-		source = z
-	case bytes.Equal(magic, []byte{0x28, 0xb5, 0x2f, 0xfd}):
-		z, err := zstd.NewReader(raw, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return err
-		}
-		defer z.Close()
-		source = z
-	}
-	in := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	return decoded(counter{source, &r.read}, func(in *bufio.Reader) error { return r.records(name, in, yield) })
+}
+
+func (r *Reader) records(name string, in *bufio.Reader, yield func(Record) bool) error {
 	if !r.Plain && (isJSON[extension(name)] || startsWith(in, `{"`) || startsWith(in, `[{"`)) {
 		return readLines(place(name), in, yield)
 	}

@@ -93,6 +93,13 @@ func Learn(docs []*schemas.Events) Book {
 	return book
 }
 
+// Over returns a book with the usages of b, and those of another that it lacks.
+func (b Book) Over(other Book) Book {
+	all := slices.Concat(b, other)
+	slices.SortStableFunc(all, func(a, b Usage) int { return strings.Compare(a.Predicate, b.Predicate) })
+	return slices.CompactFunc(all, func(a, b Usage) bool { return a.Predicate == b.Predicate })
+}
+
 func learnUsage(predicate string, events []*schemas.Event) Usage {
 	only := func(keep func(e *schemas.Event) bool) []*schemas.Event {
 		return slices.DeleteFunc(slices.Clone(events), func(e *schemas.Event) bool { return !keep(e) })

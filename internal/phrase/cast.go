@@ -100,8 +100,16 @@ func definite(noun string) string {
 
 var determiners = text.Set("the this that these those his her its their our your every such same own new")
 
+var Least = 180
+
 // choose returns the entity likeliest to fill a slot, or nil if none is likely.
-func (c *Cast) choose(f Fill, role int, allow func(*actor) bool) (best *actor) {
+func (c *Cast) choose(f Fill, role int, bound [2]int, allow func(*actor) bool) (best *actor) {
+	if role < len(bound) && bound[role] != 0 {
+		if i := slices.IndexFunc(c.actors, func(a *actor) bool { return a.Entity == bound[role] && allow(a) }); i >= 0 {
+			return c.actors[i]
+		}
+		return nil
+	}
 	// A name shares the chance of its type with the others of that type.
 	totals := map[string]int{}
 	for _, a := range c.actors {
@@ -117,7 +125,7 @@ func (c *Cast) choose(f Fill, role int, allow func(*actor) bool) (best *actor) {
 		if i := slices.Index(nameTypes[:], a.Type); i >= 0 && a.roles[role] > 0 && a.roles[0]+a.roles[1] > 1 {
 			score += f.Known[i] * a.weight(role) / totals[a.Type]
 		}
-		if score >= 180 && score > most && allow(a) {
+		if score >= Least && score > most && allow(a) && !slices.Contains(bound[:], a.Entity) {
 			best, most = a, score
 		}
 	}

@@ -15,15 +15,16 @@ type filler struct {
 	actor  *actor
 }
 
-// Say returns an event with a predicate in plain words and as a pattern. In a
-// grave event a person is "someone", unless namePeople is set or the text
+// Say returns an event with a predicate, whose Text is all of it in plain words.
+// Bound has the entities that a rule puts in its subject and object, or zero.
+// In a grave event a person is "someone", unless namePeople is set or the text
 // already says as much of them.
-func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schemas.Pattern) {
+func (b Book) Say(predicate string, cast *Cast, bound [2]int, namePeople bool) schemas.Event {
 	plain, negated := strings.CutSuffix(predicate, lexicon.Not)
 	u := b.usage(plain)
 	var slots [3]filler
 	fill := func(role int) filler {
-		slots[role] = u.Slots[role].fill(cast.choose(u.Slots[role], role, func(a *actor) bool {
+		slots[role] = u.Slots[role].fill(cast.choose(u.Slots[role], role, bound, func(a *actor) bool {
 			taken := slices.ContainsFunc(slots[:], func(f filler) bool { return f.actor != nil && (f.actor == a || f.actor.Word == a.Word) })
 			// A group, such as "the children", is not made a victim either.
 			harmed := u.grave() && (a.person || a.Kind == "person" && role > 0)
@@ -59,8 +60,12 @@ func (b Book) Say(predicate string, cast *Cast, namePeople bool) (string, schema
 	default:
 		words = []string{fill(0).words, present(u.Word, slots[0], negated), after(1), after(2)}
 	}
-	return strings.Join(strings.Fields(strings.Join(words, " ")), " "),
-		schemas.Pattern{Subject: slots[0].abstract(), Predicate: predicate, Object: slots[1].abstract(), Sentiment: u.Sentiment}
+	e := schemas.Event{
+		Unit: predicate, Predicate: predicate, Lemma: lexicon.Lemma(plain), Frame: u.Frame, Negated: negated, Modality: schemas.Possible,
+		Sentiment: u.Sentiment, Text: strings.Join(strings.Fields(strings.Join(words, " ")), " "), Subject: slots[0].slot(), Object: slots[1].slot(),
+	}
+	e.FES = e.Pattern().String()
+	return e
 }
 
 // noun returns the words of an event that is mostly put as a noun.
@@ -96,11 +101,13 @@ func (f Fill) fill(a *actor) filler {
 	return filler{words: "something"}
 }
 
-func (f filler) abstract() string {
+func (f filler) slot() schemas.Slot {
 	if f.actor == nil {
-		return schemas.Slot{Type: "ARG"}.Abstract()
+		return schemas.Slot{Type: "ARG"}
 	}
-	return schemas.Slot{Type: f.actor.Type, Old: true}.Abstract()
+	s := f.actor.Slot
+	s.Old = true
+	return s
 }
 
 func be(subject filler, negated bool) string {

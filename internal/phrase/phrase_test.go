@@ -46,14 +46,14 @@ func TestSay(t *testing.T) {
 		"violence.01(not)": "there is no violence",
 		"blitz.00(down)":   "someone blitzes down",
 	} {
-		if got, _ := book.Say(predicate, cast, false); got != want {
+		if got := book.Say(predicate, cast, [2]int{}, false).Text; got != want {
 			t.Errorf("%s: got %q, want %q", predicate, got, want)
 		}
 	}
 	told := NewCast(&schemas.Events{Events: []schemas.Event{event("lie.08", "lie", "", "", roke, none), event("arrest.01", "arrest", "", "", none, roke)}})
 	for cast, namePeople := range map[*Cast]bool{cast: true, told: false} {
-		if got, fes := book.Say("arrest.01", cast, namePeople); got != "police arrest Ida Roke" || fes.Object != "PER[old]" {
-			t.Errorf("got %q and %s; want the name, which the user or the text allows", got, fes)
+		if got := book.Say("arrest.01", cast, [2]int{}, namePeople); got.Text != "police arrest Ida Roke" || got.Object.Abstract() != "PER[old]" {
+			t.Errorf("got %q and %s; want the name, which the user or the text allows", got.Text, got.FES)
 		}
 	}
 }

@@ -47,8 +47,32 @@ func (m *Model) read(g *nn.Graph, stories []*Story) *batch {
 		lengths = append(lengths, len(s.tokens))
 	}
 	b.sentences = nn.Embed(g, m.words, &words)
-	b.states = m.lstm.Apply(g, in.vectors(b), lengths, nn.State{})
+	if m.Config.Bilinear {
+		b.states.Output = lastTokens(g, in.vectors(b), lengths)
+	} else {
+		b.states = m.lstm.Apply(g, in.vectors(b), lengths, nn.State{})
+	}
 	return b
+}
+
+const bilinearWindow = 5
+
+// lastTokens sets each token's vector beside those of the tokens before it.
+func lastTokens(g *nn.Graph, x nn.Value, lengths []int) nn.Value {
+	columns := make([]nn.Value, bilinearWindow)
+	for back := range columns {
+		var rows nn.Bags
+		for _, n := range lengths {
+			for t := range n {
+				if t >= back {
+					rows.Add(rows.Len()-back, 1.0/bilinearWindow)
+				}
+				rows.Put()
+			}
+		}
+		columns[back] = nn.Pool(g, x, &rows)
+	}
+	return nn.Join(g, columns...)
 }
 
 // scale is the weight of each of n terms, so that their sum grows slowly with n.

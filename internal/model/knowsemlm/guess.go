@@ -10,20 +10,30 @@ import (
 	"ensue/schemas"
 )
 
-// A Request asks for the likeliest lemmas of the sentence after a story, and
-// of one that is missing inside it.
+// A Request asks about a story.
 type Request struct {
 	Story *Story
-	// Top is the length of each list, and Barred has lemmas that are left out of it.
+	// Top asks for so many of the likeliest lemmas of the sentence after the story
+	// and, with Gaps, of one that is missing inside it. Barred has those to leave out.
 	Top    int
+	Gaps   bool
 	Barred map[string]bool
+	// Surprise asks for that of each event.
+	Surprise bool
+	Outlooks []Outlook
 
-	// Predict sets these.
+	// Predict sets these. Bits has the surprise of each event.
 	Next, Missing []Guess
+	Bits          []float64
 }
 
 // cost is the request's share of a graph's batch: its tokens, and those of rescoring.
-func (r *Request) cost() int { return r.Story.Len() + shortLemmas*shortGaps*lookAhead }
+func (r *Request) cost() int {
+	if r.Gaps {
+		return r.Story.Len() + shortLemmas*shortGaps*lookAhead
+	}
+	return r.Story.Len() + len(r.Outlooks)
+}
 
 // A Guess is a lemma that a sentence is expected to have an event with.
 type Guess struct {
@@ -66,10 +76,12 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 	var ends, gaps []*ballot
 	for i, r := range requests {
 		s := r.Story
-		stories, r.Next, r.Missing = append(stories, s), nil, nil
+		if stories, r.Next, r.Missing, r.Bits = append(stories, s), nil, nil, nil; r.Top == 0 {
+			continue
+		}
 		ends = append(ends, &ballot{Request: r, most: r.Top, queries: []query{{story: i, token: len(s.tokens) - 1}}})
 		v := &ballot{Request: r, most: max(r.Top, shortLemmas)}
-		for n := 1; n < len(s.sentences); n++ {
+		for n := 1; r.Gaps && n < len(s.sentences); n++ {
 			v.queries = append(v.queries, query{i, s.sentences[n].start, n})
 		}
 		if len(v.queries) > 0 {
@@ -77,6 +89,11 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 		}
 	}
 	b := m.read(g, stories)
+	g.Scope(func() { b.look(requests) })
+	g.Scope(func() { b.surprise(requests) })
+	if len(ends) == 0 {
+		return
+	}
 	b.vote(aheadHead, ends)
 	for _, v := range ends {
 		for _, c := range v.candidates {
@@ -87,7 +104,9 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 		return
 	}
 	b.vote(gapHead, gaps)
-	b.rescore(gaps)
+	if !m.Config.Bilinear {
+		b.rescore(gaps)
+	}
 	for _, v := range gaps {
 		for _, c := range v.candidates[:min(v.Top, len(v.candidates))] {
 			row := slices.Index(c.rows, slices.Max(c.rows))
@@ -98,10 +117,13 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 	}
 }
 
+// InSentence turns the probability of an event into that of a sentence having
+// it. A sentence has about PerSentence events, each drawn alone.
+func (m *Model) InSentence(p float64) float64 { return 1 - math.Exp(-m.PerSentence*p) }
+
 // guess describes a candidate as one row sees it.
 func (v *ballot) guess(c candidate, row int) Guess {
-	// A sentence has about PerSentence events, each drawn from the row.
-	g := Guess{Lemma: c.lemma, Chance: 1 - math.Exp(-v.PerSentence*c.mean)}
+	g := Guess{Lemma: c.lemma, Chance: v.InSentence(c.mean)}
 	predicates, total := map[string]float32{}, float32(0)
 	units := v.byLemma[c.lemma]
 	for i, p := range c.units[row*len(units):][:len(units)] {

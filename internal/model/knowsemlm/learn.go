@@ -3,8 +3,6 @@ package knowsemlm
 import (
 	"math"
 
-	"github.com/tphakala/simd/f64"
-
 	"ensue/internal/nn"
 )
 
@@ -29,6 +27,16 @@ func (m *Model) Init(seed uint64, stories []*Story) {
 	}
 	for _, h := range m.heads {
 		h.gate.B.Data[0] = -3
+	}
+}
+
+// Inherit copies the tensors of a model whose units and words are the first of this one's.
+func (m *Model) Inherit(tensors []nn.Tensor) {
+	m.Params.Inherit(tensors)
+	for _, t := range tensors {
+		if t.Name == m.units.Bias.Name {
+			copy(m.units.Bias.Data, t.Floats)
+		}
 	}
 }
 
@@ -87,22 +95,4 @@ func (b *batch) losses(kind int, queries []query, targets [][]int, weight float3
 		}
 	}
 	return append(losses, nn.CrossEntropy(b.g, scores, choices, weight))
-}
-
-// Surprise returns the number of tokens that a story has to predict, and their
-// summed negative log-likelihood, without entities and sentiments: under the
-// model, and under the frequencies of units.
-func (m *Model) Surprise(g *nn.Graph, s *Story) (tokens int, model, unigram float64) {
-	total := 0
-	for _, u := range m.Units {
-		total += u.Count + 1
-	}
-	var queries []query
-	var targets []int
-	for t, next := range s.tokens[1:] {
-		queries, targets = append(queries, query{token: t}), append(targets, int(next.unit))
-		unigram -= math.Log(float64(m.Units[next.unit].Count+1) / float64(total))
-	}
-	b := m.read(g, []*Story{s})
-	return len(queries), -f64.Sum(b.likelihoods(b.answer(tokenHead, queries), targets)), unigram
 }

@@ -33,6 +33,8 @@ type Config struct {
 	// Paper leaves out what the paper lacks: the words of the story, the boost
 	// for repeats, the hidden layer, and a λ that varies.
 	Paper bool `msgpack:"paper"`
+	// Bilinear is the FES-LM: the paper's network with a window of tokens in place of its LSTM.
+	Bilinear bool `msgpack:"bilinear,omitempty"`
 	// NoKnowledge makes the model ignore rules.
 	NoKnowledge bool `msgpack:"no_knowledge"`
 }
@@ -73,6 +75,8 @@ type Model struct {
 	Params nn.Params
 
 	unitIDs, wordIDs map[string]int
+	// tokens counts those of training, with one more of each unit.
+	tokens int
 	// byLemma holds the units of each lemma.
 	byLemma map[string][]int
 	// lemmas lists them in order, and lemmaUnits has a bag for each.
@@ -102,6 +106,7 @@ func New(meta Meta) (*Model, error) {
 	}
 	m := &Model{Meta: meta, unitIDs: map[string]int{}, wordIDs: map[string]int{}, byLemma: map[string][]int{}}
 	for i, u := range meta.Units {
+		m.tokens += u.Count + 1
 		if m.unitIDs[u.Name] = i; u.Lemma != "" {
 			m.byLemma[u.Lemma] = append(m.byLemma[u.Lemma], i)
 		}
@@ -118,12 +123,19 @@ func New(meta Meta) (*Model, error) {
 	m.units = ps.Tied("units", len(meta.Units), c.Width, 0.08)
 	m.attributes = ps.Tied("attributes", backgroundRow+1, c.Width, 0.05)
 	m.words = ps.Table("words", len(meta.Words), c.Width, 0.05)
-	m.norm, m.lstm = ps.Norm("norm", c.Width), ps.LSTM("lstm", c.Width, c.State)
+	if m.norm = ps.Norm("norm", c.Width); c.Bilinear {
+		c.State = bilinearWindow * c.Width
+	} else {
+		m.lstm = ps.LSTM("lstm", c.Width, c.State)
+	}
 	for kind, name := range [...]string{"token", "ahead", "gap"} {
 		m.heads[kind] = newHead(ps, name, kind, c)
 	}
 	return m, nil
 }
+
+// Lemmas is the number of those that the model can predict.
+func (m *Model) Lemmas() int { return len(m.lemmas) }
 
 // Open returns the model in a bundle.
 func Open(b *bundle.Bundle) (*Model, error) {

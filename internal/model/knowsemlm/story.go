@@ -38,7 +38,7 @@ type sentence struct {
 }
 
 type event struct {
-	unit int32
+	unit, token int32
 	// edges holds the rules to its effects, and those from its causes.
 	edges [2][]edge
 }
@@ -70,6 +70,12 @@ const mostRules = 16
 
 // Len is the number of tokens.
 func (s *Story) Len() int { return len(s.tokens) }
+
+// Unit returns that of a token.
+func (s *Story) Unit(token int) int { return int(s.tokens[token].unit) }
+
+// Token returns that of an event of the document, which must be in the story.
+func (s *Story) Token(event int) int { return int(s.events[event-s.firstEvent].token) }
 
 // Read returns the sentences of a valid document from lo up to hi. Effects and
 // causes hold the rules of each event, strongest first, and may be nil.
@@ -107,11 +113,11 @@ func (m *Model) Read(d *schemas.Events, lo, hi int, effects, causes [][]*schemas
 			if !ok {
 				unit = m.unitIDs[e.Predicate]
 			}
-			s.events = append(s.events, event{unit: int32(unit)})
+			s.events = append(s.events, event{unit: int32(unit), token: int32(len(s.tokens))})
 			if effects != nil && !m.Config.NoKnowledge {
 				s.events[len(s.events)-1].edges = [2][]edge{m.edges(effects[next], toEffect), m.edges(causes[next], toCause)}
 			}
-			put(unit, 10*slotID(e.Subject)+slotID(e.Object), max(0, slices.Index([]string{"NEU", "POS", "NEG"}, e.Sentiment)))
+			put(unit, pairID(e.Subject, e.Object), sentimentID(e.Sentiment))
 			see(n, asEvent, unit)
 			see(n, asLemma, m.byLemma[e.Lemma]...)
 		}
@@ -129,6 +135,12 @@ func (m *Model) Read(d *schemas.Events, lo, hi int, effects, causes [][]*schemas
 		}
 	}
 	return s
+}
+
+func pairID(subject, object schemas.Slot) int { return 10*slotID(subject) + slotID(object) }
+
+func sentimentID(sentiment string) int {
+	return max(0, slices.Index([]string{"NEU", "POS", "NEG"}, sentiment))
 }
 
 func slotID(s schemas.Slot) int {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ import (
 )
 
 // read takes each word for an event.
-func read(d *schemas.Document) (*schemas.Events, error) {
+func read(docs ...*schemas.Document) ([]*schemas.Events, error) {
+	d := docs[0]
 	out := &schemas.Events{Title: d.Text}
 	for n, at := range regexp.MustCompile(`\w[^.]*\.`).FindAllStringIndex(d.Text, -1) {
 		out.Sentences = append(out.Sentences, schemas.Gist{Span: schemas.Span{Start: at[0], End: at[1]}})
@@ -18,22 +20,24 @@ func read(d *schemas.Document) (*schemas.Events, error) {
 			out.Events = append(out.Events, schemas.Event{Lemma: lemma, Sentence: n})
 		}
 	}
-	return out, nil
+	return []*schemas.Events{out}, nil
 }
 
-func TestCasesHideTheSentenceAndWantOnlyItsFreshLemmas(t *testing.T) {
+func TestRiddlesHideTheSentenceAndWantOnlyItsFreshLemmas(t *testing.T) {
 	d := &schemas.Document{Text: "sail. sail say sink sink drown.\n\ndrown search."}
-	for task, want := range map[string][]string{
-		Next:    {"sail. |sink drown", "sail. sail say sink sink drown.\n\n|search"},
+	for cut, want := range map[Cut][]string{
+		Next:    {"sail. |drown sink", "sail. sail say sink sink drown.\n\n|search"},
+		Lead:    {"sail. sail say sink sink drown.\n\n|search"},
+		Last:    {"sail. sail say sink sink drown.\n\n|search"},
 		Missing: {"sail. \n\ndrown search.|sink"},
 	} {
-		cases, err := Cases(task, d, 5, read)
+		riddles, err := cut.riddles(d, 5, read)
 		var got []string
-		for _, c := range cases {
-			got = append(got, c.Given.Title+"|"+strings.Join(c.Want, " "))
+		for _, r := range riddles {
+			got = append(got, r.given.Title+"|"+strings.Join(slices.Sorted(maps.Keys(r.want)), " "))
 		}
 		if slices.Sort(got); err != nil || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
-			t.Errorf("%s: got %q and %v, want %q", task, got, err, want)
+			t.Errorf("%v: got %q and %v, want %q", cut, got, err, want)
 		}
 	}
 }

@@ -1,0 +1,93 @@
+package infer
+
+import (
+	"math"
+	"slices"
+
+	"ensue/internal/lexicon"
+	"ensue/internal/model/knowsemlm"
+	"ensue/internal/phrase"
+	"ensue/mine"
+	"ensue/schemas"
+)
+
+const (
+	mostReasons = 3
+	// leastShare is the part of a probability that a rule must give to be a reason.
+	leastShare = 0.05
+)
+
+// A wording puts guesses about one document into words.
+type wording struct {
+	*schemas.Events
+	book       phrase.Book
+	cast       *phrase.Cast
+	namePeople bool
+}
+
+func (p *Predictor) wording(d *schemas.Events, o Options) wording {
+	return wording{d, p.model.Phrases, phrase.NewCast(d), o.NamePeople}
+}
+
+func (w wording) omission(guess knowsemlm.Guess) schemas.Omission {
+	events := w.Events.Events
+	after, _ := slices.BinarySearchFunc(events, guess.Sentence, func(e schemas.Event, n int) int { return e.Sentence - n })
+	out := schemas.Omission{After: after - 1, Offset: w.Sentences[guess.Sentence].Start}
+	out.Expectation, _ = w.expectation(guess)
+	// "Said" is everywhere, so another event of its sentence marks the place better.
+	for _, e := range events[after:] {
+		if out.Before == "" || e.Sentence == events[after].Sentence && !lexicon.Stop(e.Lemma) {
+			out.Before = e.Text
+		}
+		if !lexicon.Stop(e.Lemma) {
+			break
+		}
+	}
+	return out
+}
+
+// expectation describes a guess, and returns its event too.
+func (w wording) expectation(guess knowsemlm.Guess) (schemas.Expectation, schemas.Event) {
+	event := w.book.Say(guess.Predicate, w.cast, w.bound(guess), w.namePeople)
+	e := schemas.Expectation{
+		FES: event.FES, Lemma: guess.Lemma, Text: event.Text, Subject: referent(event.Subject), Object: referent(event.Object),
+		Probability: round(guess.Chance), Because: []schemas.Reason{},
+	}
+	for _, b := range guess.Backing[:min(len(guess.Backing), mostReasons)] {
+		if b.Share >= leastShare {
+			e.Because = append(e.Because, schemas.Reason{
+				Text: mine.Gloss(b.Rule), Cause: b.Rule.Cause.String(), Effect: b.Rule.Effect.String(),
+				Source: b.Rule.Source, Support: b.Rule.Support, Via: b.Rule.Via, Event: b.Event,
+			})
+		}
+	}
+	return e, event
+}
+
+var Bind = float32(0.05)
+
+// bound returns the entities that the rules of a guess carry into its subject and object.
+func (w wording) bound(guess knowsemlm.Guess) (entities [2]int) {
+	for _, b := range guess.Backing {
+		for _, share := range b.Rule.Shared {
+			known, open := share.Cause, share.Effect
+			if b.Rule.Cause.Predicate == guess.Predicate {
+				known, open = open, known
+			}
+			role, entity := slices.Index([]string{"subject", "object"}, open), w.Events.Events[b.Event].Slot(known).Entity
+			if role >= 0 && entities[role] == 0 && entities[1-role] != entity && b.Share >= Bind {
+				entities[role] = entity
+			}
+		}
+	}
+	return entities
+}
+
+func referent(s schemas.Slot) *schemas.Referent {
+	if s.Name == "" {
+		return nil
+	}
+	return &schemas.Referent{Entity: s.Entity, Name: s.Name}
+}
+
+func round(p float64) float64 { return math.Round(p*1e6) / 1e6 }

@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ensue/internal/eval"
+	"ensue/internal/input"
+	"ensue/mine"
+	"ensue/schemas"
+)
+
+// A scorer scores a model of events on the arguments of a command.
+type scorer struct {
+	*app
+	*eval.Judge
+	annotator string
+}
+
+func (a *app) scorer(annotator, model string, k *mine.Knowledge) (*scorer, error) {
+	read, err := a.lazyAnnotator(annotator)
+	if err != nil {
+		return nil, err
+	}
+	j, err := eval.Open(a.device, model, k, read)
+	if err != nil {
+		return nil, err
+	}
+	j.Progress = func(done, all int) { a.progress("questions", done, all) }
+	return &scorer{a, j, annotator}, nil
+}
+
+func (s *scorer) result(task string, sheet eval.Sheet, err error) (result, error) {
+	if s.endBar(); err == nil && sheet.Items() == 0 {
+		err = fmt.Errorf("there is nothing to score; see \"ensue eval %s --help\" for what it needs", task)
+	}
+	return result{task: task, model: s.Name, items: sheet.Items(), figures: sheet.Figures()}, err
+}
+
+// task completes a command that scores a model with f. Sets are rules that the task declares.
+func (a *app) task(c *cobra.Command, sets []string, f func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error)) *cobra.Command {
+	var models modelFlags
+	var noTransitivity bool
+	models.addModels(c.Flags())
+	c.Flags().BoolVar(&noTransitivity, "no-transitivity", false, "leave out the rules that are derived from chains")
+	c.RunE = func(c *cobra.Command, args []string) error {
+		config, err := models.settings(a)
+		if err != nil {
+			return err
+		}
+		if len(config.Rules) == 0 {
+			config.Rules = sets
+		}
+		k, err := a.readKnowledge(config)
+		if err != nil {
+			return err
+		}
+		k.NoTransitivity = noTransitivity
+		s, err := a.scorer(models.annotator, models.infer.Model, k)
+		if err != nil {
+			return err
+		}
+		sheet, err := f(s, c.Context(), args)
+		r, err := s.result(c.Name(), sheet, err)
+		if err != nil {
+			return err
+		}
+		return a.showResult(r)
+	}
+	return c
+}
+
+func (s *scorer) recall(ctx context.Context, cut eval.Cut, cuts int, inputs []string) (total eval.Sheet, err error) {
+	in, err := s.openInput(inputs)
+	if err != nil {
+		return total, err
+	}
+	err = each(ctx, s.app, in, nil, func(r record) (eval.Sheet, error) {
+		if r.Annotation != nil {
+			r.Document = &r.Annotation.Document
+		} else if r.Document == nil {
+			return eval.Sheet{}, errNoText
+		}
+		return s.Recall(cut, r.Document, cuts)
+	}, func(one eval.Sheet) error { total.Add(one); return nil })
+	return total, err
+}
+
+func (a *app) evalRecall(use, short string, cut eval.Cut) *cobra.Command {
+	var cuts int
+	from := "any"
+	c := &cobra.Command{Use: use + " [INPUT...]", Short: short, Long: short + ".\nIt needs documents of three sentences or more."}
+	if c.Flags().IntVar(&cuts, "cuts", 2, "how many sentences of each document to predict"); cut == eval.Next {
+		c.Flags().StringVar(&from, "from", from, "what is given: any start of the text, the lead, which is the title and two sentences, or all but the end")
+	}
+	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		chosen, ok := map[string]eval.Cut{"any": cut, "lead": eval.Lead, "end": eval.Last}[from]
+		if !ok {
+			return eval.Sheet{}, fmt.Errorf("there is no --from %q; choose any, lead or end", from)
+		}
+		return s.recall(ctx, chosen, cuts, args)
+	})
+}
+
+// evalEach returns a task that scores each document by itself.
+func (a *app) evalEach(use, short string, f func(*eval.Judge, *schemas.Events) (eval.Sheet, error)) *cobra.Command {
+	return a.task(&cobra.Command{Use: use + " [INPUT...]", Short: short}, nil, func(s *scorer, ctx context.Context, args []string) (total eval.Sheet, err error) {
+		err = eachEvents(ctx, a, s.annotator, args, func(d *schemas.Events) (eval.Sheet, error) { return f(s.Judge, d) },
+			func(one eval.Sheet) error { total.Add(one); return nil })
+		return total, err
+	})
+}
+
+// onFile returns the scores of a benchmark's file.
+func onFile(name string, read func(string) (string, error), f func(content string) (eval.Sheet, error)) (eval.Sheet, error) {
+	content, err := read(name)
+	if err != nil {
+		return eval.Sheet{}, err
+	}
+	sheet, err := f(content)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return sheet, err
+}
+
+func (a *app) evalMCNC() *cobra.Command {
+	c := &cobra.Command{
+		Use: "mcnc [INPUT...]", Short: "Score the choice of an entity's ninth event among five",
+		Long: "It needs several documents in which one entity has nine events, or one file in Weber's format.",
+	}
+	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		if len(args) == 1 && isWeber(args[0]) {
+			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.Weber(ctx, file) })
+		}
+		docs, err := a.corpus(ctx, s.annotator, args)
+		if err != nil {
+			return eval.Sheet{}, err
+		}
+		return s.MCNC(ctx, docs)
+	})
+}
+
+func isWeber(name string) bool {
+	// A pipe could not be read again.
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	text, _ := input.ReadText(name)
+	return strings.Contains(text, "\n"+eval.WeberMark)
+}
+
+func (a *app) evalStoryCloze() *cobra.Command {
+	var half int
+	c := &cobra.Command{Use: "story-cloze FILE", Short: "Score the choice of a story's ending, on the Story Cloze CSV file", Args: cobra.ExactArgs(1)}
+	c.Flags().IntVar(&half, "half", 0, "score only half 1 or half 2 of the stories")
+	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		if half < 0 || half > 2 {
+			return eval.Sheet{}, errors.New("--half must be 1 or 2")
+		}
+		return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.StoryCloze(ctx, file, half) })
+	})
+}
+
+func (a *app) evalCOPA() *cobra.Command {
+	c := &cobra.Command{Use: "copa FILE", Short: "Score the knowledge base's counts on COPA's XML or e-CARE's JSON Lines", Args: cobra.ExactArgs(1)}
+	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.COPA(ctx, file) })
+	})
+}
+
+func (a *app) evalReferent() *cobra.Command {
+	var split string
+	c := &cobra.Command{
+		Use: "referent FILE", Short: "Score the prediction of who or what is mentioned next, on InScript", Args: cobra.ExactArgs(1),
+		Long: "FILE is the tar archive of InScript's referent prediction data. Unless rules are\nnamed, the sets for its ten scenarios are declared.",
+	}
+	c.Flags().StringVar(&split, "split", "test", "dev or test")
+	return a.task(c, eval.Scenarios, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		if err := checkSplit(split); err != nil {
+			return eval.Sheet{}, err
+		}
+		return onFile(args[0], input.ReadFile, func(file string) (eval.Sheet, error) { return s.Referent(ctx, file, split) })
+	})
+}
