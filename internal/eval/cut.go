@@ -141,10 +141,10 @@ func (j *Judge) scoreList(s *Sheet, r riddle, listed []schemas.Expectation) {
 	}
 }
 
-// scoreSlot counts whether a hit names the entity that the text has in a slot, if it has one.
+// scoreSlot counts whether a hit names the entity that the text has in a slot, if it says which.
 // The two readings number entities apart, so they are matched by name or head word.
 func scoreSlot(s *Sheet, given *schemas.Events, role string, named *schemas.Referent, want schemas.Slot) {
-	if want.Text == "" {
+	if want.Word == "" && want.Kind != "clause" {
 		return
 	}
 	if s.put(Model, "slots_named", one(named != nil), 1); named == nil {

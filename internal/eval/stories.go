@@ -68,13 +68,8 @@ func (j *Judge) scoreStory(s *Sheet, start string, endings []string, right int) 
 	s.choose(Model, "vote_accuracy", []float64{0, votes}, right)
 	j.baselines(s, given, answers, right)
 	s.choose("length", accuracy, []float64{float64(len(endings[0])), float64(len(endings[1]))}, right)
-	if Debug != nil {
-		Debug(j, docs, len(start), right)
-	}
 	return nil
 }
-
-var Debug func(j *Judge, docs []*schemas.Events, start, right int)
 
 // endingFeatures returns, for each number of events looked back, the log of how
 // much likelier they make those of the ending, which start at first.
