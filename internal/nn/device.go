@@ -53,10 +53,14 @@ type CPU struct {
 
 // product adds a·b to c.
 func (d CPU) product(mode kernel.Mode, c, a, b Matrix) {
+	kernel.Gemm(d.Threads, d.mode(mode), c, a, b)
+}
+
+func (d CPU) mode(mode kernel.Mode) kernel.Mode {
 	if d.Half {
-		mode |= kernel.Half
+		return mode | kernel.Half
 	}
-	kernel.Gemm(d.Threads, mode, c, a, b)
+	return mode
 }
 
 // host is the processor as a Device. It is the only one that trains, so its

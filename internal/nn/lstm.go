@@ -39,6 +39,12 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 	// All but y and cells are in the order of rows: by time, and then by sequence.
 	y, cells := g.alloc(in.Rows, w), g.alloc(in.Rows, w)
 	gates, lastH, lastC, squashed := g.alloc(in.Rows, 4*w), g.zeros(in.Rows, w), g.zeros(in.Rows, w), g.alloc(in.Rows, w)
+	// A step has few rows, so laying out the weights for each would cost more than its product.
+	var weights kernel.Factor
+	if loop.W.packed == nil {
+		weights = kernel.NewFactor(1, g.cpu.mode(0), loop.W.Matrix)
+		defer weights.Release()
+	}
 	for t := range len(steps) - 1 {
 		lo, n := steps[t], steps[t+1]-steps[t]
 		for i := lo; i < lo+n; i++ {
@@ -50,7 +56,14 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 				copy(lastC.Row(i), start.Memory.Row(order[i]))
 			}
 		}
-		loop.forward(g, gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w))
+		if z, h := gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w); loop.W.packed != nil {
+			loop.W.packed.Apply(z, h)
+		} else {
+			for i := range n {
+				copy(z.Row(i), loop.B.Data)
+			}
+			weights.Gemm(1, z, h)
+		}
 		for i := lo; i < lo+n; i++ {
 			z, c := gates.Row(i), cells.Row(rows[i])
 			f32.Add(z, z, in.Row(rows[i]))
@@ -66,6 +79,8 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 	}
 	out := g.record(y, func(dy Matrix, dx []Matrix) {
 		dz, dh, dc := g.alloc(in.Rows, 4*w), g.zeros(len(lengths), w), g.zeros(len(lengths), w)
+		back := kernel.NewFactor(1, g.cpu.mode(kernel.TransB), loop.W.Matrix)
+		defer back.Release()
 		for t := len(steps) - 2; t >= 0; t-- {
 			lo, n := steps[t], steps[t+1]-steps[t]
 			for s := range n {
@@ -81,7 +96,7 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 				}
 				copy(dx[0].Row(rows[i]), d)
 			}
-			g.cpu.product(kernel.TransB, dh.View(0, 0, n, w), dz.View(lo, 0, n, 4*w), loop.W.Matrix)
+			back.Gemm(1, dh.View(0, 0, n, w), dz.View(lo, 0, n, 4*w))
 		}
 		loop.learn(g, lastH, dz)
 	}, in)

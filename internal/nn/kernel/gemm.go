@@ -22,37 +22,65 @@ const (
 
 // Gemm adds a·b to c.
 func Gemm(threads int, mode Mode, c, a, b Matrix) {
-	m, k, kb, n := a.Rows, a.Cols, b.Rows, b.Cols
-	if mode&TransA != 0 {
-		m, k = k, m
+	if c.Rows*b.Rows*b.Cols < 1<<21 {
+		threads = 1
 	}
+	f := NewFactor(threads, mode, b)
+	defer f.Release()
+	f.Gemm(threads, c, a)
+}
+
+// A Factor is a right operand, laid out once for many products.
+type Factor struct {
+	product
+	rows    int
+	scratch *scratch
+}
+
+// NewFactor copies b.
+func NewFactor(threads int, mode Mode, b Matrix) Factor {
+	k, n := b.Rows, b.Cols
 	if mode&TransB != 0 {
-		kb, n = n, kb
+		k, n = n, k
 	}
-	if m != c.Rows || n != c.Cols || k != kb {
-		panic(fmt.Sprintf("kernel: %d×%d times %d×%d into %d×%d", m, k, kb, n, c.Rows, c.Cols))
-	}
-	if m == 0 || n == 0 || k == 0 {
-		return
-	}
-	p := product{mode: mode, c: c, a: a, b: b, depth: k, tile: active.tile}
+	p := product{mode: mode, c: Matrix{Cols: n}, b: b, depth: k, tile: active.tile}
 	if mode&Half != 0 && active.tileHalf != nil {
 		p.half, p.depth, p.tile = true, ceilDiv(k, 2), active.tileHalf
 	}
-	panels, blocks := ceilDiv(n, tileCols), ceilDiv(m, blockRows)
+	panels := ceilDiv(n, tileCols)
 	s := getScratch(panels * p.depth * tileCols)
-	defer scratches.Put(s)
 	p.panels = s.units
-	if threads > 1 && m*n*k >= 1<<21 {
+	if threads > 1 {
 		shared := p
 		Parallel(threads, panels, shared.packPanel)
-		Parallel(threads, blocks, shared.block)
-		return
 	}
-	for j := range panels {
+	for j := 0; threads <= 1 && k > 0 && j < panels; j++ {
 		p.packPanel(j)
 	}
-	for i := range blocks {
+	return Factor{p, k, s}
+}
+
+// Release gives up the factor's memory.
+func (f *Factor) Release() { scratches.Put(f.scratch) }
+
+// Gemm adds a times the factor to c.
+func (f *Factor) Gemm(threads int, c, a Matrix) {
+	p, m, k := f.product, a.Rows, a.Cols
+	if p.mode&TransA != 0 {
+		m, k = k, m
+	}
+	if m != c.Rows || p.c.Cols != c.Cols || k != f.rows {
+		panic(fmt.Sprintf("kernel: %d×%d times %d×%d into %d×%d", m, k, f.rows, p.c.Cols, c.Rows, c.Cols))
+	}
+	if p.c, p.a = c, a; c.Cols == 0 || k == 0 {
+		return
+	}
+	if threads > 1 {
+		shared := p
+		Parallel(threads, ceilDiv(m, blockRows), shared.block)
+		return
+	}
+	for i := range ceilDiv(m, blockRows) {
 		p.block(i)
 	}
 }
