@@ -32,6 +32,7 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 	for n, s := range d.sentences {
 		written := a.Text[s.tokens[0].Start:s.tokens[len(s.tokens)-1].End]
 		out.Sentences = append(out.Sentences, s.gist(written))
+		out.Sentences[n].Vector = a.Sentences[n].Vector
 		if text.Credit(written) {
 			continue
 		}

@@ -55,7 +55,7 @@ func (r *reading) annotation() *schemas.Annotation {
 				Head: w.Head + 1, Deprel: w.Deprel, Kind: tag(parse.Kind), Connective: tag(parse.Connective), Polarity: tag(parse.Polarity),
 			}
 		}
-		a.Sentences = append(a.Sentences, schemas.Sentence{Span: r.span(n, parse.Span{End: len(tokens)}), Tokens: tokens})
+		a.Sentences = append(a.Sentences, schemas.Sentence{Span: r.span(n, parse.Span{End: len(tokens)}), Tokens: tokens, Vector: s.Vector})
 		for _, name := range s.Names() {
 			a.Names = append(a.Names, schemas.Name{Span: r.span(n, name.Span), Type: name.Type})
 		}

@@ -25,6 +25,9 @@ type Span struct {
 type Sentence struct {
 	Span
 	Tokens Tokens `json:"tokens"`
+	// Vector is optional, and in signed bytes. It means something only to a
+	// model that has learnt from the record's annotator.
+	Vector []byte `json:"vector,omitempty"`
 }
 
 // A Token is a word or a mark, with its tags from Universal Dependencies.

@@ -24,6 +24,8 @@ type Gist struct {
 	Hash string `json:"hash"`
 	// Words holds the lemmas of its nouns, verbs, adjectives and adverbs.
 	Words []string `json:"words"`
+	// Vector is that of the annotation's Sentence.
+	Vector []byte `json:"vector,omitempty"`
 	// Markers are its discourse connectives, such as "because" and "but".
 	Markers []Marker `json:"markers,omitempty"`
 }

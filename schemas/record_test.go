@@ -14,7 +14,7 @@ func TestAnAnnotationSurvivesTheWireInNamedColumns(t *testing.T) {
 		Sentences: []Sentence{{Span{0, 10}, Tokens{
 			{Text: "Dams", Span: Span{0, 4}, Lemma: "dam", UPOS: "NOUN", Head: 2, Deprel: "nsubj", Kind: "object"},
 			{Text: "burst", Span: Span{5, 10}, Lemma: "burst", UPOS: "VERB", Deprel: "root", Polarity: "NEG"},
-		}}},
+		}, []byte{1, 255}}},
 		Predicates: []Predicate{{Span{5, 10}, "burst.01", "", []Argument{{"ARG1", Mention{Span{0, 4}, 0}}}}},
 	}
 	data, err := Marshal(want)

@@ -100,6 +100,8 @@ type Sentence struct {
 	Words      []Word
 	Predicates []Predicate
 	Mentions   []Mention
+	// Vector is the encoder's, in signed bytes.
+	Vector []byte
 }
 
 // NewSentence returns a sentence with no layers.

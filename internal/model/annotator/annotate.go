@@ -43,6 +43,7 @@ func (m *Model) Annotate(g *nn.Graph, documents ...[]*parse.Sentence) {
 		g.Reset()
 		b := m.encode(g, all[lo:hi], nil)
 		m.tagger.predict(b)
+		b.summarize()
 		m.parser.predict(b)
 		m.findPredicates(b)
 		m.roles.predict(b)
