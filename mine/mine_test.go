@@ -213,3 +213,15 @@ func TestARareWordBacksOffToItsFrame(t *testing.T) {
 		}
 	}
 }
+
+func TestALooseConnectiveCountsHalf(t *testing.T) {
+	for sentences, want := range map[int]string{5: "", 6: "a ⇒ b 6"} {
+		d := document("d", 0, times(sentences, "a>b")...)
+		for i := range d.Links {
+			d.Links[i].Connective = "when"
+		}
+		if got := glosses(build(t, "none", d).Rules()); got != want {
+			t.Errorf("%d sentences gave %q, want %q", sentences, got, want)
+		}
+	}
+}

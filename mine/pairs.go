@@ -21,14 +21,20 @@ import (
 )
 
 // vague lemmas and rolesets say nothing once their arguments are gone.
-var vague = text.Set(`able affect allow appear ask attempt base call cause cite concern consider end expect feature find follow force help include involve
-	know lead let look mark mean need note prompt provide remain represent require result seem set show spark state think trigger turn want
-	leave.12 leave.13`)
+var vague = text.Set(`able accompany affect allow appear ask attempt base believe call cause characterize cite concern condition consider consist
+	constitute contain contrast culminate demonstrate.01 describe end engage ensure expect express facilitate feature feel find focus follow force
+	help highlight illustrate impact include indicate involve know last lead let look maintain mark mean necessary need note pend plague prompt
+	provide range reach refer reflect rely remain represent require result seem set show signify spark spend state stress subject suggest think
+	trigger turn utilize vary want go_on.15 leave.12 leave.13`)
+
+// weighty verbs are light only beside a noun event, and links see through
+// those. What is left is of volcanoes and rockets.
+var weighty = text.Set("erupt launch")
 
 func empty(e *schemas.Event) bool {
 	// A particle makes another word, as in "break out" and "call off".
 	word := lexicon.Gloss(strings.TrimSuffix(e.Predicate, lexicon.Not))
-	return lexicon.Stop(e.Lemma) || lexicon.Light(word) || vague[word] || vague[e.Roleset]
+	return lexicon.Stop(e.Lemma) || lexicon.Light(word) && !weighty[word] || vague[word] || vague[e.Roleset]
 }
 
 // Pairs returns the cause-effect pairs of a document. It leaves out those of

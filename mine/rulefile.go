@@ -92,7 +92,7 @@ func (k *Knowledge) ParseRules(name string, r io.Reader) (*schemas.Pairs, error)
 			err = errTooMany
 		}
 		if err != nil {
-			if mistakes = append(mistakes, fmt.Errorf("%s:%d: %w", name, i+1, err)); len(mistakes) == mostMistakes || err == errTooMany {
+			if mistakes = append(mistakes, fmt.Errorf("%s:%d: %w", name, i+1, err)); len(mistakes) == mostMistakes || errors.Is(err, errTooMany) {
 				break
 			}
 		}

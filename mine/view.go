@@ -3,6 +3,7 @@ package mine
 import (
 	"math"
 
+	"ensue/internal/text"
 	"ensue/schemas"
 )
 
@@ -12,13 +13,19 @@ const theta = 2
 
 // A rule must have leastLift times the sentences that chance would give two
 // such common predicates, and a log-likelihood ratio G² of leastG.
-var (
+const (
 	leastLift = 1.5
-	leastG    = 10.83
+	leastG    = 15.13
 	// unseen stands for the pairs of other text. Without it, a base that had
 	// only one kind of pair would find that pair unremarkable.
 	unseen = 5000
 )
+
+// loose connectives often join events that merely went together. A sentence with
+// one counts half toward the leastWorth sentences that a rule must have.
+var loose = text.Set("participle and as before upon when")
+
+const leastWorth = 3
 
 // A view reads the rules as they would be without one document. It caches what it finds.
 type view struct {
@@ -79,6 +86,9 @@ func (v *view) rule(e *edge) *rule {
 	if n < leastLift*expected || 2*(n*math.Log(n/expected)-n+expected) < leastG {
 		return nil
 	}
+	if support < 2*leastWorth && v.worth(e) < leastWorth {
+		return nil
+	}
 	if v.lostEdges[e] > 0 || v.lostEdges[e.reverse] > 0 {
 		return v.describe(e, reverse, v.without)
 	}
@@ -88,6 +98,15 @@ func (v *view) rule(e *edge) *rule {
 		e.described.Store(r)
 	}
 	return r
+}
+
+func (v *view) worth(e *edge) (sum float64) {
+	for _, w := range distinct(e.witnesses, v.without) {
+		if sum++; loose[v.words[w.reading[connectivePart]]] {
+			sum -= 0.5
+		}
+	}
+	return sum
 }
 
 // mined returns the mined rules from a node, or to it, in no order.

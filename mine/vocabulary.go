@@ -94,13 +94,7 @@ func (v *vocabulary) nearest(word string) string {
 	}
 	first, particle, _ := strings.Cut(lexicon.Gloss(word), " ")
 	// An ending is a likelier mistake than a wrong letter.
-	stems := []string{first}
-	for _, end := range []string{"s", "es", "d", "ed", "ing"} {
-		if stem, ok := strings.CutSuffix(first, end); ok && len(stem) > 1 {
-			stems = append(stems, stem, stem+"e", stem[:len(stem)-1], stem[:len(stem)-1]+"y")
-		}
-	}
-	for _, stem := range stems {
+	for _, stem := range lexicon.Stems(first) {
 		if whole := strings.TrimSpace(stem + " " + particle); v.senses[whole] != nil {
 			return whole
 		}
