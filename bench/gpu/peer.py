@@ -107,6 +107,9 @@ def top(poll: list[Any]) -> Layer:
 def layer(s: Step, w: dict[str, Tensor]) -> Layer:
     a = s.args
     match s.op:
+        case "input":
+            given = torch.tensor(a["data"], dtype=DTYPE, device=DEVICE)
+            return lambda: given.view(a["rows"], -1)
         case "embed":
             embed, table = pool(a["bags"]), w[a["table"]]
             return lambda: embed(table)

@@ -111,6 +111,10 @@ func (r *recorder) linear(l nn.Linear) args {
 	return args{"weight": r.weight(l.W, (*nn.Param).Outputs), "bias": r.table(l.B)}
 }
 
+func (r *recorder) Input(m nn.Matrix) nn.Value {
+	return r.layer("input", args{"rows": m.Rows, "data": m.Data}, func(d nn.Device, _ []nn.Value) nn.Value { return d.Input(m) })
+}
+
 func (r *recorder) Embed(table *nn.Param, bags *nn.Bags) nn.Value {
 	return r.layer("embed", args{"table": r.table(table), "bags": bags}, func(d nn.Device, _ []nn.Value) nn.Value { return d.Embed(table, bags) })
 }

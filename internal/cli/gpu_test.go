@@ -161,10 +161,13 @@ func (d double) brokenKernels(t *testing.T) {
 
 func (d double) pipeline(t *testing.T) {
 	input, count := news(t)
+	// Batching decides how many waits a run has, but none has fewer than that of one short story.
+	waits := strings.Count(d.ensue(t, "The dam burst. People fled.", "DOUBLE_TELL=1 run --device cuda --data", t.TempDir()).stderr, "a wait")
+	fault := fmt.Sprint("DOUBLE_FAULT=", waits-2)
 	for machine, logged := range map[string]string{
 		"":                 "",
 		"DOUBLE_MEMORY=80": "batches shrink",
-		"DOUBLE_FAULT=200": "the GPU failed",
+		fault:              "the GPU failed",
 	} {
 		o := d.ensue(t, input, machine+" run --json --device cuda --data", t.TempDir())
 		ids, listed := map[any]bool{}, 0

@@ -85,7 +85,7 @@ func (m matrix) slice(first, rows int) matrix {
 
 type (
 	tile  struct{ query, first, end int32 }
-	peak  struct{ score, chance float32 }
+	peak  struct{ score, chance float32 } //nolint:unused // Only the kernels read it.
 	sweep struct {
 		in, output, memory, start matrix
 		ends                      span[int32]

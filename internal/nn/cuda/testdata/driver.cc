@@ -3,6 +3,7 @@
 //   CARDS, MAJOR, DRIVER  the number of GPUs, their capability, and its own version
 //   MEMORY                the megabytes that can be allocated
 //   FAULT                 how many waits succeed before the GPU fails for good
+//   TELL                  1 prints a line at each wait
 //   SKIP                  a kernel that does nothing
 #include <sys/mman.h>
 
@@ -213,6 +214,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
   ENTER;
   REQUIRE(streams.count(stream) && !stream->capture, "a stream is unknown, or capturing");
   static long waits;
+  if (setting("TELL", 0)) fputs("a wait\n", stderr);
   if (waits++ == setting("FAULT", -1)) return fault = CUDA_ERROR_ECC_UNCORRECTABLE;
   for (const auto& work : stream->work) work();
   stream->work.clear();
