@@ -64,8 +64,6 @@ func (w wording) expectation(guess knowsemlm.Guess) (schemas.Expectation, schema
 	return e, event
 }
 
-var Bind = float32(0.05)
-
 // bound returns the entities that the rules of a guess carry into its subject and object.
 func (w wording) bound(guess knowsemlm.Guess) (entities [2]int) {
 	for _, b := range guess.Backing {
@@ -75,7 +73,7 @@ func (w wording) bound(guess knowsemlm.Guess) (entities [2]int) {
 				known, open = open, known
 			}
 			role, entity := slices.Index([]string{"subject", "object"}, open), w.Events.Events[b.Event].Slot(known).Entity
-			if role >= 0 && entities[role] == 0 && entities[1-role] != entity && b.Share >= Bind {
+			if role >= 0 && entities[role] == 0 && entities[1-role] != entity && b.Share >= leastShare {
 				entities[role] = entity
 			}
 		}

@@ -47,7 +47,7 @@ func lemmas(list []schemas.Expectation) (out []string) {
 
 func TestPredictionsFitTheStory(t *testing.T) {
 	for name, want := range map[string][]string{
-		"ferry": {"rescue", "evacuate", "sink"}, "robbery": {"possess", "release", "injure", "plead"}, "election": {"win", "result", "protest"},
+		"ferry": {"rescue", "evacuate", "sink"}, "robbery": {"investigate", "accuse", "steal", "plead"}, "election": {"win", "result", "protest"},
 	} {
 		d := events(name, string(must(os.ReadFile("../examples/made-up-"+name+".txt"))))
 		p := must(predictor().Predict(d, base(), infer.Options{}))

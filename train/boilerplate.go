@@ -41,6 +41,9 @@ func (b boilerplate) strip(d *schemas.Events) *schemas.Events {
 		}
 		out.Sentences = append(out.Sentences, d.Sentences[n])
 	}
+	if len(out.Sentences) == len(d.Sentences) {
+		return d
+	}
 	for _, l := range d.Links {
 		if l.Cause, l.Effect = kept[l.Cause], kept[l.Effect]; l.Cause >= 0 && l.Effect >= 0 {
 			out.Links = append(out.Links, l)

@@ -22,8 +22,8 @@ import (
 // KnowSemLMOptions say how to train a model of events.
 type KnowSemLMOptions struct {
 	Options
-	// News is the kind of text to predict. Background is more text to learn
-	// from, which the last part of the run leaves out.
+	// News is the kind of text to predict. Background is more text, which is
+	// read once, before the last part of the run.
 	News, Background []*schemas.Events
 	// Knowledge supplies the rules. Without it the model is the FES-RNNLM.
 	Knowledge *mine.Knowledge
@@ -45,8 +45,8 @@ const (
 	// storySentences is the longest piece of a document that is read as one story.
 	storySentences = 48
 	// shardTokens is the size of one shard of a step.
-	shardTokens = 1200
-	// backgroundPart is the share of the passes that read the background too.
+	shardTokens = 800
+	// backgroundPart is the share of the run that reads the background too.
 	backgroundPart = 0.7
 	mostWords      = 16000
 )
@@ -54,11 +54,14 @@ const (
 // KnowSemLM trains a model of events, and returns the bundle.
 func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
 	all := slices.Concat(o.News, o.Background)
-	for _, d := range all {
+	filter := boilerplate{}
+	for i, d := range all {
 		if err := d.Validate(); err != nil {
 			return nil, err
 		}
+		all[i] = filter.strip(d)
 	}
+	o.News, o.Background = all[:len(o.News)], nil
 	parent, tensors, err := o.parent()
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func KnowSemLM(ctx context.Context, o KnowSemLMOptions) ([]byte, error) {
 		return nil, errors.New("no event is common enough to learn; give more news, or lower the minimum count")
 	}
 	meta.Config.NoKnowledge = o.Knowledge == nil
-	meta.PerSentence, meta.Phrases, meta.Counts = perSentence(o.News), phrase.Learn(all).Over(parent.Phrases), counting.Learn(o.News)
+	meta.PerSentence, meta.Phrases, meta.Counts = perSentence(o.News), wording(o.News, all).Over(parent.Phrases), counting.Learn(o.News)
 	m, err := knowsemlm.New(meta)
 	if err != nil {
 		return nil, err
@@ -96,6 +99,8 @@ func (o *KnowSemLMOptions) parent() (meta knowsemlm.Meta, tensors []nn.Tensor, e
 		meta.Config = knowsemlm.Config{Width: cmp.Or(o.Width, 128), State: cmp.Or(o.State, 128)}
 		if o.Paper || o.Bilinear {
 			meta.Config = knowsemlm.Config{Width: cmp.Or(o.Width, 200), State: cmp.Or(o.State, 64), Paper: true, Bilinear: o.Bilinear}
+		} else if i := slices.IndexFunc(o.News, func(d *schemas.Events) bool { return len(d.Sentences) > 0 && d.Sentences[0].Vector != nil }); i >= 0 {
+			meta.Config.Annotator, meta.Config.Vector = o.News[i].Annotator, len(o.News[i].Sentences[0].Vector)
 		}
 		meta.Units = []knowsemlm.Unit{knowsemlm.Unknown: {Name: "<unknown>"}, knowsemlm.End: {Name: "<end>"}}
 		return meta, nil, nil
@@ -174,6 +179,11 @@ func eventVocabulary(docs []*schemas.Events, least int, parent knowsemlm.Meta) k
 	return meta
 }
 
+// wording puts a predicate as the news does, if that has it often enough.
+func wording(news, all []*schemas.Events) phrase.Book {
+	return phrase.Learn(news, 40).Over(phrase.Learn(all, 8))
+}
+
 // perSentence returns the mean number of distinct events in a sentence other than the first.
 func perSentence(docs []*schemas.Events) float64 {
 	type key struct {
@@ -205,6 +215,7 @@ func readStories(m *knowsemlm.Model, docs []*schemas.Events, news int, k *mine.K
 		for lo, n := 0, len(docs[i].Sentences); lo < n; lo += storySentences {
 			s := m.Read(docs[i], lo, min(lo+storySentences, n), advice.Effects, advice.Causes)
 			s.Background = i >= news
+			s.Shed()
 			stories[i] = append(stories[i], s)
 		}
 	})
@@ -213,18 +224,29 @@ func readStories(m *knowsemlm.Model, docs []*schemas.Events, news int, k *mine.K
 
 // dealStories returns the stories of each shard of the whole run.
 func dealStories(stories []*knowsemlm.Story, epochs float64, r *rand.Rand) (shards [][]*knowsemlm.Story) {
-	size := shardTokens
-	for pass := 0.0; pass < epochs; pass++ {
-		r.Shuffle(len(stories), func(i, j int) { stories[i], stories[j] = stories[j], stories[i] })
-		for i, s := range stories {
-			if at := (pass + float64(i)/float64(len(stories))) / epochs; at >= 1 || s.Background && at > backgroundPart {
-				continue
-			}
-			if size+s.Len()/2 >= shardTokens {
-				shards, size = append(shards, nil), 0
-			}
-			shards[len(shards)-1], size = append(shards[len(shards)-1], s), size+s.Len()
+	type turn struct {
+		story *knowsemlm.Story
+		// at is the share of the run that comes before it.
+		at float64
+	}
+	var turns []turn
+	for _, s := range stories {
+		if s.Background {
+			turns = append(turns, turn{s, backgroundPart * r.Float64()})
 		}
+		for pass := 0.0; !s.Background && pass < epochs; pass++ {
+			if at := (pass + r.Float64()) / epochs; at < 1 {
+				turns = append(turns, turn{s, at})
+			}
+		}
+	}
+	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.at, b.at) })
+	size := shardTokens
+	for _, t := range turns {
+		if size+t.story.Len()/2 >= shardTokens {
+			shards, size = append(shards, nil), 0
+		}
+		shards[len(shards)-1], size = append(shards[len(shards)-1], t.story), size+t.story.Len()
 	}
 	return shards
 }

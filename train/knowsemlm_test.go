@@ -95,6 +95,48 @@ func TestKnowSemLMLearnsScripts(t *testing.T) {
 	}
 }
 
+func TestTheBilinearModelLearnsWhatComesNext(t *testing.T) {
+	o := scriptOptions(t)
+	o.Bilinear, o.Knowledge = true, nil
+	file, err := KnowSemLM(t.Context(), o)
+	path := save(t, file, err)
+	for _, s := range scripts {
+		if got := next(t, path, s[:3]...); got != s[3] {
+			t.Errorf("after %v comes %s", s[:3], got)
+		}
+	}
+}
+
+func next(t *testing.T, model string, lemmas ...string) string {
+	t.Helper()
+	p, err := infer.Open(model)
+	check(t, err)
+	k, err := mine.Load("none")
+	check(t, err)
+	got, err := p.Predict(story(999, lemmas...), k, infer.Options{})
+	check(t, err)
+	return got.Next[0].Lemma
+}
+
+func TestFineTuningAddsToWhatAModelKnows(t *testing.T) {
+	o := scriptOptions(t)
+	o.Knowledge = nil
+	file, err := KnowSemLM(t.Context(), o)
+	o.Init, o.News = save(t, file, err), o.News[:60]
+	if _, err := KnowSemLM(t.Context(), o); err == nil {
+		t.Error("a model changed its sizes")
+	}
+	for id := range 200 {
+		o.News = append(o.News, story(id, "mix", "bake", "eat"))
+	}
+	o.Width, o.State, o.Epochs, o.Rate = 0, 0, 20, 0.01
+	file, err = KnowSemLM(t.Context(), o)
+	path := save(t, file, err)
+	if fresh, old := next(t, path, "mix", "bake"), next(t, path, "sail", "sink"); fresh != "eat" || old != "search" {
+		t.Errorf("it predicts %s and %s", fresh, old)
+	}
+}
+
 func TestAnInterruptedRunResumesToTheSameModel(t *testing.T) {
 	o := scriptOptions(t)
 	o.Epochs = 6

@@ -93,12 +93,14 @@ func (a *app) readCandidates(ctx context.Context, annotator string, values []str
 	const most = 1000
 	var texts []string
 	for _, value := range values {
+		ends := ";\n"
 		if exists(value) {
 			if value, err = input.ReadText(value); err != nil {
 				return nil, err
 			}
+			ends = "\n"
 		}
-		texts = append(texts, strings.FieldsFunc(value, func(r rune) bool { return r == ';' || r == '\n' })...)
+		texts = append(texts, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(ends, r) })...)
 	}
 	if len(texts) > most {
 		return nil, fmt.Errorf("there are %d candidates, and the limit is %d", len(texts), most)

@@ -159,7 +159,7 @@ func (a *app) trainKnowSemLM() *cobra.Command {
 	addFitFlags(c, &o.Options, &o.Epochs, 5)
 	models.addAnnotator(c.Flags(), "annotator")
 	models.addKnowledge(c.Flags())
-	c.Flags().StringArrayVar(&background, "background", nil, "an `input` to learn from that is not the kind of text to predict")
+	c.Flags().StringArrayVar(&background, "background", nil, "an `input` to read once, that is not the kind of text to predict")
 	c.Flags().StringArrayVar(&dev, "dev", nil, "an `input` of held-out documents, to score the model on for its card")
 	c.Flags().BoolVar(&o.Paper, "paper", false, "train the paper's network, which reads only events")
 	c.Flags().BoolVar(&o.Bilinear, "bilinear", false, "train the log-bilinear FES-LM, a baseline with no LSTM")

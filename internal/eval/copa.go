@@ -86,17 +86,17 @@ func lemmasOf(d *schemas.Events) (lemmas []string) {
 	return slices.Compact(slices.Sorted(slices.Values(lemmas)))
 }
 
-var Reverse, Smooth = 0.5, 0.5
-
-// strength sums the pointwise mutual information of each cause and effect, smoothed toward none.
+// strength is the mean pointwise mutual information of each cause and effect, smoothed toward none.
 func (j *Judge) strength(causes, effects []string) (sum float64) {
+	// A pair the other way round counts for part of one. Both were chosen on e-CARE.
+	const reverse, smooth = 0.5, 0.5
 	for _, cause := range causes {
 		for _, effect := range effects {
 			with, against := j.knowledge.Count(cause, effect), j.knowledge.Count(effect, cause)
-			seen := float64(with.Both) + Reverse*float64(against.Both)
-			expected := (float64(with.Cause*with.Effect) + Reverse*float64(against.Cause*against.Effect)) / float64(max(with.All, 1))
+			seen := float64(with.Both) + reverse*float64(against.Both)
+			expected := (float64(with.Cause*with.Effect) + reverse*float64(against.Cause*against.Effect)) / float64(max(with.All, 1))
 			if cause != effect {
-				sum += math.Log((seen + Smooth) / (expected + Smooth))
+				sum += math.Log((seen+smooth)/(expected+smooth)) / float64(len(causes)*len(effects))
 			}
 		}
 	}

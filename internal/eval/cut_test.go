@@ -13,7 +13,7 @@ import (
 // read takes each word for an event.
 func read(docs ...*schemas.Document) ([]*schemas.Events, error) {
 	d := docs[0]
-	out := &schemas.Events{Title: d.Text}
+	out := &schemas.Events{URL: d.Text}
 	for n, at := range regexp.MustCompile(`\w[^.]*\.`).FindAllStringIndex(d.Text, -1) {
 		out.Sentences = append(out.Sentences, schemas.Gist{Span: schemas.Span{Start: at[0], End: at[1]}})
 		for lemma := range strings.FieldsSeq(d.Text[at[0] : at[1]-1]) {
@@ -34,7 +34,7 @@ func TestRiddlesHideTheSentenceAndWantOnlyItsFreshLemmas(t *testing.T) {
 		riddles, err := cut.riddles(d, 5, read)
 		var got []string
 		for _, r := range riddles {
-			got = append(got, r.given.Title+"|"+strings.Join(slices.Sorted(maps.Keys(r.want)), " "))
+			got = append(got, r.given.URL+"|"+strings.Join(slices.Sorted(maps.Keys(r.want)), " "))
 		}
 		if slices.Sort(got); err != nil || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("%v: got %q and %v, want %q", cut, got, err, want)

@@ -50,13 +50,16 @@ func (r ranker) scores(q ranking) []float64 {
 	return scores
 }
 
-var Epochs, Rate = 4, float32(0.05)
+const (
+	rankerEpochs = 3
+	rankerRate   = 0.025
+)
 
 // fitRanker learns by AdaGrad.
 func fitRanker(questions []ranking, level uint8) ranker {
 	r, squares := ranker{level, make([]float32, 1<<featureBits)}, make([]float32, 1<<featureBits)
 	order := rand.New(rand.NewPCG(1, 1))
-	for range Epochs {
+	for range rankerEpochs {
 		for _, n := range order.Perm(len(questions)) {
 			q := questions[n]
 			slopes := make([]float32, len(q.choices))
@@ -69,7 +72,7 @@ func fitRanker(questions []ranking, level uint8) ranker {
 				for _, f := range features {
 					if slope := slopes[i] * f.value; f.level <= level {
 						squares[f.id] += slope * slope
-						r.weights[f.id] -= Rate * slope / float32(math.Sqrt(float64(squares[f.id]+0.1)))
+						r.weights[f.id] -= rankerRate * slope / float32(math.Sqrt(float64(squares[f.id]+0.1)))
 					}
 				}
 			}

@@ -146,6 +146,12 @@ type entity struct {
 	mentions       []int
 }
 
+// part returns the entity's part in its script, which InScript labels: the "cake" of P1_cake.
+func (e *entity) part() string {
+	_, part, _ := strings.Cut(e.referent, "_")
+	return part
+}
+
 // entities returns the new entity, and then those before a word, latest first.
 func (r *reading) entities(before int) []*entity {
 	all := []*entity{{head: "<new>"}}
@@ -209,20 +215,37 @@ func (r *reading) textFeatures(start int, entities []*entity) (choices [][]featu
 			verb, earlierVerb = r.tokens[i].Lemma, verb
 		}
 	}
-	latest := entities[min(1, len(entities)-1)].head
+	latest := entities[min(1, len(entities)-1)]
+	scenario, _, _ := strings.Cut(r.name, "_")
 	contexts := []string{
 		"", "word " + back(1, lemma), "words " + back(2, lemma) + " " + back(1, lemma), "tags " + back(2, tag) + " " + back(1, tag),
 		"verb " + verb + " " + back(1, lemma), "verb and tag " + verb + " " + back(1, tag), "earlier " + earlierVerb + " " + back(1, tag),
-		"after " + latest + " " + back(1, tag), "sentence " + level(sentence) + " " + back(1, tag),
+		"after " + latest.head + " " + back(1, tag), "sentence " + level(sentence) + " " + back(1, tag),
+		"parts " + latest.part() + " " + verb + " " + back(1, tag), scenario + " " + back(1, lemma), scenario + " " + verb + " " + back(1, tag),
 	}
 	for rank, e := range entities {
 		traits := []string{"head " + e.head}
 		if rank > 0 {
 			last := r.words[e.mentions[0]]
 			role, _, _ := strings.Cut(last.relation, "_")
-			traits = append(traits, "rank "+level(rank), "count "+level(len(e.mentions)), "last "+role+" "+level(sentence-last.sentence), "form "+last.tag)
+			traits = append(traits, "rank "+level(rank), "count "+level(len(e.mentions)), "last "+role+" "+level(sentence-last.sentence), "form "+last.tag, "part "+e.part())
 		}
 		var features []feature
+		if rank > 0 {
+			last := r.words[e.mentions[0]]
+			role, _, _ := strings.Cut(last.relation, "_")
+			// Some parts stay in the story once they are in it, and others come and go.
+			recency := []string{"away " + level(start-e.mentions[0]), "rank " + level(rank) + " " + role, "count " + level(len(e.mentions)) + " " + level(sentence-last.sentence)}
+			for _, trait := range recency {
+				for _, context := range []string{contexts[1], contexts[3], e.part(), e.part() + " " + back(1, tag), last.tag + " " + back(1, tag)} {
+					features = append(features, newFeature(baseLevel, 1, "recency", trait, context))
+				}
+			}
+			// What was done to it last tells what is done to it now.
+			done := r.verbBefore(e.mentions[0])
+			features = append(features, newFeature(baseLevel, 1, "done", done, verb, back(1, tag)), newFeature(baseLevel, 1, "done", done, e.part(), back(1, tag)),
+				newFeature(baseLevel, 1, "again", strconv.FormatBool(done == verb), role, level(sentence-last.sentence), back(1, tag)))
+		}
 		for _, trait := range traits {
 			for _, context := range contexts {
 				features = append(features, newFeature(baseLevel, 1, trait, context))
@@ -231,12 +254,21 @@ func (r *reading) textFeatures(start int, entities []*entity) (choices [][]featu
 		// What the story already has says little of a new entity unless it is paired with the verb.
 		for _, other := range entities[1:] {
 			if rank == 0 {
-				features = append(features, newFeature(baseLevel, 0.5, "has", other.head, verb, back(1, lemma)))
+				features = append(features, newFeature(baseLevel, 0.5, "has", other.part(), verb, back(1, lemma)))
 			}
 		}
 		choices = append(choices, features)
 	}
 	return choices
+}
+
+func (r *reading) verbBefore(word int) string {
+	for _, t := range slices.Backward(r.tokens[:word]) {
+		if t.UPOS == "VERB" {
+			return t.Lemma
+		}
+	}
+	return ""
 }
 
 func level(n int) string { return strconv.Itoa(bits.Len(uint(n))) }
@@ -250,13 +282,14 @@ func (r *reading) addEventFeatures(choices [][]feature, start int, entities []*e
 		whole = len(r.events)
 	}
 	role, open := "subject", ""
+	var begun *schemas.Event
 	for _, e := range r.events {
 		if e.word < start && r.words[e.word].sentence == r.words[start].sentence && start-e.word <= 3 {
-			role, open = "object", lexicon.Gloss(e.Predicate)
+			role, open, begun = "object", lexicon.Gloss(e.Predicate), &schemas.Event{Predicate: e.Predicate}
 		}
 	}
 	for i, story := range r.stories {
-		o := knowsemlm.Outlook{}
+		o := knowsemlm.Outlook{Event: begun}
 		if whole > 0 {
 			o.Token = story.Token(whole - 1)
 		}

@@ -21,16 +21,21 @@ const mostContext = 12
 func (j *Judge) StoryCloze(ctx context.Context, file string, half int) (Sheet, error) {
 	const layout = "a row has an id, four sentences, two endings and the right one, 1 or 2, with commas between"
 	r := csv.NewReader(strings.NewReader(file))
-	r.FieldsPerRecord = 8
+	r.FieldsPerRecord = -1
 	rows, err := r.ReadAll()
 	if err != nil {
 		return Sheet{}, fmt.Errorf("%w; %s", err, layout)
 	}
 	var stories [][]string
 	for i, row := range rows {
+		if strings.TrimSpace(strings.Join(row, "")) == "" {
+			continue
+		} else if len(row) < 8 {
+			return Sheet{}, fmt.Errorf("row %d has too few columns; %s", i+1, layout)
+		}
 		if row[7] = strings.TrimSpace(row[7]); row[7] == "1" || row[7] == "2" {
 			stories = append(stories, row)
-		} else if i > 0 && strings.Join(row, "") != "" {
+		} else if i > 0 {
 			return Sheet{}, fmt.Errorf("row %d has the answer %q; %s", i+1, row[7], layout)
 		}
 	}
@@ -56,13 +61,11 @@ func (j *Judge) scoreStory(s *Sheet, start string, endings []string, right int) 
 			return err
 		}
 	}
-	// Each has its case for the second ending.
+	// The most informative feature is the one that looks furthest back.
 	var single, votes float64
 	for k := range min(len(features[0]), len(features[1])) {
-		ratio := features[1][k] - features[0][k]
-		if votes += float64(cmp.Compare(ratio, 0)); math.Abs(ratio) > math.Abs(single) {
-			single = ratio
-		}
+		single = features[1][k] - features[0][k]
+		votes += float64(cmp.Compare(single, 0))
 	}
 	s.choose(Model, accuracy, []float64{0, single}, right)
 	s.choose(Model, "vote_accuracy", []float64{0, votes}, right)
@@ -72,28 +75,31 @@ func (j *Judge) scoreStory(s *Sheet, start string, endings []string, right int) 
 }
 
 // endingFeatures returns, for each number of events looked back, the log of how
-// much likelier they make those of the ending, which start at first.
+// much likelier they make the predicates and sentiments of the ending, whose
+// events start at first. The types of its entities would only add noise.
 func (j *Judge) endingFeatures(d *schemas.Events, first int) (features []float64, err error) {
 	advice, err := j.knowledge.Consult(d)
 	if err != nil || first == len(d.Events) {
-		return make([]float64, mostContext), err
+		return make([]float64, min(first, mostContext)), err
 	}
+	ending, alone := d.Events[first:], 0.0
 	for from := first; from >= max(0, first-mostContext); from-- {
-		part := &schemas.Events{Events: d.Events[from:], Sentences: d.Sentences}
+		part := &schemas.Events{Header: d.Header, Events: d.Events[from:], Sentences: d.Sentences}
 		story := j.Read(part, part.Events[0].Sentence, len(d.Sentences), advice.Effects[from:], advice.Causes[from:])
-		outlooks := make([]knowsemlm.Outlook, len(d.Events)-first)
-		for i := range outlooks {
-			outlooks[i].Token = story.Token(first-from+i) - 1
+		outlooks := []knowsemlm.Outlook{{Token: story.Start(ending[0].Sentence), Sentence: true}}
+		for i := range ending {
+			outlooks = append(outlooks, knowsemlm.Outlook{Token: story.Token(first-from+i) - 1, Event: &ending[i]})
 		}
-		sum := 0.0
-		for i, o := range j.look(story, outlooks...) {
-			e := &d.Events[first+i]
-			sum += math.Log(j.Chance(&o, e.Predicate) * o.Entities(e.Subject, e.Object) * o.Sentiment(e.Sentiment))
+		j.look(story, outlooks...)
+		sentiment := 0.0
+		for i, e := range ending {
+			sentiment += math.Log(outlooks[1+i].Sentiment(e.Sentiment)) / float64(len(ending))
 		}
-		features = append(features, sum/float64(len(outlooks)))
+		if from == first {
+			alone = sentiment
+		} else {
+			features = append(features, sentiment-alone+j.lifts(&outlooks[0], [][]schemas.Event{ending})[0])
+		}
 	}
-	for k := range features[1:] {
-		features[k+1] -= features[0]
-	}
-	return features[1:], nil
+	return features, nil
 }

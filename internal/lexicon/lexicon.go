@@ -51,11 +51,16 @@ func Fresh(d *schemas.Events) func(lemma string) bool {
 	return func(lemma string) bool { return !stale[lemma] }
 }
 
-// Stale returns the lemmas that are not fresh: those in the text, and the stop list.
+// Stale returns the lemmas that are not fresh: those in the text or its title, and the stop list.
 func Stale(d *schemas.Events) map[string]bool {
 	seen := maps.Clone(stop)
 	for _, s := range d.Sentences {
 		for _, w := range s.Words {
+			seen[w] = true
+		}
+	}
+	for _, stems := range TitleStems(d) {
+		for _, w := range stems {
 			seen[w] = true
 		}
 	}

@@ -162,8 +162,7 @@ func TestGradients(t *testing.T) {
 				return Join(g, e.Dots(g, x(g), cells), Pool(g, e.Scores(g, x(g), x(g), nil), Rows(rows)))
 			}
 		},
-		"mixture":       func(ps *Params) network { return mixture(ps, false) },
-		"gated mixture": func(ps *Params) network { return mixture(ps, true) },
+		"mixture": mixture,
 		"encoder": func(ps *Params) network {
 			e := ps.Encoder(EncoderConfig{Pieces: testRows, Positions: 260, Width: 64, Inner: 128, Heads: 2, Layers: 2}, testRows)
 			return func(g *Graph) Value { return e.Apply(g, sequence(testRows), sequence(testRows), lengths) }
@@ -176,7 +175,7 @@ func TestGradients(t *testing.T) {
 	}
 }
 
-func mixture(ps *Params, gated bool) func(*Graph) Value {
+func mixture(ps *Params) func(*Graph) Value {
 	scores, gates, edges := input(ps, "scores", 9), input(ps, "gates", 1), input(ps, "edges", 1)
 	var outcomes, ends []int
 	var targets [][]int
@@ -187,7 +186,7 @@ func mixture(ps *Params, gated bool) func(*Graph) Value {
 		ends, targets = append(ends, len(outcomes)), append(targets, []int{i % 9, (i + 4) % 9}[:1+i%2])
 	}
 	return func(g *Graph) Value {
-		return Mixture{scores(g), gates(g), edges(g), outcomes, ends, gated}.Loss(g, targets, 0.5)
+		return Mixture{scores(g), gates(g), edges(g), outcomes, ends}.Loss(g, targets, 0.5)
 	}
 }
 

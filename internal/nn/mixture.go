@@ -8,7 +8,8 @@ import (
 
 // A Mixture gives each row a distribution over the columns of Scores:
 // (1−λ) times their softmax, plus λ times the softmax of the row's edges, each
-// of which names a column. λ is zero in a row with no edges.
+// of which names a column. λ is zero in a row with no edges, and if no row has
+// any, Gates and Edges may be left out.
 type Mixture struct {
 	Scores Value
 	// Gates is a column with the logit of each row's λ.
@@ -17,9 +18,6 @@ type Mixture struct {
 	// Those of row i end at Ends[i].
 	Edges          Value
 	Outcomes, Ends []int
-	// Gated adds the log of the edges' total weight to the logit of λ, so that
-	// it rises with the evidence.
-	Gated bool
 }
 
 // Span returns the range of a row's edges.
@@ -32,7 +30,9 @@ func (m Mixture) Span(row int) (lo, hi int) {
 
 // Fetch makes the gates and edges readable after Graph.Wait.
 func (m *Mixture) Fetch(g *Graph) {
-	m.Gates.Matrix, m.Edges.Matrix = g.Fetch(m.Gates), g.Fetch(m.Edges)
+	if len(m.Outcomes) > 0 {
+		m.Gates.Matrix, m.Edges.Matrix = g.Fetch(m.Gates), g.Fetch(m.Edges)
+	}
 }
 
 // Split sets q to the softmax of a row's edges, and returns λ.
@@ -41,12 +41,8 @@ func (m Mixture) Split(row int, q []float32) float32 {
 	if lo == hi {
 		return 0
 	}
-	edges, logit := m.Edges.Data[lo:hi], float64(m.Gates.Data[row])
-	Softmax(q, edges)
-	if m.Gated {
-		logit += float64(f32.Max(edges)) - math.Log(float64(f32.Max(q)))
-	}
-	return float32(1 / (1 + math.Exp(-min(logit, 12))))
+	Softmax(q, m.Edges.Data[lo:hi])
+	return float32(1 / (1 + math.Exp(-min(float64(m.Gates.Data[row]), 12))))
 }
 
 // Loss returns weight times the summed negative log-likelihood of each row's targets.
@@ -83,16 +79,16 @@ func (m Mixture) Loss(g *Graph, targets [][]int, weight float32) Value {
 		}
 		if lo < hi {
 			dGates.Data[row] = n*lambda - (n - explained)
-			pull := n - explained
-			if m.Gated {
-				pull += dGates.Data[row]
-			}
-			f32.AddScaled(d, pull, q)
+			f32.AddScaled(d, n-explained, q)
 		}
 	}
+	inputs := []Value{m.Scores, m.Gates, m.Edges}
+	if len(m.Outcomes) == 0 {
+		inputs = inputs[:1]
+	}
 	return g.record(loss, func(dy Matrix, dx []Matrix) {
-		for i, d := range []Matrix{dScores, dGates, dEdges} {
+		for i, d := range []Matrix{dScores, dGates, dEdges}[:len(inputs)] {
 			f32.Scale(dx[i].Data, d.Data, weight*dy.Data[0])
 		}
-	}, m.Scores, m.Gates, m.Edges)
+	}, inputs...)
 }

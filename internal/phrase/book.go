@@ -55,10 +55,7 @@ type Fill struct {
 
 var nameTypes = [...]string{"PER", "ORG", "LOC", "MISC"}
 
-const (
-	leastEvents = 8
-	mostWords   = 24
-)
+const mostWords = 24
 
 // A tally counts strings.
 type tally map[string]int
@@ -75,8 +72,8 @@ func commonest[T any](items []T, of func(T) string) string {
 	return append(t.ranked(), "")[0]
 }
 
-// Learn returns the usage of the predicates in some documents.
-func Learn(docs []*schemas.Events) Book {
+// Learn returns the usage of the predicates that some documents have at least so often.
+func Learn(docs []*schemas.Events, least int) Book {
 	byPredicate := map[string][]*schemas.Event{}
 	for _, d := range docs {
 		for i := range d.Events {
@@ -86,7 +83,7 @@ func Learn(docs []*schemas.Events) Book {
 	}
 	var book Book
 	for _, predicate := range slices.Sorted(maps.Keys(byPredicate)) {
-		if events := byPredicate[predicate]; len(events) >= leastEvents {
+		if events := byPredicate[predicate]; len(events) >= least {
 			book = append(book, learnUsage(predicate, events))
 		}
 	}

@@ -100,7 +100,12 @@ func definite(noun string) string {
 
 var determiners = text.Set("the this that these those his her its their our your every such same own new")
 
-var Least = 180
+const (
+	// leastScore is the share, in thousandths, at which an entity is named. Below it most names are wrong.
+	leastScore = 250
+	// The story having the very word is better evidence than its having the type.
+	wordWeight = 3
+)
 
 // choose returns the entity likeliest to fill a slot, or nil if none is likely.
 func (c *Cast) choose(f Fill, role int, bound [2]int, allow func(*actor) bool) (best *actor) {
@@ -119,13 +124,12 @@ func (c *Cast) choose(f Fill, role int, bound [2]int, allow func(*actor) bool) (
 	for _, a := range c.actors {
 		score := 0
 		if i := slices.Index(f.Words, a.Word); i >= 0 && i < len(f.Shares) && a.Type != "PER" {
-			// The story having the very word is far better evidence than its having the type.
-			score = 7 * f.Shares[i]
+			score = wordWeight * f.Shares[i]
 		}
 		if i := slices.Index(nameTypes[:], a.Type); i >= 0 && a.roles[role] > 0 && a.roles[0]+a.roles[1] > 1 {
 			score += f.Known[i] * a.weight(role) / totals[a.Type]
 		}
-		if score >= Least && score > most && allow(a) && !slices.Contains(bound[:], a.Entity) {
+		if score >= leastScore && score > most && allow(a) && !slices.Contains(bound[:], a.Entity) {
 			best, most = a, score
 		}
 	}

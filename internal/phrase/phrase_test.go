@@ -31,7 +31,7 @@ func TestSay(t *testing.T) {
 		event("attack.01", "attack", "noun", "attacks", none, none),
 		event("violence.01", "violence", "noun", "violence", none, none),
 		event("talk.01", "talk", "noun", "talks", none, none),
-	}, leastEvents)}})
+	}, 8)}}, 8)
 	cast := NewCast(&schemas.Events{Events: []schemas.Event{event("board.01", "board", "", "", passengers, ferry), event("meet.03", "meet", "", "", roke, roke)}})
 	for predicate, want := range map[string]string{
 		"rescue.01":        "someone rescues the passengers",

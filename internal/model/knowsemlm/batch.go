@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ensue/internal/nn"
+	"ensue/internal/nn/kernel"
 )
 
 // A batch is some stories that the LSTM has read.
@@ -11,15 +12,17 @@ type batch struct {
 	*Model
 	g       *nn.Graph
 	stories []*Story
-	// states has a row for each token, and sentences one for each sentence.
+	// states has a row for each token, and sentences one for each title and sentence.
 	states    nn.State
 	sentences nn.Value
-	// firstToken and firstSentence are where each story's rows start.
+	// firstToken and firstSentence are where each story's rows start. Its title is just before.
 	firstToken, firstSentence []int
 }
 
-// The shares dropped in training: of words, and of the numbers in a vector.
+// The shares dropped in training: of words, of sentence vectors, which imported
+// events lack, and of the numbers in a vector.
 const (
+	blindness   = 0.1
 	wordDropout = 0.2
 	dropout     = 0.15
 )
@@ -27,11 +30,17 @@ const (
 func (m *Model) read(g *nn.Graph, stories []*Story) *batch {
 	b := &batch{Model: m, g: g, stories: stories}
 	var words nn.Bags
+	var vectors [][]byte
 	var in inputs
 	var lengths []int
 	for i, s := range stories {
-		b.firstToken, b.firstSentence = append(b.firstToken, in.units.Len()), append(b.firstSentence, words.Len())
-		for _, sentence := range s.sentences {
+		b.firstToken, b.firstSentence = append(b.firstToken, in.units.Len()), append(b.firstSentence, words.Len()+1)
+		blind := g.Training() && g.Rand().Float32() < blindness
+		for _, sentence := range append([]sentence{s.title}, s.sentences...) {
+			if blind || g.Training() && g.Rand().Float32() < blindness/2 {
+				sentence.vector = nil
+			}
+			vectors = append(vectors, sentence.vector)
 			for _, w := range sentence.words {
 				if !g.Training() {
 					words.Add(int(w), scale(len(sentence.words), 0.5))
@@ -46,13 +55,27 @@ func (m *Model) read(g *nn.Graph, stories []*Story) *batch {
 		}
 		lengths = append(lengths, len(s.tokens))
 	}
-	b.sentences = nn.Embed(g, m.words, &words)
+	if b.sentences = nn.Embed(g, m.words, &words); m.Config.Vector > 0 {
+		b.sentences = nn.Add(g, b.sentences, m.vectors.Apply(g, nn.Dropout(g, g.Input(widen(vectors, m.Config.Vector)), dropout)))
+	}
 	if m.Config.Bilinear {
 		b.states.Output = lastTokens(g, in.vectors(b), lengths)
 	} else {
 		b.states = m.lstm.Apply(g, in.vectors(b), lengths, nn.State{})
 	}
 	return b
+}
+
+// widen turns signed bytes into numbers about as small as those of a word's vector.
+func widen(vectors [][]byte, width int) nn.Matrix {
+	out := kernel.New(len(vectors), width)
+	for i, bytes := range vectors {
+		row := out.Row(i)
+		for j, x := range bytes {
+			row[j] = float32(int8(x)) * 0.0025
+		}
+	}
+	return out
 }
 
 const bilinearWindow = 5
@@ -92,7 +115,7 @@ func (in *inputs) add(b *batch, story int, t token) {
 	}
 	in.attributes.Put()
 	// The words of a sentence give its events away, so they come only at its end.
-	if t.unit == End && t.sentences > 0 {
+	if t.unit == End {
 		in.sentences.Add(b.firstSentence[story]+int(t.sentences)-1, 1)
 	}
 	in.sentences.Put()

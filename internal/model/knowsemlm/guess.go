@@ -130,13 +130,23 @@ func (v *ballot) guess(c candidate, row int) Guess {
 		predicates[v.Units[units[i]].Predicate] += p
 		total += p
 	}
-	for i, hi := v.Span(v.first + row); i < hi; i++ {
-		if src := v.sources[i]; src.lemma() == c.lemma {
-			predicates[outcome(src.rule, src.way)] += v.edges[i]
-			total += v.edges[i]
-			g.Backing = append(g.Backing, Backing{src.rule, v.Story.firstEvent + src.event, v.edges[i]})
+	back := func(src source, chance float32) {
+		i := slices.IndexFunc(g.Backing, func(b Backing) bool { return b.Rule == src.rule })
+		if i < 0 {
+			i, g.Backing = len(g.Backing), append(g.Backing, Backing{Rule: src.rule, Event: v.Story.firstEvent + src.event})
+		}
+		g.Backing[i].Share += chance
+	}
+	for _, d := range v.direct[v.first+row] {
+		if d.lemma() == c.lemma {
+			predicates[outcome(d.rule, d.way)] += d.chance
+			total += d.chance
+			back(d.source, d.chance)
 		}
 	}
+	v.boosted(v.first+row, func(unit int32) bool { return slices.Contains(units, int(unit)) }, func(src source, share float32) {
+		back(src, share*c.units[row*len(units)+slices.Index(units, int(src.outcome))])
+	})
 	for name, p := range predicates {
 		if best := predicates[g.Predicate]; g.Predicate == "" || p > best || p == best && name < g.Predicate {
 			g.Predicate = name
@@ -155,10 +165,10 @@ func (v *ballot) guess(c candidate, row int) Guess {
 
 // probe returns the scores of every head on a sample, so that two devices can be compared.
 func (m *Model) probe(g *nn.Graph) (scores []nn.Matrix) {
-	d := new(schemas.Events)
+	d := &schemas.Events{Header: schemas.Header{Annotator: m.Config.Annotator}}
 	var rules [][]*schemas.Rule
 	for n := range 5 {
-		d.Sentences = append(d.Sentences, schemas.Gist{Words: m.Words[:min(n, len(m.Words))]})
+		d.Sentences = append(d.Sentences, schemas.Gist{Words: m.Words[:min(n, len(m.Words))], Vector: slices.Repeat([]byte{byte(7 * n)}, m.Config.Vector)})
 		for i := range 4 {
 			u, other := m.Units[(7*n+i)%len(m.Units)], m.Units[(n+11*i)%len(m.Units)]
 			d.Events = append(d.Events, schemas.Event{Unit: u.Name, Lemma: u.Lemma, Sentence: n})
@@ -169,7 +179,9 @@ func (m *Model) probe(g *nn.Graph) (scores []nn.Matrix) {
 	b := m.read(g, []*Story{s})
 	for kind := range m.heads {
 		f := b.answer(kind, []query{{0, s.sentences[1].start, 1}, {0, s.sentences[4].start, 4}})
-		scores = append(scores, g.Fetch(f.Scores), g.Fetch(f.Gates), g.Fetch(f.Edges))
+		if scores = append(scores, g.Fetch(f.Scores), g.Fetch(b.details(f, []detail{{1, s.tokens[1]}}))); len(f.Outcomes) > 0 {
+			scores = append(scores, g.Fetch(f.Gates), g.Fetch(f.Edges))
+		}
 	}
 	g.Wait()
 	return scores

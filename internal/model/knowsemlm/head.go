@@ -1,8 +1,6 @@
 package knowsemlm
 
 import (
-	"slices"
-
 	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"
 )
@@ -16,36 +14,23 @@ const (
 )
 
 type head struct {
-	hidden nn.Linear
-	// out gives the vector that scores units, cause and outcome are the paper's
-	// Wa and Wb, and gate gives λ.
-	out, cause, outcome, gate, boosts nn.Linear
-	features                          *nn.Param
+	// out gives the vector that scores units.
+	hidden, out, boosts nn.Linear
+	// Only the paper's network has these: Wa, Wb, and λ as a bias.
+	cause, outcome, gate nn.Linear
 }
 
-// window is how many events on each side may supply a rule.
-const window = 10
-
-// The features of an edge, for each way, are its levels of support and weight,
-// and its distance with whether the story already has its outcome.
-const edgeFeatures = supportLevels + weightLevels + 2*window
-
 func newHead(ps *nn.Params, name string, kind int, c Config) (h head) {
-	in, gateIn := c.State, 1
-	if !c.Paper {
-		in += []int{2, 2, 3}[kind] * c.Width
-		h.hidden = ps.Linear(name+".hidden", in, 2*c.Width)
-		in += 2 * c.Width
-		gateIn = in
+	if c.Paper {
+		h.out, h.gate = ps.Linear(name+".out", c.State, c.Width), ps.Linear(name+".gate", 1, 1)
+		h.cause, h.outcome = ps.Linear(name+".cause", c.State, c.Width), ps.Linear(name+".outcome", c.State, c.Width)
+		h.gate.B.Rate = 4
+		return h
 	}
-	h.out, h.boosts = ps.Linear(name+".out", in, c.Width), ps.Linear(name+".boosts", in, 2)
-	h.gate, h.features = ps.Linear(name+".gate", gateIn, 1), ps.Table(name+".features", 2*edgeFeatures, 1, 0)
-	// The rules are scored from the narrower output vector, unless the paper is followed.
-	if !c.Paper {
-		in = c.Width
-	}
-	h.cause, h.outcome = ps.Linear(name+".cause", in, c.Width), ps.Linear(name+".outcome", in, c.Width)
-	h.features.Rate, h.gate.B.Rate, h.boosts.B.Rate = 4, 4, 4
+	in := c.State + []int{3, 3, 4}[kind]*c.Width
+	h.hidden = ps.Linear(name+".hidden", in, 2*c.Width)
+	h.out, h.boosts = ps.Linear(name+".out", in+2*c.Width, c.Width), ps.Linear(name+".boosts", in+2*c.Width, amounts)
+	h.boosts.B.Rate = 4
 	return h
 }
 
@@ -56,84 +41,52 @@ type query struct {
 	resume int
 }
 
-// A forecast is the answer of one head to some queries.
+// A forecast is the answer of one head to some queries. Only the paper's has edges.
 type forecast struct {
 	nn.Mixture
-	// vectors scored the units.
-	vectors nn.Value
-	// sources has the rule behind each edge.
-	sources []source
-}
-
-type source struct {
-	edge
-	// distance counts the events between the rule's own and the query.
-	event, way, distance int
+	kind    int
+	queries []query
+	// vectors scored the units, and amounts has those of the boosts.
+	vectors, amounts nn.Value
 }
 
 // ask answers queries from the given states, which have a row for each.
 func (b *batch) ask(kind int, queries []query, states nn.Value) forecast {
-	g, h := b.g, b.heads[kind]
-	x := states
-	var gateIn nn.Value
-	if b.Config.Paper {
-		gateIn = g.Input(kernel.New(len(queries), 1))
-	} else {
-		x = nn.Dropout(g, nn.Join(g, append(b.context(kind, queries), states)...), dropout)
-		x = nn.Join(g, x, nn.GELU(g, h.hidden.Apply(g, x)))
-		gateIn = x
+	g, h, f := b.g, b.heads[kind], forecast{kind: kind, queries: queries}
+	if f.Ends = make([]int, len(queries)); b.Config.Paper {
+		b.mix(&f, states)
+		return f
 	}
-	f := forecast{vectors: h.out.Apply(g, x)}
-	var boosts []nn.Boost
-	// A query meets about this many rules, and growing the lists would cost more than scoring them.
-	guess := 48 * len(queries)
-	causes, outcomes := make([]nn.Cell, 0, guess), make([]nn.Cell, 0, guess)
-	f.sources, f.Outcomes = make([]source, 0, guess), make([]int, 0, guess)
-	var features nn.Bags
-	features.Grow(guess, 3*guess)
-	seen := make([]bool, len(b.Units))
+	x := nn.Dropout(g, nn.Join(g, append(b.context(kind, queries), states)...), dropout)
+	x = nn.Join(g, x, nn.GELU(g, h.hidden.Apply(g, x)))
+	f.vectors, f.amounts = h.out.Apply(g, x), h.boosts.Apply(g, x)
+	// A query has about this many boosts, and growing the list would cost more than adding them.
+	boosts, sums := make([]nn.Boost, 0, 400*len(queries)), make([][2]float32, len(b.Units))
 	for row, q := range queries {
-		s, from := b.stories[q.story], len(boosts)
-		if !b.Config.Paper {
-			boosts = s.boosts(boosts, kind, q, row)
-		}
-		for _, boost := range boosts[from:] {
-			seen[boost.Entry] = true
-		}
-		s.eachEdge(kind, q, func(src source) {
-			distance := src.distance
-			causes = append(causes, nn.Cell{Row: int32(row), Col: s.events[src.event].unit})
-			outcomes = append(outcomes, nn.Cell{Row: int32(row), Col: src.outcome})
-			f.sources, f.Outcomes = append(f.sources, src), append(f.Outcomes, int(src.outcome))
-			if seen[src.outcome] {
-				distance += window
-			}
-			if base := src.way * edgeFeatures; b.Config.Paper {
-				features.Put()
-			} else {
-				features.Put(base+int(src.support), base+supportLevels+int(src.weight), base+supportLevels+weightLevels+distance)
-			}
-		})
-		f.Ends = append(f.Ends, len(causes))
-		clear(seen)
+		s := b.stories[q.story]
+		boosts = s.ruleBoosts(s.repeats(boosts, kind, q, row), kind, q, row, sums)
 	}
-	f.Scores = b.units.Scores(g, f.vectors, h.boosts.Apply(g, x), boosts)
-	f.Gates, f.Gated = h.gate.Apply(g, gateIn), !b.Config.Paper
-	if !b.Config.Paper {
-		x = f.vectors
-	}
-	f.Edges = nn.Add(g, b.units.Dots(g, h.cause.Apply(g, x), causes), b.units.Dots(g, h.outcome.Apply(g, x), outcomes))
-	f.Edges = nn.Add(g, f.Edges, nn.Pool(g, nn.Embed(g, h.features, allFeatures), &features))
+	f.Scores = b.units.Scores(g, f.vectors, f.amounts, boosts)
 	return f
 }
 
-var allFeatures = func() *nn.Bags {
-	all := new(nn.Bags)
-	for i := range 2 * edgeFeatures {
-		all.Put(i)
+// mix answers as the paper does, with a second distribution over the outcomes of rules.
+func (b *batch) mix(f *forecast, states nn.Value) {
+	g, h := b.g, b.heads[f.kind]
+	var causes, outcomes []nn.Cell
+	for row, q := range f.queries {
+		s := b.stories[q.story]
+		s.eachEdge(f.kind, q, func(src source) {
+			causes = append(causes, nn.Cell{Row: int32(row), Col: s.events[src.event].unit})
+			outcomes = append(outcomes, nn.Cell{Row: int32(row), Col: src.outcome})
+			f.Outcomes = append(f.Outcomes, int(src.outcome))
+		})
+		f.Ends[row] = len(causes)
 	}
-	return all
-}()
+	f.vectors, f.Gates = h.out.Apply(g, states), h.gate.Apply(g, g.Input(kernel.New(len(f.queries), 1)))
+	f.Scores = b.units.Scores(g, f.vectors, f.Gates, nil)
+	f.Edges = nn.Add(g, b.units.Dots(g, h.cause.Apply(g, states), causes), b.units.Dots(g, h.outcome.Apply(g, states), outcomes))
+}
 
 // answer answers queries from the states that the LSTM had at their tokens.
 func (b *batch) answer(kind int, queries []query) forecast {
@@ -145,67 +98,32 @@ func (b *batch) answer(kind int, queries []query) forecast {
 }
 
 // context returns the words of all that a head may read, of the last sentence,
-// and of the sentence after a gap.
+// of the title and first sentence, and of the sentence after a gap.
 func (b *batch) context(kind int, queries []query) []nn.Value {
-	var all, last, next nn.Bags
+	var all, last, lead, next nn.Bags
 	for _, q := range queries {
 		s, first := b.stories[q.story], b.firstSentence[q.story]
-		done, resume := int(s.tokens[q.token].sentences), len(s.sentences)
-		if done > 0 {
-			last.Add(first+done-1, 1)
+		done, resume, title := int(s.tokens[q.token].sentences), len(s.sentences), first-1
+		if last.Put(first + done - 1); done > 0 {
+			lead.Add(first, 1)
 		}
-		if kind == gapHead {
+		if lead.Put(title); kind == gapHead {
 			resume = q.resume
 			next.Put(first + resume)
 		}
-		weight := scale(done+len(s.sentences)-resume, 0.7)
+		weight := scale(max(1, done+len(s.sentences)-resume), 0.7)
 		for n := range s.sentences {
-			if n < done || n >= resume {
-				all.Add(first+n, weight)
+			// Near sentences count for more.
+			if distance := max(done-n, n-resume+1); distance > 0 {
+				all.Add(first+n, weight*(0.6+1.5/float32(distance)))
 			}
 		}
+		all.Add(title, weight)
 		all.Put()
-		last.Put()
 	}
-	out := []nn.Value{nn.Pool(b.g, b.sentences, &all), nn.Pool(b.g, b.sentences, &last)}
+	out := []nn.Value{nn.Pool(b.g, b.sentences, &all), nn.Pool(b.g, b.sentences, &last), nn.Pool(b.g, b.sentences, &lead)}
 	if kind == gapHead {
 		out = append(out, nn.Pool(b.g, b.sentences, &next))
 	}
 	return out
-}
-
-// boosts adds one for each unit in the part of the story that a query may read.
-func (s *Story) boosts(out []nn.Boost, kind int, q query, row int) []nn.Boost {
-	for _, at := range s.seen {
-		if int(at.token) <= q.token || kind == gapHead && int(at.last) >= q.resume {
-			out = append(out, nn.Boost{Row: int32(row), Entry: at.unit, Amount: at.kind})
-		} else if kind != gapHead {
-			break
-		}
-	}
-	return out
-}
-
-// eachEdge calls f with the effects of the events before a query, and the
-// causes of those after a gap. Of equal events only the nearest counts.
-func (s *Story) eachEdge(kind int, q query, f func(source)) {
-	walk := func(way, from, step int) {
-		met := make([]int32, 0, window)
-		for distance := range window {
-			i := from + step*distance
-			if i < 0 || i >= len(s.events) {
-				return
-			}
-			if e := &s.events[i]; e.unit == Unknown || !slices.Contains(met, e.unit) {
-				met = append(met, e.unit)
-				for _, edge := range e.edges[way] {
-					f(source{edge, i, way, distance})
-				}
-			}
-		}
-	}
-	walk(toEffect, int(s.tokens[q.token].events)-1, -1)
-	if kind == gapHead {
-		walk(toCause, int(s.tokens[s.sentences[q.resume].start].events), 1)
-	}
 }

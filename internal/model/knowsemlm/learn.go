@@ -26,7 +26,9 @@ func (m *Model) Init(seed uint64, stories []*Story) {
 		m.units.Bias.Data[i] = float32(math.Log(float64(u.Count + 1)))
 	}
 	for _, h := range m.heads {
-		h.gate.B.Data[0] = -3
+		if m.Config.Paper {
+			h.gate.B.Data[0] = -3
+		}
 	}
 }
 
@@ -68,31 +70,16 @@ func (m *Model) Losses(g *nn.Graph, stories []*Story) []nn.Value {
 		}
 	}
 	b := m.read(g, stories)
+	const weight = 1e-3
 	var losses []nn.Value
 	for kind := range queries {
-		if len(queries[kind]) > 0 {
-			losses = append(losses, b.losses(kind, queries[kind], targets[kind], 1e-3)...)
+		if len(queries[kind]) == 0 {
+			continue
+		}
+		f := b.answer(kind, queries[kind])
+		if losses = append(losses, f.Loss(g, targets[kind], weight)); kind == tokenHead {
+			losses = append(losses, b.detailLoss(f, weight)...)
 		}
 	}
 	return losses
-}
-
-// losses returns that of the units and, for the token head, that of the
-// entities and sentiments.
-func (b *batch) losses(kind int, queries []query, targets [][]int, weight float32) []nn.Value {
-	f := b.answer(kind, queries)
-	losses := []nn.Value{f.Loss(b.g, targets, weight)}
-	if kind != tokenHead {
-		return losses
-	}
-	scores := b.attributes.Scores(b.g, f.vectors, f.Gates, nil)
-	var choices []nn.Choice
-	for row, q := range queries {
-		if t := b.stories[q.story].tokens[q.token+1]; t.pair >= 0 {
-			choices = append(choices,
-				nn.Choice{Start: row * scores.Cols, N: entityPairs, Right: []int{int(t.pair)}},
-				nn.Choice{Start: row*scores.Cols + entityPairs, N: sentiments, Right: []int{int(t.sentiment)}})
-		}
-	}
-	return append(losses, nn.CrossEntropy(b.g, scores, choices, weight))
 }

@@ -3,8 +3,9 @@
 // An LSTM reads a story as events, discourse markers and sentence ends. An
 // event's vector is the sum of those of its predicate, its pair of entity types
 // and its sentiment, so the softmax over all events splits into three small
-// ones. Rules whose cause the story has matched give a second distribution,
-// which is mixed with the first. Without rules the model is the FES-RNNLM.
+// ones. In the paper, the rules that the story has matched give a second
+// distribution, which is mixed with the first. The default network adds to the
+// scores of their outcomes instead. Without rules either is an FES-RNNLM.
 //
 // The paper predicts one token. Readers ask about whole sentences, so two more
 // heads of the same build predict the events of the next sentence, and of a
@@ -30,8 +31,11 @@ type Config struct {
 	// Width is that of an event's vector, and State that of the LSTM.
 	Width int `msgpack:"width"`
 	State int `msgpack:"state"`
-	// Paper leaves out what the paper lacks: the words of the story, the boost
-	// for repeats, the hidden layer, and a λ that varies.
+	// Vector is the width of the sentence vectors that it reads, if Annotator made them.
+	Vector    int    `msgpack:"vector"`
+	Annotator string `msgpack:"annotator"`
+	// Paper leaves out what the paper lacks: the story's words, title and
+	// vectors, the boosts, the hidden layer, and the chained output.
 	Paper bool `msgpack:"paper"`
 	// Bilinear is the FES-LM: the paper's network with a window of tokens in place of its LSTM.
 	Bilinear bool `msgpack:"bilinear,omitempty"`
@@ -89,6 +93,8 @@ type Model struct {
 	norm              nn.Norm
 	lstm              nn.LSTM
 	heads             [3]head
+	vectors           nn.Linear
+	chain             [2]nn.Linear
 }
 
 // The rows of Model.attributes.
@@ -101,7 +107,7 @@ const (
 // New returns a model whose parameters have no values yet.
 func New(meta Meta) (*Model, error) {
 	c := meta.Config
-	if c.Width <= 0 || c.State <= 0 || len(meta.Units) <= End {
+	if c.Width <= 0 || c.State <= 0 || c.Vector < 0 || len(meta.Units) <= End {
 		return nil, errors.New("the model needs a width and a state above zero, and a vocabulary")
 	}
 	m := &Model{Meta: meta, unitIDs: map[string]int{}, wordIDs: map[string]int{}, byLemma: map[string][]int{}}
@@ -127,6 +133,12 @@ func New(meta Meta) (*Model, error) {
 		c.State = bilinearWindow * c.Width
 	} else {
 		m.lstm = ps.LSTM("lstm", c.Width, c.State)
+	}
+	if c.Vector > 0 {
+		m.vectors = ps.Linear("vectors", c.Vector, c.Width)
+	}
+	if !c.Paper {
+		m.chain = [2]nn.Linear{ps.Linear("chain.hidden", 2*c.Width, c.Width), ps.Linear("chain.out", c.Width, c.Width)}
 	}
 	for kind, name := range [...]string{"token", "ahead", "gap"} {
 		m.heads[kind] = newHead(ps, name, kind, c)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/tphakala/simd/f32"
+
 	"ensue/internal/lexicon"
 	"ensue/internal/nn"
 	"ensue/schemas"
@@ -14,6 +16,8 @@ type Outlook struct {
 	Token int
 	// Sentence asks about an event of the next sentence, and not the next token.
 	Sentence bool
+	// Event, if set, is the next. Entities is then given its predicate, and Sentiment its entities too.
+	Event *schemas.Event
 
 	// Predict sets the rest. Units has the probability of each unit.
 	Units []float32
@@ -39,27 +43,37 @@ func (b *batch) look(requests []*Request) {
 		if len(queries) == 0 {
 			continue
 		}
-		t := &tally{forecast: b.answer(kind, queries)}
-		attributes := b.g.Fetch(b.attributes.Scores(b.g, t.vectors, t.Gates, nil))
-		scores := b.g.Fetch(t.Scores)
-		t.Fetch(b.g)
-		b.g.Wait()
-		t.weigh()
+		t := &tally{batch: b, forecast: b.answer(kind, queries)}
+		asked := make([]detail, len(outlooks))
 		for row, o := range outlooks {
-			o.Units, o.attributes = make([]float32, scores.Cols), make([]float32, entityPairs+sentiments)
-			nn.Softmax(o.Units, scores.Row(row))
-			nn.Softmax(o.attributes[:entityPairs], attributes.Row(row)[:entityPairs])
-			nn.Softmax(o.attributes[entityPairs:], attributes.Row(row)[entityPairs:backgroundRow])
-			for i := range o.Units {
-				o.Units[i] *= t.plain[row]
-			}
-			o.Ruled, o.Lambda = map[string]float32{}, 1-t.plain[row]
-			for i, hi := t.Span(row); i < hi; i++ {
-				src := t.sources[i]
-				o.Units[src.outcome] += t.edges[i]
-				o.Ruled[outcome(src.rule, src.way)] += t.edges[i]
+			if asked[row] = (detail{row, token{unit: -1, pair: -1}}); o.Event != nil {
+				asked[row].unit, asked[row].pair = int32(b.unitOf(o.Event)), int8(pairID(o.Event.Subject, o.Event.Object))
 			}
 		}
+		scores, details := b.g.Fetch(t.Scores), b.g.Fetch(b.details(t.forecast, asked))
+		t.weigh()
+		for row, o := range outlooks {
+			o.attributes = make([]float32, entityPairs+sentiments)
+			nn.Softmax(o.attributes[:entityPairs], details.Row(2 * row)[:entityPairs])
+			nn.Softmax(o.attributes[entityPairs:], details.Row(2*row + 1)[entityPairs:backgroundRow])
+			t.spread(o, row, scores.Row(row))
+		}
+	}
+}
+
+// spread sets the probabilities of an outlook's units, and the rules' part in them.
+func (t *tally) spread(o *Outlook, row int, scores []float32) {
+	o.Units, o.Ruled, o.Lambda = make([]float32, len(scores)), map[string]float32{}, 0
+	nn.Softmax(o.Units, scores)
+	f32.Scale(o.Units, o.Units, t.plain[row])
+	rule := func(src source, chance float32) {
+		o.Ruled[outcome(src.rule, src.way)] += chance
+		o.Lambda += chance
+	}
+	t.boosted(row, func(int32) bool { return true }, func(src source, share float32) { rule(src, share*o.Units[src.outcome]) })
+	for _, d := range t.direct[row] {
+		o.Units[d.outcome] += d.chance
+		rule(d.source, d.chance)
 	}
 }
 

@@ -1,9 +1,9 @@
 package knowsemlm
 
 import (
-	"math/bits"
 	"slices"
 
+	"ensue/internal/lexicon"
 	"ensue/schemas"
 )
 
@@ -13,6 +13,7 @@ type Story struct {
 	// such text is not expected of news.
 	Background bool
 
+	title sentence
 	// tokens starts with a sentence end, and has one after each sentence.
 	tokens    []token
 	sentences []sentence
@@ -35,19 +36,13 @@ type sentence struct {
 	// Its tokens lie after start, up to end, which is its end token.
 	start, end int
 	words      []int32
+	vector     []byte
 }
 
 type event struct {
 	unit, token int32
 	// edges holds the rules to its effects, and those from its causes.
 	edges [2][]edge
-}
-
-type edge struct {
-	rule *schemas.Rule
-	// outcome is the unit at the rule's far end.
-	outcome         int32
-	support, weight uint8
 }
 
 // A sighting is a unit that the story has, as an event or only by its lemma.
@@ -57,16 +52,8 @@ type sighting struct {
 	token, first, last int32
 }
 
-const (
-	asEvent = iota
-	asLemma
-)
-
 // MostSentences is the most that a story should have, to bound time and memory.
 const MostSentences = 120
-
-// mostRules is how many of an event's rules are read each way.
-const mostRules = 16
 
 // Len is the number of tokens.
 func (s *Story) Len() int { return len(s.tokens) }
@@ -76,6 +63,9 @@ func (s *Story) Unit(token int) int { return int(s.tokens[token].unit) }
 
 // Token returns that of an event of the document, which must be in the story.
 func (s *Story) Token(event int) int { return int(s.events[event-s.firstEvent].token) }
+
+// Start returns the token just before a sentence of the document, which must be in the story.
+func (s *Story) Start(sentence int) int { return s.sentences[sentence-s.firstSentence].start }
 
 // Read returns the sentences of a valid document from lo up to hi. Effects and
 // causes hold the rules of each event, strongest first, and may be nil.
@@ -97,8 +87,17 @@ func (m *Model) Read(d *schemas.Events, lo, hi int, effects, causes [][]*schemas
 		}
 	}
 	put(End, -1, -1)
+	for _, stems := range lexicon.TitleStems(d) {
+		if id, ok := m.commonest(stems); ok {
+			s.title.words = append(s.title.words, int32(id))
+			see(0, inTitle, m.byLemma[m.Words[id]]...)
+		}
+	}
 	for n, gist := range d.Sentences[lo:hi] {
 		out, markers := sentence{start: len(s.tokens) - 1}, gist.Markers
+		if d.Annotator == m.Config.Annotator && len(gist.Vector) == m.Config.Vector {
+			out.vector = gist.Vector
+		}
 		mark := func(before int) {
 			for ; len(markers) > 0 && markers[0].Start < before; markers = markers[1:] {
 				if id, ok := m.unitIDs[markers[0].Word]; ok {
@@ -109,10 +108,7 @@ func (m *Model) Read(d *schemas.Events, lo, hi int, effects, causes [][]*schemas
 		for ; next < len(d.Events) && d.Events[next].Sentence == lo+n; next++ {
 			e := &d.Events[next]
 			mark(e.Start)
-			unit, ok := m.unitIDs[e.Unit]
-			if !ok {
-				unit = m.unitIDs[e.Predicate]
-			}
+			unit := m.unitOf(e)
 			s.events = append(s.events, event{unit: int32(unit), token: int32(len(s.tokens))})
 			if effects != nil && !m.Config.NoKnowledge {
 				s.events[len(s.events)-1].edges = [2][]edge{m.edges(effects[next], toEffect), m.edges(causes[next], toCause)}
@@ -137,6 +133,34 @@ func (m *Model) Read(d *schemas.Events, lo, hi int, effects, causes [][]*schemas
 	return s
 }
 
+// Shed frees the rules of a story that is only to be learnt from.
+func (s *Story) Shed() {
+	for i := range s.events {
+		for _, edges := range s.events[i].edges {
+			for n := range edges {
+				edges[n].rule = nil
+			}
+		}
+	}
+}
+
+// commonest returns the earliest of some words in the vocabulary, which is sorted by frequency.
+func (m *Model) commonest(words []string) (best int, found bool) {
+	for _, w := range words {
+		if id, ok := m.wordIDs[w]; ok && (!found || id < best) {
+			best, found = id, true
+		}
+	}
+	return best, found
+}
+
+func (m *Model) unitOf(e *schemas.Event) int {
+	if unit, ok := m.unitIDs[e.Unit]; ok {
+		return unit
+	}
+	return m.unitIDs[e.Predicate]
+}
+
 func pairID(subject, object schemas.Slot) int { return 10*slotID(subject) + slotID(object) }
 
 func sentimentID(sentiment string) int {
@@ -149,54 +173,6 @@ func slotID(s schemas.Slot) int {
 		return 5 + id
 	}
 	return id
-}
-
-// The two ways to follow a rule from an event of the story.
-const (
-	toEffect = iota
-	toCause
-)
-
-func outcome(r *schemas.Rule, way int) string {
-	if way == toEffect {
-		return r.Effect.Predicate
-	}
-	return r.Cause.Predicate
-}
-
-// An edge's support and weight are each one of so many levels.
-const (
-	supportLevels = 12
-	weightLevels  = 8
-)
-
-// declaredWorth is the number of sentences that a declared rule counts as.
-const declaredWorth = 20
-
-func supportOf(r *schemas.Rule) int {
-	if r.Source == schemas.Declared {
-		return declaredWorth
-	}
-	return r.Support
-}
-
-func (m *Model) edges(rules []*schemas.Rule, way int) []edge {
-	total := 0
-	for _, r := range rules {
-		total += supportOf(r)
-	}
-	out := make([]edge, min(len(rules), mostRules))
-	for i := range out {
-		r := rules[i]
-		// Derived rules have the lowest levels, and mined ones a level for each doubling.
-		support := min(bits.Len(uint(supportOf(r)))+1, supportLevels-1)
-		if r.Source == schemas.Derived {
-			support = min(max(len(r.Via), 1), 2) - 1
-		}
-		weight := min(bits.Len(uint(total/max(supportOf(r), 1))), weightLevels-1)
-		out[i] = edge{r, int32(m.unitIDs[outcome(r, way)]), uint8(support), uint8(weight)}
-	}
-	return out
 }
 
 // units returns the distinct units of a sentence's events.
