@@ -44,8 +44,11 @@ func (d double) ensue(t *testing.T, stdin, command string, args ...string) outco
 	if err := child.Run(); child.ProcessState == nil {
 		t.Fatal(err)
 	}
-	return outcome{child.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	return outcome{child.ProcessState.ExitCode(), stdout.String(), progressLine.ReplaceAllString(stderr.String(), "")}
 }
+
+// The double is slow enough that a busy machine reports progress.
+var progressLine = regexp.MustCompile(`(?m)^\w+: \d+( of about \d+)?\n`)
 
 func TestOnTheDouble(t *testing.T) {
 	if os.Getenv("ENSUE_TEST_CUDA") == "" {

@@ -54,7 +54,7 @@ func TestStoryCloze(t *testing.T) {
 }
 
 func TestWeberCloze(t *testing.T) {
-	const item = "police|arrested|man\nprosecutors|charged|man\njury|convicted|man\nHOLDOUT_SEP\njudge|sentenced|man\nNEG_SEP\nband|played|song\nrain|flooded|town\nDOC_SEP\n"
+	const item = "police|arrested|man\nprosecutors|charged|man\njury|convicted|man\nHOLDOUT_SEP\njudge|sentenced|man\nNEG_SEP\nband|played|song\nrain|fell\nDOC_SEP\n"
 	if got := scoreFile(t, "mcnc", "weber.txt", item+item); got["items"] != 2.0 || got["accuracy"] != 1.0 {
 		t.Errorf("got %v", got)
 	}

@@ -136,7 +136,7 @@ func (j *Judge) Weber(ctx context.Context, file string) (Sheet, error) {
 				questions = append(questions, q)
 			}
 			q, part = [3][]string{}, 0
-		case strings.Count(line, "|") >= 2:
+		case strings.Contains(line, "|"):
 			q[part] = append(q[part], Sentence(strings.ReplaceAll(line, "|", " ")))
 		default:
 			return Sheet{}, fmt.Errorf("line %d is out of place; an item is subject|predicate|object lines, %s, the answer, NEG_SEP, the others and DOC_SEP", n+1, WeberMark)
