@@ -225,15 +225,11 @@ func (r *reading) textFeatures(start int, entities []*entity) (choices [][]featu
 	}
 	for rank, e := range entities {
 		traits := []string{"head " + e.head}
-		if rank > 0 {
-			last := r.words[e.mentions[0]]
-			role, _, _ := strings.Cut(last.relation, "_")
-			traits = append(traits, "rank "+level(rank), "count "+level(len(e.mentions)), "last "+role+" "+level(sentence-last.sentence), "form "+last.tag, "part "+e.part())
-		}
 		var features []feature
 		if rank > 0 {
 			last := r.words[e.mentions[0]]
 			role, _, _ := strings.Cut(last.relation, "_")
+			traits = append(traits, "rank "+level(rank), "count "+level(len(e.mentions)), "last "+role+" "+level(sentence-last.sentence), "form "+last.tag, "part "+e.part())
 			// Some parts stay in the story once they are in it, and others come and go.
 			recency := []string{"away " + level(start-e.mentions[0]), "rank " + level(rank) + " " + role, "count " + level(len(e.mentions)) + " " + level(sentence-last.sentence)}
 			for _, trait := range recency {

@@ -98,7 +98,8 @@ func (j *Judge) endingFeatures(d *schemas.Events, first int) (features []float64
 		if from == first {
 			alone = sentiment
 		} else {
-			features = append(features, sentiment-alone+j.lifts(&outlooks[0], [][]schemas.Event{ending})[0])
+			lift := mean(ending, func(e *schemas.Event) float64 { return j.lift(&outlooks[0], e.Predicate) })
+			features = append(features, sentiment-alone+lift)
 		}
 	}
 	return features, nil

@@ -101,7 +101,7 @@ func definite(noun string) string {
 var determiners = text.Set("the this that these those his her its their our your every such same own new")
 
 const (
-	// leastScore is the share, in thousandths, at which an entity is named. Below it most names are wrong.
+	// leastScore is the share, in thousandths, at which an entity is named. A lower one names more, and more of them wrongly.
 	leastScore = 250
 	// The story having the very word is better evidence than its having the type.
 	wordWeight = 3
