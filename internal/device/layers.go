@@ -20,6 +20,7 @@ func Layers() (probes []Probe) {
 	linear, again := ps.Linear("linear", cols, 43), ps.Linear("again", 43, 1)
 	norm, lstm, pairs := ps.Norm("norm", 150), ps.LSTM("lstm", cols, 13), ps.PairScorer("pairs", 24, 9, 5)
 	table, tied := ps.Table("table", 40, cols, 1), ps.Tied("tied", entries, cols, 0.3)
+	gru := ps.GRU("gru", cols, 43)
 	ps.Init(1)
 	// Biases and gains start out even, which would hide a mistake in them.
 	for i, p := range ps.All {
@@ -46,6 +47,11 @@ func Layers() (probes []Probe) {
 		return s.read(x)
 	})
 	add("gelu", func(s sample) []nn.Matrix { return s.read(nn.GELU(s.g, s.value(rows, cols))) })
+	add("tanh", func(s sample) []nn.Matrix { return s.read(nn.Tanh(s.g, linear.Apply(s.g, s.value(rows, cols)))) })
+	add("soften", func(s sample) []nn.Matrix {
+		y := nn.Soften(s.g, linear.Apply(s.g, s.value(rows, cols)))
+		return s.read(y, again.Apply(s.g, y))
+	})
 	add("join", func(s sample) []nn.Matrix {
 		return s.read(linear.Apply(s.g, nn.Join(s.g, s.value(rows, 5), s.value(rows, 1), s.value(rows, cols-6))))
 	})
@@ -53,6 +59,10 @@ func Layers() (probes []Probe) {
 	add("attention", func(s sample) []nn.Matrix {
 		attend := func(size int) nn.Value { return nn.Attention(s.g, s.value(rows, 3*2*size), []int{7, 1, rows - 8}, 2) }
 		return s.read(attend(8), attend(32), attend(40), attend(64))
+	})
+	add("recall", func(s sample) []nn.Matrix {
+		ranges := []nn.Range{{First: 3, End: 4}, {First: 0, End: 7}, {First: 11, End: 11 + nn.MostRecalled}}
+		return s.read(nn.Recall(s.g, s.value(3, entries), s.value(rows, entries), ranges), nn.Recall(s.g, s.value(3, cols), s.value(rows, cols), ranges))
 	})
 	add("pairs", func(s sample) []nn.Matrix {
 		list := new(nn.Pairs)
@@ -72,6 +82,10 @@ func Layers() (probes []Probe) {
 		first := lstm.Apply(s.g, s.value(rows, cols), []int{37, 1, 20, 17}, nn.State{})
 		next := lstm.Apply(s.g, s.value(6, cols), []int{1, 3, 2}, first.At(s.g, []int{36, 5, 70}))
 		return s.read(first.Output, first.Memory, next.Output, next.Memory)
+	})
+	add("gru", func(s sample) []nn.Matrix {
+		first := gru.Apply(s.g, s.value(rows, cols), []int{37, 1, 20, 17}, nn.Value{})
+		return s.read(first, gru.Apply(s.g, s.value(6, cols), []int{1, 3, 2}, linear.Apply(s.g, s.value(3, cols))))
 	})
 	add("softmax", func(s sample) []nn.Matrix {
 		chances := nn.Normalize(s.g, s.value(11, entries)).Chances(s.g, s.cells(entries, 11, entries))

@@ -18,10 +18,14 @@ type Device interface {
 	Linear(l Linear, x Value) Value
 	Norm(n Norm, a, b Value) Value
 	GELU(x Value) Value
+	Tanh(x Value) Value
+	Soften(x Value) Value
 	Add(a, b Value) Value
 	Join(xs []Value) Value
 	Attention(qkv Value, lengths []int, heads int) Value
 	Recur(loop Linear, in Value, lengths []int, start State) State
+	Gate(loop Linear, in Value, lengths []int, start Value) Value
+	Recall(queries, memory Value, ranges []Range) Value
 	Relate(s PairScorer, x, y Value, pairs *Pairs) Value
 	Scores(t Tied, x, amounts Value, boosts []Boost) Value
 	Dots(t Tied, x Value, cells []Cell) Value

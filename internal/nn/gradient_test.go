@@ -162,6 +162,44 @@ func TestGradients(t *testing.T) {
 				return Join(g, e.Dots(g, x(g), cells), Pool(g, e.Scores(g, x(g), x(g), nil), Rows(rows)))
 			}
 		},
+		"gru, from a state and backwards": func(ps *Params) network {
+			x, start, l := input(ps, "x", 200), input(ps, "start", 64), ps.GRU("l", 200, 64)
+			return func(g *Graph) Value {
+				return Join(g, l.Apply(g, x(g), lengths, Means(g, start(g), []int{1, 2, 3, 4})), l.Apply(g, Reverse(g, x(g), lengths), lengths, Value{}))
+			}
+		},
+		"tanh and soften": func(ps *Params) network {
+			x := input(ps, "x", 70)
+			return func(g *Graph) Value { return Stack(g, []Value{Soften(g, x(g)), Tanh(g, x(g))}) }
+		},
+		"recall": func(ps *Params) network {
+			queries, memory := input(ps, "queries", 256), input(ps, "memory", 256)
+			var ranges []Range
+			for i := range int32(testRows) {
+				ranges = append(ranges, Range{i / 2, i/2 + 1 + i%MostRecalled})
+			}
+			return func(g *Graph) Value { return Recall(g, queries(g), memory(g), ranges) }
+		},
+		"sampled scores": func(ps *Params) network {
+			x, amounts, e := input(ps, "x", 128), input(ps, "amounts", 2), ps.Tied("e", 3*testRows, 128, 0.1)
+			boosts := []Boost{{0, 7, 0}, {299, 899, 1}}
+			return func(g *Graph) Value {
+				return e.Sampled(g, NewSample(g.Rand(), slices.Repeat([]float32{0.4}, 3*testRows), []int32{7, 899}), x(g), amounts(g), boosts)
+			}
+		},
+		"cosines": func(ps *Params) network {
+			a, b := input(ps, "a", 32), input(ps, "b", 32)
+			return func(g *Graph) Value { return Cosines(g, a(g), Pool(g, b(g), Rows(sequence(70))), 10) }
+		},
+		"match, divergence and distance": func(ps *Params) network {
+			a, b, c, targets := input(ps, "a", 9), input(ps, "b", 9), input(ps, "c", 9), kernel.New(testRows, 9)
+			for i := 0; i < testRows; i += 2 {
+				targets.Row(i)[i%4], targets.Row(i)[4+i%5] = 0.25, 0.75
+			}
+			return func(g *Graph) Value {
+				return Join(g, Match(g, a(g), targets, 0.5), Divergence(g, b(g), sequence(280), 2), Distance(g, c(g), targets, 0.1))
+			}
+		},
 		"mixture": mixture,
 		"encoder": func(ps *Params) network {
 			e := ps.Encoder(EncoderConfig{Pieces: testRows, Positions: 260, Width: 64, Inner: 128, Heads: 2, Layers: 2}, testRows)
@@ -201,6 +239,24 @@ func TestLSTMResumesFromAState(t *testing.T) {
 		if !slices.Equal(tails.Output.Row(i), whole.Output.Row(row)) {
 			t.Errorf("row %d differs when the run is resumed", row)
 		}
+	}
+}
+
+func TestASampleKeepsTheSumOfTheSoftmax(t *testing.T) {
+	ps := new(Params)
+	x, e := input(ps, "x", 16), ps.Tied("e", 2000, 16, 0.1)
+	ps.Init(1)
+	g, r := NewGraph(CPU{}), rand.New(rand.NewPCG(1, 1))
+	sum := func(scores Value) float32 {
+		f32.Exp(scores.Data, scores.Data)
+		return f32.Mean(scores.Data) * float32(scores.Cols)
+	}
+	want, got := sum(e.Scores(g, x(g), x(g), nil)), float32(0)
+	for range 50 {
+		got += sum(e.Sampled(g, NewSample(r, slices.Repeat([]float32{0.1, 0.5}, 1000), []int32{0, 2}), x(g), x(g), nil)) / 50
+	}
+	if math.Abs(float64(got/want-1)) > 0.02 {
+		t.Errorf("the mean sum of samples is %g, want %g", got, want)
 	}
 }
 

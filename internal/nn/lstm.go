@@ -39,12 +39,8 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 	// All but y and cells are in the order of rows: by time, and then by sequence.
 	y, cells := g.alloc(in.Rows, w), g.alloc(in.Rows, w)
 	gates, lastH, lastC, squashed := g.alloc(in.Rows, 4*w), g.zeros(in.Rows, w), g.zeros(in.Rows, w), g.alloc(in.Rows, w)
-	// A step has few rows, so laying out the weights for each would cost more than its product.
-	var weights kernel.Factor
-	if loop.W.packed == nil {
-		weights = kernel.NewFactor(1, g.cpu.mode(0), loop.W.Matrix)
-		defer weights.Release()
-	}
+	product := g.looper(loop)
+	defer product.release()
 	for t := range len(steps) - 1 {
 		lo, n := steps[t], steps[t+1]-steps[t]
 		for i := lo; i < lo+n; i++ {
@@ -56,14 +52,7 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 				copy(lastC.Row(i), start.Memory.Row(order[i]))
 			}
 		}
-		if z, h := gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w); loop.W.packed != nil {
-			loop.W.packed.Apply(z, h)
-		} else {
-			for i := range n {
-				copy(z.Row(i), loop.B.Data)
-			}
-			weights.Gemm(1, z, h)
-		}
+		product.apply(gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w))
 		for i := lo; i < lo+n; i++ {
 			z, c := gates.Row(i), cells.Row(rows[i])
 			f32.Add(z, z, in.Row(rows[i]))
@@ -101,6 +90,37 @@ func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 		loop.learn(g, lastH, dz)
 	}, in)
 	return State{out, Value{Matrix: cells}}
+}
+
+// A looper applies one layer at every step. A step has few rows, so laying out
+// the weights for each would cost more than its product.
+type looper struct {
+	Linear
+	weights kernel.Factor
+}
+
+func (g host) looper(l Linear) *looper {
+	if l.W.packed != nil {
+		return &looper{Linear: l}
+	}
+	return &looper{l, kernel.NewFactor(1, g.cpu.mode(0), l.W.Matrix)}
+}
+
+func (l *looper) apply(y, x Matrix) {
+	if l.W.packed != nil {
+		l.W.packed.Apply(y, x)
+		return
+	}
+	for i := range y.Rows {
+		copy(y.Row(i), l.B.Data)
+	}
+	l.weights.Gemm(1, y, x)
+}
+
+func (l *looper) release() {
+	if l.W.packed == nil {
+		l.weights.Release()
+	}
 }
 
 // interleave orders the rows of sequences by time, so that one product serves

@@ -27,7 +27,7 @@ __device__ inline Half narrow(float f) {
 #define UNROLL _Pragma("unroll")
 #define EACH(k) UNROLL for (int k = 0; k < 8; k++)
 
-constexpr int BLOCK = 256, WARP = 32, NORM_LANES = 16;
+constexpr int BLOCK = 256, WARP = 32, NORM_LANES = 16, MOST_RECALLED = 64;
 constexpr float LOWEST = -3e38f;
 
 template <class T>
@@ -163,6 +163,18 @@ KERNEL(gelu, GeluArgs, BLOCK) {
   a.y.store(c.row, c.col, x);
 }
 
+struct SquashArgs {
+  Matrix y, x;
+};
+
+KERNEL(squash, SquashArgs, BLOCK) {
+  const Cell c = cell(a.y.packs());
+  if (c.row >= a.y.rows) return;
+  Floats x = a.x.load(c.row, c.col);
+  EACH(k) x.at[k] = tanhf(x.at[k]);
+  a.y.store(c.row, c.col, x);
+}
+
 // It fills cols columns of y from first on, with x and then zeros.
 struct PasteArgs {
   Matrix y, x;
@@ -280,6 +292,41 @@ __device__ inline void attend(const AttendArgs& a) {
 KERNEL(attend32, AttendArgs, WARP) { attend<4>(a); }
 KERNEL(attend64, AttendArgs, WARP) { attend<8>(a); }
 
+struct Range {
+  int first, end;
+};
+
+// A block is one warp, for one query.
+struct RecallArgs {
+  Matrix y, queries, memory;
+  Span<Range> ranges;
+};
+
+KERNEL(recall, RecallArgs, WARP) {
+  __shared__ float scores[MOST_RECALLED];
+  const int row = blockIdx.x, lane = threadIdx.x, packs = a.y.packs();
+  const Range r = a.ranges[row];
+  float top = LOWEST;
+  for (int key = r.first; key < r.end; key++) {
+    float dot = 0;
+    for (int p = lane; p < packs; p += WARP) {
+      const Floats query = a.queries.load(row, p), x = a.memory.load(key, p);
+      EACH(k) dot += query.at[k] * x.at[k];
+    }
+    dot = sum(dot, WARP) * rsqrtf(a.y.cols);
+    top = fmaxf(top, dot);
+    if (lane == 0) scores[key - r.first] = dot;
+  }
+  __syncthreads();
+  float total = 0;
+  for (int key = r.first; key < r.end; key++) total += __expf(scores[key - r.first] - top);
+  for (int p = lane; p < packs; p += WARP) {
+    Floats y = {};
+    for (int key = r.first; key < r.end; key++) y.add(a.memory.load(key, p), __expf(scores[key - r.first] - top) / total);
+    a.y.store(row, p, y);
+  }
+}
+
 // Pairs
 
 // The rows of z are the pairs from first on.
@@ -338,7 +385,7 @@ KERNEL(dots, DotsArgs, BLOCK) {
   a.y.store(item(), 0, dot);
 }
 
-// The LSTM
+// The LSTM and the GRU
 
 // A Sweep is what differs between the launches of one graph, whose arguments
 // are fixed. Sequence i of in ends at ends[i], and first is the graph's first step.
@@ -379,6 +426,23 @@ KERNEL(recur, RecurArgs, BLOCK) {
     output = sigmoid(z[2]) * tanhf(memory);
   }
   s.memory.half(row, c.col) = narrow(memory);
+  s.output.half(row, c.col) = a.last.half(c.row, c.col) = narrow(output);
+}
+
+// A GRU has no memory but its output, and last holds the state that it starts from.
+KERNEL(gate, RecurArgs, BLOCK) {
+  const Sweep s = a.sweep[0];
+  const Cell c = cell(8 * a.last.packs());
+  if (c.row >= s.ends.size) return;
+  const int row = (c.row > 0 ? s.ends[c.row - 1] : 0) + s.first + a.step, width = a.last.cols;
+  if (row >= s.ends[c.row]) return;
+  float output = 0;
+  if (c.col < width) {
+    float loop[3], in[3];
+    UNROLL for (int n = 0; n < 3; n++) loop[n] = a.gates.at(c.row, n * width + c.col), in[n] = s.in.at(row, n * width + c.col);
+    const float candidate = tanhf(in[2] + sigmoid(in[0] + loop[0]) * loop[2]);
+    output = candidate + sigmoid(in[1] + loop[1]) * (a.last.at(c.row, c.col) - candidate);
+  }
   s.output.half(row, c.col) = a.last.half(c.row, c.col) = narrow(output);
 }
 
@@ -423,6 +487,16 @@ KERNEL(normalize, NormalizeArgs, BLOCK) {
   }
   total = sum(total, WARP);
   if (c.col == 0) a.d.peaks[c.row] = {top, 1 / total};
+}
+
+struct SoftenArgs {
+  Matrix y;
+  Distribution d;
+};
+
+KERNEL(soften, SoftenArgs, BLOCK) {
+  const Cell c = cell(8 * a.y.packs());
+  if (c.row < a.y.rows) a.y.half(c.row, c.col) = narrow(c.col < a.y.cols ? a.d.at(c.row, c.col) : 0);
 }
 
 struct ChancesArgs {

@@ -39,17 +39,21 @@ var (
 	pool        = declare[poolArgs]("pool", block)
 	add         = declare[addArgs]("add", block)
 	gelu        = declare[geluArgs]("gelu", block)
+	squash      = declare[squashArgs]("squash", block)
 	paste       = declare[pasteArgs]("paste", block)
 	standardize = declare[standardizeArgs]("standardize", block)
 	fetch       = declare[fetchArgs]("fetch", block)
 	attend32    = declare[attendArgs]("attend32", warp)
 	attend64    = declare[attendArgs]("attend64", warp)
+	recall      = declare[recallArgs]("recall", warp)
 	relate      = declare[relateArgs]("relate", block)
 	boost       = declare[boostArgs]("boost", block)
 	dots        = declare[dotsArgs]("dots", block)
 	aim         = declare[aimArgs]("aim", 1)
 	recur       = declare[recurArgs]("recur", block)
+	gate        = declare[recurArgs]("gate", block)
 	normalize   = declare[normalizeArgs]("normalize", block)
+	soften      = declare[softenArgs]("soften", block)
 	chances     = declare[chancesArgs]("chances", block)
 	blend       = declare[blendArgs]("blend", block)
 	top         = declare[topArgs]("top", block)
@@ -102,9 +106,10 @@ type (
 		y, x matrix
 		bags lists[nn.Term]
 	}
-	addArgs   struct{ y, a, b matrix }
-	geluArgs  struct{ y, x matrix }
-	pasteArgs struct {
+	addArgs    struct{ y, a, b matrix }
+	geluArgs   struct{ y, x matrix }
+	squashArgs struct{ y, x matrix }
+	pasteArgs  struct {
 		y, x        matrix
 		first, cols int32
 	}
@@ -120,6 +125,10 @@ type (
 		y, qkv matrix
 		tiles  span[tile]
 		heads  int32
+	}
+	recallArgs struct {
+		y, queries, memory matrix
+		ranges             span[nn.Range]
 	}
 	relateArgs struct {
 		z, x, y, table matrix
@@ -146,7 +155,11 @@ type (
 		step        int32
 	}
 	normalizeArgs struct{ d distribution }
-	chancesArgs   struct {
+	softenArgs    struct {
+		y matrix
+		d distribution
+	}
+	chancesArgs struct {
 		out   span[float32]
 		d     distribution
 		cells span[nn.Cell]

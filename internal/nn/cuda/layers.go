@@ -70,6 +70,18 @@ func (s *Stream) GELU(x nn.Value) nn.Value {
 	return value(y)
 }
 
+func (s *Stream) Tanh(x nn.Value) nn.Value {
+	y := s.values.matrix(x.Rows, x.Cols)
+	squash.launch(s, y.threads(), squashArgs{y, of(x)})
+	return value(y)
+}
+
+func (s *Stream) Soften(x nn.Value) nn.Value {
+	y := s.values.matrix(x.Rows, x.Cols)
+	soften.launch(s, x.Rows*y.stride(), softenArgs{y, s.Normalize(x).Buffer.(distribution)})
+	return value(y)
+}
+
 func (s *Stream) Add(a, b nn.Value) nn.Value {
 	y := s.values.matrix(a.Rows, a.Cols)
 	add.launch(s, y.threads(), addArgs{y, of(a), of(b)})
@@ -117,6 +129,17 @@ func (s *Stream) Attention(qkv nn.Value, lengths []int, heads int) nn.Value {
 		first = end
 	}
 	k.launch(s, len(tiles)*heads*warp, attendArgs{y, of(qkv), send(s, tiles), int32(heads)})
+	return value(y)
+}
+
+func (s *Stream) Recall(queries, memory nn.Value, ranges []nn.Range) nn.Value {
+	for _, r := range ranges {
+		if r.End-r.First > nn.MostRecalled {
+			panic(fmt.Errorf("a query may recall %d rows, and one has %d", nn.MostRecalled, r.End-r.First))
+		}
+	}
+	y := s.values.matrix(queries.Rows, queries.Cols)
+	recall.launch(s, queries.Rows*warp, recallArgs{y, of(queries), of(memory), send(s, ranges)})
 	return value(y)
 }
 
