@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ensue/internal/lexicon"
-	"ensue/internal/model/knowsemlm"
+	"ensue/internal/model/shem"
 	"ensue/internal/phrase"
 	"ensue/mine"
 	"ensue/schemas"
@@ -19,19 +19,25 @@ const (
 
 // A wording puts guesses about one document into words.
 type wording struct {
-	*schemas.Events
+	*reading
+	shem       *shem.Model
 	book       phrase.Book
 	cast       *phrase.Cast
 	namePeople bool
 }
 
-func (p *Predictor) wording(d *schemas.Events, o Options) wording {
-	return wording{d, p.model.Phrases, phrase.NewCast(d), o.NamePeople}
+func (p *Predictor) wording(r *reading, o Options) wording {
+	w := wording{reading: r, shem: p.models.SHEM, cast: phrase.NewCast(r.Events), namePeople: o.NamePeople}
+	if lm := p.models.KnowSemLM; lm != nil {
+		w.book = lm.Phrases
+	} else {
+		w.book = w.shem.Phrases
+	}
+	return w
 }
 
-func (w wording) omission(guess knowsemlm.Guess) schemas.Omission {
-	events := w.Events.Events
-	after, _ := slices.BinarySearchFunc(events, guess.Sentence, func(e schemas.Event, n int) int { return e.Sentence - n })
+func (w wording) omission(guess guess) schemas.Omission {
+	events, after := w.Events.Events, w.firstEvent(guess.Sentence)
 	out := schemas.Omission{After: after - 1, Offset: w.Sentences[guess.Sentence].Start}
 	out.Expectation, _ = w.expectation(guess)
 	// "Said" is everywhere, so another event of its sentence marks the place better.
@@ -47,11 +53,11 @@ func (w wording) omission(guess knowsemlm.Guess) schemas.Omission {
 }
 
 // expectation describes a guess, and returns its event too.
-func (w wording) expectation(guess knowsemlm.Guess) (schemas.Expectation, schemas.Event) {
-	event := w.book.Say(guess.Predicate, w.cast, w.bound(guess), w.namePeople)
+func (w wording) expectation(guess guess) (schemas.Expectation, schemas.Event) {
+	event, words := w.book.Say(guess.Predicate, w.cast, w.bound(guess), w.namePeople), likelyWords(guess.arguments)
 	e := schemas.Expectation{
 		FES: event.FES, Lemma: guess.Lemma, Text: event.Text, Subject: referent(event.Subject), Object: referent(event.Object),
-		Probability: round(guess.Chance), Because: []schemas.Reason{},
+		SubjectWords: words[0], ObjectWords: words[1], Probability: round(guess.Chance), Because: []schemas.Reason{},
 	}
 	for _, b := range guess.Backing[:min(len(guess.Backing), mostReasons)] {
 		if b.Share >= leastShare {
@@ -61,11 +67,12 @@ func (w wording) expectation(guess knowsemlm.Guess) (schemas.Expectation, schema
 			})
 		}
 	}
+	e.Because = append(e.Because, w.inScenario(&event)...)
 	return e, event
 }
 
 // bound returns the entities that the rules of a guess carry into its subject and object.
-func (w wording) bound(guess knowsemlm.Guess) (entities [2]int) {
+func (w wording) bound(guess guess) (entities [2]int) {
 	for _, b := range guess.Backing {
 		for _, share := range b.Rule.Shared {
 			known, open := share.Cause, share.Effect

@@ -1,5 +1,5 @@
 // Package infer predicts what a story tells next and what it left out, from
-// its events, a model and a knowledge base.
+// its events, the models and a knowledge base.
 package infer
 
 import (
@@ -9,9 +9,8 @@ import (
 	"slices"
 
 	"ensue/internal/device"
-	"ensue/internal/lexicon"
-	"ensue/internal/model/bundled"
-	"ensue/internal/model/knowsemlm"
+	"ensue/internal/model/ensemble"
+	"ensue/internal/model/shem"
 	"ensue/mine"
 	"ensue/schemas"
 )
@@ -49,28 +48,29 @@ func (o Options) Check() error {
 // A Predictor is safe for concurrent use. On the processor each call runs on
 // one core, and on a GPU the calls that overlap are batched together.
 type Predictor struct {
-	model *knowsemlm.Model
-	queue *device.Queue[*knowsemlm.Request]
+	models ensemble.Models
+	queues ensemble.Queues
 }
 
-// Open loads the model in a file, or the bundled one if path is empty, to run on the processor.
-func Open(path string) (*Predictor, error) { return OpenOn(device.CPU, path) }
+// Open loads models to run on the processor. Empty names are the bundled pair.
+// "knowsemlm", "shem" or a file is one model alone, and two of those with a comma between are a pair.
+func Open(names string) (*Predictor, error) { return OpenOn(device.CPU, names) }
 
 // OpenOn is like Open, but runs on "cpu", "cuda", or "auto", which is a GPU if one works.
-func OpenOn(where, path string) (*Predictor, error) {
-	m, err := bundled.Open(knowsemlm.Kind, path, knowsemlm.Open)
+func OpenOn(where, names string) (*Predictor, error) {
+	m, err := ensemble.Open(names)
 	if err != nil {
 		return nil, err
 	}
-	queue, err := device.NewQueue(where, m.Network())
+	queues, err := m.On(where)
 	if err != nil {
 		return nil, err
 	}
-	return &Predictor{m, queue}, nil
+	return &Predictor{m, queues}, nil
 }
 
-// Name is the model's name, as its predictions give it.
-func (p *Predictor) Name() string { return p.model.Name }
+// Name is that of the models, as their predictions give it.
+func (p *Predictor) Name() string { return p.models.Name() }
 
 // Predict returns the prediction for a document. It fails if the record is malformed.
 func (p *Predictor) Predict(d *schemas.Events, k *mine.Knowledge, o Options) (*schemas.Prediction, error) {
@@ -87,7 +87,9 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	all, requests := make([]*schemas.Prediction, len(docs)), make([][]*knowsemlm.Request, len(docs))
+	all := make([]*schemas.Prediction, len(docs))
+	var readings []*reading
+	var outs []*schemas.Prediction
 	for i, d := range docs {
 		advice, err := k.Consult(d)
 		if err != nil {
@@ -95,68 +97,48 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 		}
 		all[i] = &schemas.Prediction{
 			Header: d.Header, Title: d.Title, URL: d.URL, Model: p.Name(), Knowledge: advice.Version,
-			Next: []schemas.Expectation{}, Missing: []schemas.Omission{}, Observed: []schemas.Observation{},
+			Next: []schemas.Expectation{}, Missing: []schemas.Omission{}, Scenarios: []schemas.Scenario{}, Observed: []schemas.Observation{},
 		}
 		switch {
 		case d.Deleted:
 		case len(d.Events) == 0:
 			all[i].Note = "The text tells of no event, so there is too little to go on."
 		default:
-			requests[i] = p.requests(d, advice, o)
+			readings, outs = append(readings, p.ask(d, advice, o)), append(outs, all[i])
 		}
 	}
-	p.queue.Do(slices.Concat(requests...)...)
-	for i, d := range docs {
-		if requests[i] == nil {
-			continue
+	p.answer(readings...)
+	for i, r := range readings {
+		if p.describe(outs[i], r, o); len(outs[i].Next) == 0 && r.requests == nil {
+			outs[i].Note = `The text has only events as common as "say", so there is too little to go on.`
 		}
-		p.describe(all[i], d, requests[i], o)
 		var err error
-		if all[i].Rollout, err = p.rollout(d, k, o); err != nil {
+		if outs[i].Rollout, err = p.rollout(r.Events, k, o); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-// requests cuts a document into stories. The last gives the lists, and any before it only surprise.
-func (p *Predictor) requests(d *schemas.Events, advice mine.Advice, o Options) (requests []*knowsemlm.Request) {
-	for hi := len(d.Sentences); hi > 0; hi -= knowsemlm.MostSentences {
-		requests = slices.Insert(requests, 0, &knowsemlm.Request{Story: p.read(d, hi, advice), Surprise: true})
-	}
-	last := requests[len(requests)-1]
-	if last.Top, last.Gaps = cmp.Or(max(o.Top, 0), 10), true; !o.All {
-		last.Barred = lexicon.Stale(d)
-	}
-	if len(o.Candidates) > 0 {
-		last.Outlooks = []knowsemlm.Outlook{{Token: last.Story.Len() - 1, Sentence: true}}
-	}
-	return requests
-}
-
-// read returns the story that ends before a sentence.
-func (p *Predictor) read(d *schemas.Events, hi int, advice mine.Advice) *knowsemlm.Story {
-	return p.model.Read(d, max(0, hi-knowsemlm.MostSentences), hi, advice.Effects, advice.Causes)
-}
-
-// describe puts the answers to a document's requests into words.
-func (p *Predictor) describe(out *schemas.Prediction, d *schemas.Events, requests []*knowsemlm.Request, o Options) {
-	w, last := p.wording(d, o), requests[len(requests)-1]
-	for _, guess := range last.Next {
+// describe puts a reading into words.
+func (p *Predictor) describe(out *schemas.Prediction, r *reading, o Options) {
+	w := p.wording(r, o)
+	for _, guess := range r.lists[shem.Next] {
 		e, _ := w.expectation(guess)
 		out.Next = append(out.Next, e)
 	}
-	for _, guess := range last.Missing {
+	for _, guess := range r.lists[shem.Missing] {
 		out.Missing = append(out.Missing, w.omission(guess))
 	}
-	for _, r := range requests {
-		for _, bits := range r.Bits {
-			e := &d.Events[len(out.Observed)]
+	out.Scenarios = append(out.Scenarios, w.scenarios()...)
+	for _, request := range r.requests {
+		for _, bits := range request.Bits {
+			e := &r.Events.Events[len(out.Observed)]
 			out.Observed = append(out.Observed, schemas.Observation{Lemma: e.Lemma, Span: e.Span, Text: e.Text, Surprise: math.Round(bits*100) / 100})
 		}
 	}
 	for _, c := range o.Candidates {
-		out.Candidates = append(out.Candidates, p.weigh(c, &last.Outlooks[0]))
+		out.Candidates = append(out.Candidates, p.weigh(c, r))
 	}
 	slices.SortStableFunc(out.Candidates, func(a, b schemas.Expectation) int { return cmp.Compare(b.Probability, a.Probability) })
 }

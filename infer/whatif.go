@@ -3,8 +3,7 @@ package infer
 import (
 	"slices"
 
-	"ensue/internal/lexicon"
-	"ensue/internal/model/knowsemlm"
+	"ensue/internal/model/shem"
 	"ensue/mine"
 	"ensue/schemas"
 )
@@ -16,14 +15,30 @@ type Candidate struct {
 }
 
 // weigh scores a candidate by its least likely event, since all of them must happen.
-func (p *Predictor) weigh(c Candidate, o *knowsemlm.Outlook) schemas.Expectation {
+func (p *Predictor) weigh(c Candidate, r *reading) schemas.Expectation {
 	out := schemas.Expectation{Text: c.Text, Because: []schemas.Reason{}}
 	for i, e := range c.Events {
-		if chance := round(p.model.InSentence(p.model.Chance(o, e.Predicate))); i == 0 || chance < out.Probability {
+		if chance := round(inSentence(p.rate(r, &e))); i == 0 || chance < out.Probability {
 			out.FES, out.Lemma, out.Probability = e.FES, e.Lemma, chance
 		}
 	}
 	return out
+}
+
+// rate returns the expected number of events like one, in the next sentence.
+func (p *Predictor) rate(r *reading, e *schemas.Event) float64 {
+	lm, m := p.models.KnowSemLM, p.models.SHEM
+	switch {
+	case lm == nil && r.forecast == nil:
+		return 0
+	case lm == nil:
+		return r.forecast.Rate(m.Blend.Alone, shem.Next, e.Lemma, r.forecast.Chance(shem.Next, e.Lemma))
+	}
+	rate := lm.PerSentence * lm.Chance(&r.last().Outlooks[0], e.Predicate)
+	if r.forecast == nil {
+		return rate
+	}
+	return r.forecast.Rate(m.Blend.Paired, shem.Next, e.Lemma, rate)
 }
 
 // rollout adds the likeliest event to a document as a sentence of its own, again and again.
@@ -36,11 +51,12 @@ func (p *Predictor) rollout(original *schemas.Events, k *mine.Knowledge, o Optio
 			return nil, err
 		}
 		// With repeats allowed, every step would be "say".
-		r := &knowsemlm.Request{Story: p.read(&d, len(d.Sentences), advice), Top: 1, Barred: lexicon.Stale(&d)}
-		if p.queue.Do(r); len(r.Next) == 0 {
+		r := p.ask(&d, advice, Options{Top: 1})
+		r.onlyNext()
+		if p.answer(r); len(r.lists[shem.Next]) == 0 {
 			break
 		}
-		step, event := p.wording(&d, o).expectation(r.Next[0])
+		step, event := p.wording(r, o).expectation(r.lists[shem.Next][0])
 		event.Sentence = len(d.Sentences)
 		gist := schemas.Gist{Words: []string{event.Lemma, event.Subject.Word, event.Object.Word}}
 		steps, d.Events, d.Sentences = append(steps, step), append(d.Events, event), append(d.Sentences, gist)

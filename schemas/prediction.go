@@ -6,13 +6,15 @@ type Prediction struct {
 	Header
 	Title string `json:"title"`
 	URL   string `json:"url,omitempty"`
-	// Model and Knowledge name the event model and the state of the knowledge base.
+	// Model and Knowledge name the event models and the state of the knowledge base.
 	Model     string `json:"model"`
 	Knowledge string `json:"knowledge"`
 
 	Next    []Expectation `json:"next"`
 	Missing []Omission    `json:"missing"`
-	// Observed has an item for each event of the text.
+	// Scenarios has what the story may be an instance of, likeliest first. It needs SHEM.
+	Scenarios []Scenario `json:"scenarios"`
+	// Observed has an item for each event of the text. It needs KnowSemLM.
 	Observed []Observation `json:"observed"`
 	// Rollout is a story that goes on from the text, each step the likeliest after those before it.
 	Rollout []Expectation `json:"rollout,omitempty"`
@@ -20,6 +22,12 @@ type Prediction struct {
 	Candidates []Expectation `json:"candidates,omitempty"`
 	// Note says why there are no predictions.
 	Note string `json:"note,omitempty"`
+}
+
+// A Scenario is an abstract frame of FrameNet, such as Crime_scenario.
+type Scenario struct {
+	Frame       string  `json:"frame"`
+	Probability float64 `json:"probability"`
 }
 
 // An Expectation is an event that the text does not have.
@@ -30,6 +38,9 @@ type Expectation struct {
 	// Subject and Object are set where the text's own entities fill the slots.
 	Subject *Referent `json:"subject,omitempty"`
 	Object  *Referent `json:"object,omitempty"`
+	// SubjectWords and ObjectWords have the likeliest common nouns for those slots. They need SHEM.
+	SubjectWords []Word `json:"subject_words,omitempty"`
+	ObjectWords  []Word `json:"object_words,omitempty"`
 	// Probability is the chance that one more sentence would have an event with this lemma.
 	Probability float64  `json:"probability"`
 	Because     []Reason `json:"because"`
@@ -39,6 +50,12 @@ type Expectation struct {
 type Referent struct {
 	Entity int    `json:"entity"`
 	Name   string `json:"name"`
+}
+
+// A Word is the head of a slot, and its probability if the slot is filled.
+type Word struct {
+	Word        string  `json:"word"`
+	Probability float64 `json:"probability"`
 }
 
 // An Observation says how unexpected an event of the text was.
@@ -60,17 +77,21 @@ type Omission struct {
 	Expectation
 }
 
-// A Reason is a rule that ties a prediction to an event of the text.
+// InScenario is the source of a reason that is no rule: both events belong to its Frame.
+const InScenario = "scenario"
+
+// A Reason is a rule or a scenario that ties a prediction to an event of the text.
 type Reason struct {
-	// Text is like "crash ⇒ die". Cause and Effect are patterns.
+	// Text is like "crash ⇒ die". Cause and Effect are the patterns of a rule.
 	Text   string `json:"text"`
 	Cause  string `json:"cause"`
 	Effect string `json:"effect"`
-	// Source is Mined, Derived or Declared, and Support counts the distinct sentences behind the rule.
+	// Source is Mined, Derived, Declared or InScenario, and Support counts the distinct sentences behind a rule.
 	Source  string `json:"source"`
 	Support int    `json:"support"`
 	// Via holds the predicates between the two, if the rule is derived.
-	Via []string `json:"via,omitempty"`
+	Via   []string `json:"via,omitempty"`
+	Frame string   `json:"frame,omitempty"`
 	// Event is the index of the event of the text. The steps of a rollout count on from the last.
 	Event int `json:"event"`
 }

@@ -18,7 +18,7 @@ type PreprocessOptions struct {
 
 // InferOptions are those of the kind infer.
 type InferOptions struct {
-	Model      string `yaml:"model" doc:"A file from ensue train knowsemlm. Empty is the bundled model."`
+	Model      string `yaml:"model" doc:"knowsemlm, shem, a file from ensue train, or two of those with a comma between. Empty is the bundled pair."`
 	Top        int    `yaml:"top" min:"1" doc:"How many next events, and how many missing ones, to list."`
 	All        bool   `yaml:"all" doc:"List events that the text already has, and those as common as \"say\"."`
 	NamePeople bool   `yaml:"name_people" doc:"Allow a person's name in a predicted crime, arrest or death."`

@@ -3,13 +3,9 @@ package train
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"ensue/internal/gold"
 	"ensue/internal/model/annotator"
@@ -122,9 +118,9 @@ func readOrigin(o AnnotatorOptions) (origin, error) {
 			}}, nil
 		})
 	}
-	v, weights, err := readEncoder(o.Encoder, o.Layers)
+	v, weights, err := annotator.ReadBERT(o.Encoder, o.Layers)
 	if err != nil {
-		return origin{}, fmt.Errorf("read the encoder: %w", err)
+		return origin{}, err
 	}
 	return origin{Vocabulary: v, start: func(m *annotator.Model, seed uint64) error {
 		if err := m.Pretrain(weights, seed); err != nil {
@@ -132,26 +128,6 @@ func readOrigin(o AnnotatorOptions) (origin, error) {
 		}
 		return nil
 	}}, nil
-}
-
-func readEncoder(dir string, layers int) (v annotator.Vocabulary, weights []byte, err error) {
-	var files [3][]byte
-	for i, name := range []string{"config.json", "vocab.txt", "model.safetensors"} {
-		if files[i], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
-			return v, nil, err
-		}
-	}
-	if err := json.Unmarshal(files[0], &v.Encoder); err != nil {
-		return v, nil, fmt.Errorf("config.json: %w", err)
-	}
-	if layers < 0 || layers > v.Encoder.Layers {
-		return v, nil, fmt.Errorf("it has %d layers, so %d cannot be kept", v.Encoder.Layers, layers)
-	}
-	v.Encoder.Layers, v.Pieces = cmp.Or(layers, v.Encoder.Layers), strings.Fields(string(files[1]))
-	if len(v.Pieces) != v.Encoder.Pieces {
-		return v, nil, fmt.Errorf("vocab.txt has %d pieces, and config.json says %d", len(v.Pieces), v.Encoder.Pieces)
-	}
-	return v, files[2], nil
 }
 
 // shardPieces is the size of one shard of a step. Shards are filled evenly,

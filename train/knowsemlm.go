@@ -46,9 +46,7 @@ const (
 	storySentences = 48
 	// shardTokens is the size of one shard of a step.
 	shardTokens = 800
-	// backgroundPart is the share of the run that reads the background too.
-	backgroundPart = 0.7
-	mostWords      = 16000
+	mostWords   = 16000
 )
 
 // KnowSemLM trains a model of events, and returns the bundle.
@@ -224,29 +222,16 @@ func readStories(m *knowsemlm.Model, docs []*schemas.Events, news int, k *mine.K
 
 // dealStories returns the stories of each shard of the whole run.
 func dealStories(stories []*knowsemlm.Story, epochs float64, r *rand.Rand) (shards [][]*knowsemlm.Story) {
-	type turn struct {
-		story *knowsemlm.Story
-		// at is the share of the run that comes before it.
-		at float64
+	news := len(stories)
+	if i := slices.IndexFunc(stories, func(s *knowsemlm.Story) bool { return s.Background }); i >= 0 {
+		news = i
 	}
-	var turns []turn
-	for _, s := range stories {
-		if s.Background {
-			turns = append(turns, turn{s, backgroundPart * r.Float64()})
-		}
-		for pass := 0.0; !s.Background && pass < epochs; pass++ {
-			if at := (pass + r.Float64()) / epochs; at < 1 {
-				turns = append(turns, turn{s, at})
-			}
-		}
-	}
-	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.at, b.at) })
 	size := shardTokens
-	for _, t := range turns {
-		if size+t.story.Len()/2 >= shardTokens {
+	for _, i := range turns(len(stories), news, epochs, r) {
+		if size+stories[i].Len()/2 >= shardTokens {
 			shards, size = append(shards, nil), 0
 		}
-		shards[len(shards)-1], size = append(shards[len(shards)-1], t.story), size+t.story.Len()
+		shards[len(shards)-1], size = append(shards[len(shards)-1], stories[i]), size+stories[i].Len()
 	}
 	return shards
 }

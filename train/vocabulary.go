@@ -92,7 +92,7 @@ func fillVocabulary(v *annotator.Vocabulary, corpora []corpus, dir *gold.Dir) {
 	}
 	slices.SortFunc(v.Irregular, func(a, b [3]string) int { return slices.Compare(a[:], b[:]) })
 	v.Deprels, v.Roles = deprels.atLeast(5), append([]string{parse.None}, roles.atLeast(20)...)
-	v.Frames, v.Rolesets = lexicon(corpora, dir)
+	v.Frames, v.Rolesets = listedSenses(corpora, dir)
 	traits := counts{}
 	for _, s := range v.Rolesets {
 		for _, t := range s.Traits {
@@ -131,9 +131,9 @@ func (inv inventory) sorted() []annotator.Sense {
 	return out
 }
 
-// lexicon returns the senses that FrameNet and PropBank list, and those of
+// listedSenses returns the senses that FrameNet and PropBank list, and those of
 // the treebank that PropBank has since renamed.
-func lexicon(corpora []corpus, dir *gold.Dir) (frameList, rolesetList []annotator.Sense) {
+func listedSenses(corpora []corpus, dir *gold.Dir) (frameList, rolesetList []annotator.Sense) {
 	frames, rolesets := inventory{}, inventory{}
 	for _, u := range dir.Units() {
 		if lemma, pos, _ := strings.Cut(u.Name, "."); (pos == "v" || pos == "n" || pos == "a") && !strings.Contains(lemma, " ") {

@@ -58,7 +58,7 @@ in gzip or zstd, a folder of them, or - for standard input.`,
 	flags.StringVar(&a.data, "data", "", "the data `folder` (default .ensue)")
 	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
 	flags.StringVar(&a.device, "device", "", "where the models run: cpu, cuda, or auto, which takes a GPU if one works (default auto)")
-	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(),
+	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(), a.similarCommand(),
 		a.tailCommand(), a.lagCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, c.CommandPath()+" --help")

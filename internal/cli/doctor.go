@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,7 @@ import (
 	"ensue/internal/device"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
-	"ensue/internal/model/knowsemlm"
+	"ensue/internal/model/ensemble"
 	"ensue/internal/nn/kernel"
 	"ensue/mine"
 	"ensue/preprocess"
@@ -85,12 +86,12 @@ func (a *app) listDevices() (gpu bool, err error) {
 
 func (a *app) checkGPU(models *modelFlags) error {
 	reader, readerErr := bundled.Open(annotator.Kind, models.annotator, annotator.Open)
-	predictor, predictorErr := bundled.Open(knowsemlm.Kind, models.infer.Model, knowsemlm.Open)
+	predictors, predictorErr := ensemble.Open(models.infer.Model)
 	if err := errors.Join(readerErr, predictorErr); err != nil {
 		return err
 	}
 	failed := 0
-	for _, p := range append(device.Layers(), reader.Network().Probe, predictor.Network().Probe) {
+	for _, p := range slices.Concat(device.Layers(), []device.Probe{reader.Network().Probe}, predictors.Probes()) {
 		difference, err := device.Difference(p)
 		if err != nil {
 			return fmt.Errorf("check %s: %w", p.Name, err)

@@ -18,10 +18,11 @@ func (a *app) evalCommand() *cobra.Command {
 	return group("eval", "Score a model beside its baselines", a.evalAnnotator(),
 		a.evalRecall("next", "Score the next events, on documents cut after a sentence", eval.Next),
 		a.evalRecall("missing", "Score the missing events, on documents that have lost a sentence", eval.Missing),
-		a.evalEach("perplexity", "Score the model's prediction of each token of a story", (*eval.Judge).Perplexity),
-		a.evalEach("narrative-cloze", "Count the tokens of a story that are among the model's 30 likeliest", (*eval.Judge).NarrativeCloze),
-		a.evalEach("activation", "Count how often rules match an event and decide a prediction, and give λ", (*eval.Judge).Activation),
-		a.evalMCNC(), a.evalStoryCloze(), a.evalReferent(), a.evalCOPA())
+		a.evalEach("perplexity", "Score KnowSemLM's prediction of each token, and SHEM's prediction and reconstruction of each word", needs{}, (*eval.Judge).Perplexity),
+		a.evalEach("narrative-cloze", "Count the tokens of a story that are among the model's 30 likeliest", onlyKnowSemLM, (*eval.Judge).NarrativeCloze),
+		a.evalEach("activation", "Count how often rules match an event and decide a prediction, and give λ", onlyKnowSemLM, (*eval.Judge).Activation),
+		a.evalEach("masked-event", "Score SHEM's writing of a window that has lost an event of a scenario", onlySHEM, (*eval.Judge).MaskedEvent),
+		a.evalInverseCloze(), a.evalMCNC(), a.evalStoryCloze(), a.evalReferent(), a.evalCOPA(), a.evalSimilarity())
 }
 
 func checkSplit(split string) error {

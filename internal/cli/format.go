@@ -99,6 +99,16 @@ func writeEvents(linef printer, d *schemas.Events) {
 	}
 }
 
+func why(r schemas.Reason) string {
+	switch r.Source {
+	case schemas.InScenario:
+		return r.Text
+	case schemas.Declared:
+		return r.Text + " (declared)"
+	}
+	return fmt.Sprintf("%s (%d sentences)", r.Text, r.Support)
+}
+
 func writePrediction(linef printer, p *schemas.Prediction) {
 	if p.Note != "" {
 		linef("  %s", p.Note)
@@ -108,13 +118,12 @@ func writePrediction(linef printer, p *schemas.Prediction) {
 			list = ""
 		}
 		if len(e.Because) > 0 {
-			why := fmt.Sprint(e.Because[0].Support, " sentences")
-			if e.Because[0].Source == schemas.Declared {
-				why = schemas.Declared
-			}
-			notes = append(notes, fmt.Sprintf("because: %s (%s)", e.Because[0].Text, why))
+			notes = append(notes, "because: "+why(e.Because[0]))
 		}
 		linef("  %-7s %4.1f%%  %-46s %s", list, 100*e.Probability, e.Text, strings.Join(notes, "; "))
+	}
+	for i, s := range p.Scenarios {
+		row("story", i, schemas.Expectation{Text: s.Frame, Probability: s.Probability})
 	}
 	for i, e := range p.Next {
 		row("next", i, e)

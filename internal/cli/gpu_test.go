@@ -7,6 +7,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ensue/schemas"
 )
 
 // A process loads a driver once and for all, so these tests run ensue as a child.
@@ -59,7 +63,7 @@ func TestOnTheDouble(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for name, test := range map[string]func(*testing.T){
-		"doctor": d.doctor, "choice": d.choice, "broken kernels": d.brokenKernels, "pipeline": d.pipeline, "perplexity": d.perplexity,
+		"doctor": d.doctor, "choice": d.choice, "broken kernels": d.brokenKernels, "pipeline": d.pipeline, "perplexity": d.perplexity, "shem": d.shem,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -97,11 +101,12 @@ func (d double) doctor(t *testing.T) {
 			devices++
 		case object["ok"] == true:
 			checks++
-		case object["agreement"] == "events" && object["same"].(float64) >= 0.7 || object["same"].(float64) >= 0.98:
+		// With so few documents, one close call is a large share.
+		case object["agreement"] != "tokens" && object["same"].(float64) >= 0.7 || object["same"].(float64) >= 0.98:
 			agreements++
 		}
 	}
-	if devices != 3 || checks != 14 || agreements != 4 || o.stderr != "" {
+	if devices != 3 || checks != 19 || agreements != 4 || o.stderr != "" {
 		t.Errorf("%+v", o)
 	}
 	if o := d.ensue(t, "", "DOUBLE_SKIP=gelu doctor"); o.status != 1 || !regexp.MustCompile(`(?s)gelu .*WRONG.*annotator-.*WRONG`).MatchString(o.stdout) {
@@ -191,5 +196,36 @@ func (d double) perplexity(t *testing.T) {
 	}
 	if got[0] == got[1] || slices.Max(got) > 1.01*slices.Min(got) {
 		t.Errorf("the processor and the GPU give %v", got)
+	}
+}
+
+func (d double) shem(t *testing.T) {
+	events := d.ensue(t, "", "events --json --device cpu", examples).stdout
+	// Each device gives the probability of everything that is listed, by its name.
+	var got [2]map[string]float64
+	for i, name := range []string{"cpu", "cuda"} {
+		got[i] = map[string]float64{}
+		for line := range strings.Lines(d.ensue(t, events, "predict --json --model shem --device", name).stdout) {
+			var p schemas.Prediction
+			if err := json.Unmarshal([]byte(line), &p); err != nil {
+				t.Fatal(err)
+			}
+			got[i][p.ID+p.Scenarios[0].Frame] = p.Scenarios[0].Probability
+			for _, e := range p.Next {
+				got[i][p.ID+e.Lemma] = e.Probability
+				for _, w := range e.ObjectWords {
+					got[i][p.ID+e.Lemma+" "+w.Word] = w.Probability
+				}
+			}
+		}
+	}
+	near := 0
+	for key, p := range got[0] {
+		if math.Abs(got[1][key]-p) < 0.15*p {
+			near++
+		}
+	}
+	if len(got[0]) < 50 || near < len(got[0])*8/10 || maps.Equal(got[0], got[1]) {
+		t.Errorf("%d are near: the processor gives %v, and the GPU %v", near, got[0], got[1])
 	}
 }

@@ -19,12 +19,16 @@ func (a *app) showResult(r result) error {
 	if a.json {
 		return a.printJSON(r.object())
 	}
-	text := strings.Join(strings.Fields(fmt.Sprintf("%s %s: %d items, %s %s", r.task, r.layer, r.items, r.data, r.model)), " ") + "\n"
+	text := plain(strings.Join(strings.Fields(fmt.Sprintf("%s %s: %d items, %s %s", r.task, r.layer, r.items, r.data, r.model)), " ")) + "\n"
+	width := 18
+	for _, f := range r.figures {
+		width = max(width, len(f.Measure))
+	}
 	for _, f := range r.figures {
 		if f.System != eval.Model {
 			continue
 		}
-		if text += fmt.Sprintf("  %-18s %8.4f", f.Measure, f.Value); f.Interval != nil {
+		if text += fmt.Sprintf("  %-*s %8.4f", width, f.Measure, f.Value); f.Interval != nil {
 			text += fmt.Sprintf(" (%.4f to %.4f)", f.Interval[0], f.Interval[1])
 		}
 		for _, b := range r.figures {
@@ -42,7 +46,10 @@ func (r result) object() map[string]any {
 	baselines := map[string]map[string]any{}
 	out := map[string]any{"task": r.task, "model": r.model, "items": r.items, "baselines": baselines}
 	if r.layer != "" {
-		out["layer"], out["data"] = r.layer, r.data
+		out["layer"] = r.layer
+	}
+	if r.data != "" {
+		out["data"] = r.data
 	}
 	for _, f := range r.figures {
 		fields := out

@@ -57,6 +57,8 @@ type modelFlags struct {
 	annotator, knowledge string
 	rules                []string
 	infer                stages.InferOptions
+	// lists says that --top is that of infer, and not the command's own.
+	lists bool
 }
 
 func (m *modelFlags) addAnnotator(set *pflag.FlagSet, name string) {
@@ -73,11 +75,12 @@ func (m *modelFlags) addKnowledge(set *pflag.FlagSet) {
 func (m *modelFlags) addModels(set *pflag.FlagSet) {
 	m.addAnnotator(set, "annotator")
 	m.addKnowledge(set)
-	set.StringVar(&m.infer.Model, "model", "", "an event model's `file`, in place of the bundled one")
+	set.StringVar(&m.infer.Model, "model", "", "the event `models`, in place of the bundled pair: knowsemlm, shem or a file, or two with a comma between")
 }
 
 func (m *modelFlags) addLists(set *pflag.FlagSet) {
 	m.addModels(set)
+	m.lists = true
 	set.IntVar(&m.infer.Top, "top", 10, "how many next events, and how many missing ones, to list")
 	set.BoolVar(&m.infer.All, "all", false, `list events that the text already has, and those as common as "say"`)
 	set.BoolVar(&m.infer.NamePeople, "name-people", false, "allow a person's name in a predicted crime, arrest or death")
@@ -90,7 +93,7 @@ func (m *modelFlags) settings(a *app) (stages.Config, error) {
 	if err != nil {
 		return c, err
 	}
-	if m.set.Changed("top") && m.infer.Top < 1 {
+	if m.lists && m.infer.Top < 1 {
 		return c, errors.New("--top must be at least 1")
 	}
 	c.Knowledge, c.Rules = cmp.Or(m.knowledge, c.Knowledge), append(c.Rules, m.rules...)

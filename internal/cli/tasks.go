@@ -11,6 +11,8 @@ import (
 
 	"ensue/internal/eval"
 	"ensue/internal/input"
+	"ensue/internal/model/knowsemlm"
+	"ensue/internal/model/shem"
 	"ensue/mine"
 	"ensue/schemas"
 )
@@ -22,12 +24,12 @@ type scorer struct {
 	annotator string
 }
 
-func (a *app) scorer(annotator, model string, k *mine.Knowledge) (*scorer, error) {
+func (a *app) scorer(annotator, model string, k *mine.Knowledge, kinds ...string) (*scorer, error) {
 	read, err := a.lazyAnnotator(annotator)
 	if err != nil {
 		return nil, err
 	}
-	j, err := eval.Open(a.device, model, k, read)
+	j, err := eval.Open(a.device, model, k, read, kinds...)
 	if err != nil {
 		return nil, err
 	}
@@ -39,11 +41,21 @@ func (s *scorer) result(task string, sheet eval.Sheet, err error) (result, error
 	if s.endBar(); err == nil && sheet.Items() == 0 {
 		err = fmt.Errorf("there is nothing to score; see \"ensue eval %s --help\" for what it needs", task)
 	}
-	return result{task: task, model: s.Name, items: sheet.Items(), figures: sheet.Figures()}, err
+	return result{task: task, model: s.Scored.Name(), items: sheet.Items(), figures: sheet.Figures()}, err
 }
 
-// task completes a command that scores a model with f. Sets are rules that the task declares.
-func (a *app) task(c *cobra.Command, sets []string, f func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error)) *cobra.Command {
+// needs says what a task runs on.
+type needs struct {
+	// kinds are those of the models that it scores. None is all.
+	kinds []string
+	// sets are rules that it declares.
+	sets []string
+}
+
+var onlyKnowSemLM, onlySHEM = needs{kinds: []string{knowsemlm.Kind}}, needs{kinds: []string{shem.Kind}}
+
+// task completes a command that scores models with f.
+func (a *app) task(c *cobra.Command, n needs, f func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error)) *cobra.Command {
 	var models modelFlags
 	var noTransitivity bool
 	models.addModels(c.Flags())
@@ -54,14 +66,14 @@ func (a *app) task(c *cobra.Command, sets []string, f func(s *scorer, ctx contex
 			return err
 		}
 		if len(config.Rules) == 0 {
-			config.Rules = sets
+			config.Rules = n.sets
 		}
 		k, err := a.readKnowledge(config)
 		if err != nil {
 			return err
 		}
 		k.NoTransitivity = noTransitivity
-		s, err := a.scorer(models.annotator, models.infer.Model, k)
+		s, err := a.scorer(models.annotator, models.infer.Model, k, n.kinds...)
 		if err != nil {
 			return err
 		}
@@ -75,19 +87,24 @@ func (a *app) task(c *cobra.Command, sets []string, f func(s *scorer, ctx contex
 	return c
 }
 
-func (s *scorer) recall(ctx context.Context, cut eval.Cut, cuts int, inputs []string) (total eval.Sheet, err error) {
-	in, err := s.openInput(inputs)
+// eachDocument does work on the text of every record of some inputs.
+func eachDocument[T any](ctx context.Context, a *app, inputs []string, work func(*schemas.Document) (T, error), add func(T)) error {
+	in, err := a.openInput(inputs)
 	if err != nil {
-		return total, err
+		return err
 	}
-	err = each(ctx, s.app, in, nil, func(r record) (eval.Sheet, error) {
+	return each(ctx, a, in, nil, func(r record) (out T, err error) {
 		if r.Annotation != nil {
 			r.Document = &r.Annotation.Document
 		} else if r.Document == nil {
-			return eval.Sheet{}, errNoText
+			return out, errNoText
 		}
-		return s.Recall(cut, r.Document, cuts)
-	}, func(one eval.Sheet) error { total.Add(one); return nil })
+		return work(r.Document)
+	}, func(one T) error { add(one); return nil })
+}
+
+func (s *scorer) recall(ctx context.Context, cut eval.Cut, cuts int, inputs []string) (total eval.Sheet, err error) {
+	err = eachDocument(ctx, s.app, inputs, func(d *schemas.Document) (eval.Sheet, error) { return s.Recall(cut, d, cuts) }, total.Add)
 	return total, err
 }
 
@@ -98,7 +115,7 @@ func (a *app) evalRecall(use, short string, cut eval.Cut) *cobra.Command {
 	if c.Flags().IntVar(&cuts, "cuts", 2, "how many sentences of each document to predict"); cut == eval.Next {
 		c.Flags().StringVar(&from, "from", from, "what is given: any start of the text, the lead, which is the title and two sentences, or all but the end")
 	}
-	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+	return a.task(c, needs{}, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
 		chosen, ok := map[string]eval.Cut{"any": cut, "lead": eval.Lead, "end": eval.Last}[from]
 		if !ok {
 			return eval.Sheet{}, fmt.Errorf("there is no --from %q; choose any, lead or end", from)
@@ -108,8 +125,8 @@ func (a *app) evalRecall(use, short string, cut eval.Cut) *cobra.Command {
 }
 
 // evalEach returns a task that scores each document by itself.
-func (a *app) evalEach(use, short string, f func(*eval.Judge, *schemas.Events) (eval.Sheet, error)) *cobra.Command {
-	return a.task(&cobra.Command{Use: use + " [INPUT...]", Short: short}, nil, func(s *scorer, ctx context.Context, args []string) (total eval.Sheet, err error) {
+func (a *app) evalEach(use, short string, n needs, f func(*eval.Judge, *schemas.Events) (eval.Sheet, error)) *cobra.Command {
+	return a.task(&cobra.Command{Use: use + " [INPUT...]", Short: short}, n, func(s *scorer, ctx context.Context, args []string) (total eval.Sheet, err error) {
 		err = eachEvents(ctx, a, s.annotator, args, func(d *schemas.Events) (eval.Sheet, error) { return f(s.Judge, d) },
 			func(one eval.Sheet) error { total.Add(one); return nil })
 		return total, err
@@ -134,8 +151,8 @@ func (a *app) evalMCNC() *cobra.Command {
 		Use: "mcnc [INPUT...]", Short: "Score the choice of an entity's ninth event among five",
 		Long: "It needs several documents in which one entity has nine events, or one file in Weber's format.",
 	}
-	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		if len(args) == 1 && isWeber(args[0]) {
+	return a.task(c, onlyKnowSemLM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		if len(args) == 1 && hasMark(args[0], "\n"+eval.WeberMark) {
 			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.Weber(ctx, file) })
 		}
 		docs, err := a.corpus(ctx, s.annotator, args)
@@ -146,20 +163,38 @@ func (a *app) evalMCNC() *cobra.Command {
 	})
 }
 
-func isWeber(name string) bool {
+// hasMark reports whether a file has some text that only a benchmark's would.
+func hasMark(name, mark string) bool {
 	// A pipe could not be read again.
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	text, _ := input.ReadText(name)
-	return strings.Contains(text, "\n"+eval.WeberMark)
+	return strings.Contains(text, mark) && !strings.HasPrefix(strings.TrimSpace(text), "{")
+}
+
+func (a *app) evalInverseCloze() *cobra.Command {
+	c := &cobra.Command{
+		Use: "inverse-cloze [INPUT...]", Short: "Score SHEM's choice of the five events that follow one, among six",
+		Long: "It needs six documents of six events or more, or one file in HAQAE's format.",
+	}
+	return a.task(c, onlySHEM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		if len(args) == 1 && hasMark(args[0], eval.HAQAEMark) {
+			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.HAQAECloze(ctx, file) })
+		}
+		docs, err := a.corpus(ctx, s.annotator, args)
+		if err != nil {
+			return eval.Sheet{}, err
+		}
+		return s.InverseCloze(ctx, docs)
+	})
 }
 
 func (a *app) evalStoryCloze() *cobra.Command {
 	var half int
 	c := &cobra.Command{Use: "story-cloze FILE", Short: "Score the choice of a story's ending, on the Story Cloze CSV file", Args: cobra.ExactArgs(1)}
 	c.Flags().IntVar(&half, "half", 0, "score only half 1 or half 2 of the stories")
-	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+	return a.task(c, onlyKnowSemLM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
 		if half < 0 || half > 2 {
 			return eval.Sheet{}, errors.New("--half must be 1 or 2")
 		}
@@ -169,7 +204,7 @@ func (a *app) evalStoryCloze() *cobra.Command {
 
 func (a *app) evalCOPA() *cobra.Command {
 	c := &cobra.Command{Use: "copa FILE", Short: "Score the knowledge base's counts on COPA's XML or e-CARE's JSON Lines", Args: cobra.ExactArgs(1)}
-	return a.task(c, nil, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+	return a.task(c, onlyKnowSemLM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
 		return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.COPA(ctx, file) })
 	})
 }
@@ -181,7 +216,7 @@ func (a *app) evalReferent() *cobra.Command {
 		Long: "FILE is the tar archive of InScript's referent prediction data. Unless rules are\nnamed, the sets for its ten scenarios are declared.",
 	}
 	c.Flags().StringVar(&split, "split", "test", "dev or test")
-	return a.task(c, eval.Scenarios, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+	return a.task(c, needs{onlyKnowSemLM.kinds, eval.Scenarios}, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
 		if err := checkSplit(split); err != nil {
 			return eval.Sheet{}, err
 		}

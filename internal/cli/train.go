@@ -21,7 +21,7 @@ import (
 )
 
 func (a *app) trainCommand() *cobra.Command {
-	return group("train", "Train a model, and write it to a file", a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM())
+	return group("train", "Train a model, and write it to a file", a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
 }
 
 // trainer completes a command that makes a bundle with f.
@@ -159,7 +159,7 @@ func (a *app) trainKnowSemLM() *cobra.Command {
 	addFitFlags(c, &o.Options, &o.Epochs, 5)
 	models.addAnnotator(c.Flags(), "annotator")
 	models.addKnowledge(c.Flags())
-	c.Flags().StringArrayVar(&background, "background", nil, "an `input` to read once, that is not the kind of text to predict")
+	addBackground(c, &background)
 	c.Flags().StringArrayVar(&dev, "dev", nil, "an `input` of held-out documents, to score the model on for its card")
 	c.Flags().BoolVar(&o.Paper, "paper", false, "train the paper's network, which reads only events")
 	c.Flags().BoolVar(&o.Bilinear, "bilinear", false, "train the log-bilinear FES-LM, a baseline with no LSTM")

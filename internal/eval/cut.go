@@ -89,22 +89,34 @@ func (c Cut) riddles(d *schemas.Document, n int, read func(...*schemas.Document)
 	return riddles, nil
 }
 
+func (j *Judge) predict(d *schemas.Events, top int) (*schemas.Prediction, error) {
+	p, err := j.predictor()
+	if err != nil {
+		return nil, err
+	}
+	return p.Predict(d, j.knowledge, infer.Options{Top: top})
+}
+
+// list returns the one of a prediction that answers a cut.
+func (c Cut) list(p *schemas.Prediction) (listed []schemas.Expectation) {
+	if c != Missing {
+		return p.Next
+	}
+	for _, m := range p.Missing {
+		listed = append(listed, m.Expectation)
+	}
+	return listed
+}
+
 // Recall scores the lists of a document that is cut in up to n places.
 func (j *Judge) Recall(c Cut, d *schemas.Document, n int) (s Sheet, err error) {
 	riddles, err := c.riddles(d, n, j.readAll)
 	for _, r := range riddles {
-		p, err := j.predictor.Predict(r.given, j.knowledge, infer.Options{Top: top})
+		p, err := j.predict(r.given, top)
 		if err != nil {
 			return s, err
 		}
-		listed := p.Next
-		if c == Missing {
-			listed = nil
-			for _, m := range p.Missing {
-				listed = append(listed, m.Expectation)
-			}
-		}
-		j.scoreList(&s, r, listed)
+		j.scoreList(&s, r, c.list(p))
 		for _, m := range p.Missing {
 			if c == Missing && r.want[m.Lemma] != nil {
 				s.put(Model, "gap_accuracy", one(m.Offset == r.offset), 1)

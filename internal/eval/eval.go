@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
@@ -16,35 +18,41 @@ import (
 	"ensue/infer"
 	"ensue/internal/device"
 	"ensue/internal/model/bundled"
+	"ensue/internal/model/ensemble"
 	"ensue/internal/model/knowsemlm"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
 )
 
-// A Judge scores one model with one knowledge base. It is safe for concurrent use.
+// A Judge scores some models with one knowledge base. It is safe for concurrent use.
 type Judge struct {
+	// Model is the KnowSemLM to score, or else the bundled one, whose counts give the baselines.
 	*knowsemlm.Model
+	Scored ensemble.Models
 	// Progress, if set, is told how many of a task's questions are done.
 	Progress func(done, all int)
 
 	knowledge *mine.Knowledge
 	annotator func() (*preprocess.Annotator, error)
-	predictor *infer.Predictor
-	queue     *device.Queue[*knowsemlm.Request]
+	predictor func() (*infer.Predictor, error)
+	queues    ensemble.Queues
 	workers   int
 }
 
-// Open returns the judge of the model in a file, on a device.
-func Open(where, path string, k *mine.Knowledge, annotator func() (*preprocess.Annotator, error)) (j *Judge, err error) {
+// Open returns the judge of some models, on a device. Names and kinds are as in ensemble.Open.
+func Open(where, names string, k *mine.Knowledge, annotator func() (*preprocess.Annotator, error), kinds ...string) (j *Judge, err error) {
 	j = &Judge{knowledge: k, annotator: annotator, workers: device.Callers(where)}
-	if j.Model, err = bundled.Open(knowsemlm.Kind, path, knowsemlm.Open); err != nil {
+	j.predictor = sync.OnceValues(func() (*infer.Predictor, error) { return infer.OpenOn(where, cmp.Or(names, strings.Join(kinds, ","))) })
+	if j.Scored, err = ensemble.Open(names, kinds...); err != nil {
 		return nil, err
 	}
-	if j.predictor, err = infer.OpenOn(where, path); err != nil {
-		return nil, err
+	if j.Model = j.Scored.KnowSemLM; j.Model == nil {
+		if j.Model, err = bundled.Open(knowsemlm.Kind, "", knowsemlm.Open); err != nil {
+			return nil, err
+		}
 	}
-	j.queue, err = device.NewQueue(where, j.Network())
+	j.queues, err = j.Scored.On(where)
 	return j, err
 }
 
@@ -81,7 +89,7 @@ func (j *Judge) story(d *schemas.Events, hi int) (*knowsemlm.Story, error) {
 
 // look returns some outlooks of a story, filled in.
 func (j *Judge) look(s *knowsemlm.Story, outlooks ...knowsemlm.Outlook) []knowsemlm.Outlook {
-	j.queue.Do(&knowsemlm.Request{Story: s, Outlooks: outlooks})
+	j.queues.Stories.Do(&knowsemlm.Request{Story: s, Outlooks: outlooks})
 	return outlooks
 }
 

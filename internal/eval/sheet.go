@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // The systems that a sheet scores. Any but Model is a baseline.
@@ -11,6 +12,7 @@ const (
 	Model     = ""
 	Chance    = "chance"
 	Frequency = "frequency"
+	Overlap   = "overlap"
 	Counting  = "counting"
 )
 
@@ -96,7 +98,7 @@ func (s *Sheet) Figures() (out []Figure) {
 		mean := c.x / c.n
 		margin := 1.96 * math.Sqrt(max(0, c.xx-2*mean*c.xn+mean*mean*c.nn)) / c.n
 		f := Figure{c.system, c.measure, mean, []float64{max(0, mean-margin), min(1, mean+margin)}}
-		if c.measure == perplexity {
+		if strings.Contains(c.measure, perplexity) {
 			f.Value, f.Interval = math.Exp(mean), []float64{math.Exp(mean - margin), math.Exp(mean + margin)}
 		}
 		out = append(out, f)

@@ -50,11 +50,17 @@ func (j *Judge) outlooks(d *schemas.Events) (*knowsemlm.Story, []knowsemlm.Outlo
 	return story, j.look(story, outlooks...), nil
 }
 
-// Perplexity scores each predicate, marker and sentence end of a document, given those before it.
+// Perplexity scores each predicate, marker and sentence end of a document, given those
+// before it, for KnowSemLM. For SHEM it scores each word of each window.
 func (j *Judge) Perplexity(d *schemas.Events) (s Sheet, err error) {
-	err = j.tokens(d, func(system string, chances []float32, unit int) {
-		s.put(system, perplexity, -math.Log(float64(chances[unit])), 1)
-	})
+	if j.Scored.KnowSemLM != nil {
+		err = j.tokens(d, func(system string, chances []float32, unit int) {
+			s.put(system, perplexity, -math.Log(float64(chances[unit])), 1)
+		})
+	}
+	if j.Scored.SHEM != nil && err == nil {
+		j.windowPerplexity(&s, d)
+	}
 	return s, err
 }
 

@@ -67,3 +67,35 @@ func ReadText(name string) (string, error) {
 	}
 	return lineEnds.Replace(content), err
 }
+
+// EachLine gives f each line of a text that may be too large to read whole, with its number.
+func EachLine(name string, f func(number int, line string) error) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	err = decoded(file, func(in *bufio.Reader) error {
+		lines := bufio.NewScanner(in)
+		lines.Buffer(nil, maxLine)
+		for n := 1; lines.Scan(); n++ {
+			if bytes.IndexByte(lines.Bytes(), 0) >= 0 {
+				return errBinary
+			}
+			// A file whose lines end in \r alone comes as one.
+			for i, line := range strings.Split(lines.Text(), "\r") {
+				if n += min(i, 1); err == nil {
+					err = f(n, line)
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return lines.Err()
+	})
+	if err != nil {
+		return fmt.Errorf("read %s: %w", name, err)
+	}
+	return nil
+}

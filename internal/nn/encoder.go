@@ -72,6 +72,9 @@ func (e *Encoder) Apply(g *Graph, pieces, shapes, lengths []int) Value {
 	return x
 }
 
+// Lookup returns a row for each bag of pieces, from their embeddings alone.
+func (e *Encoder) Lookup(g *Graph, pieces *Bags) Value { return Embed(g, e.pieces, pieces) }
+
 func (e *Encoder) embed(g *Graph, pieces, shapes, lengths []int) Value {
 	positions := make([]int, 0, len(pieces))
 	for _, n := range lengths {

@@ -157,7 +157,7 @@ func learnFill(slots []schemas.Slot, events int) (f Fill) {
 		if i := slices.Index(nameTypes[:], s.Type); i >= 0 && s.Old {
 			f.Known[i]++
 		}
-		if s.Type == "ARG" && telling(s.Word) {
+		if s.Type == "ARG" && Telling(s.Word) {
 			if words[s.Word]++; s.Plural {
 				plurals[s.Word]++
 			}

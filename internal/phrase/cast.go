@@ -31,8 +31,8 @@ var vague = text.Set(`all another any both dozen each few group half hundred kin
 	other part percent rest series several some something sort thing thousand total type two three four five six seven eight nine ten way
 	eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety billion`)
 
-// telling reports whether a head word says what something is.
-func telling(word string) bool {
+// Telling reports whether a head word says what something is.
+func Telling(word string) bool {
 	return len(word) > 2 && !vague[word] && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
@@ -80,10 +80,10 @@ func call(s schemas.Slot) string {
 		words = words[:of]
 	}
 	head := strings.ToLower(words[len(words)-1])
-	if !telling(s.Word) || !telling(head) || head[0] != s.Word[0] || slices.Contains(words, "and") || slices.Contains(words, "or") {
+	if !Telling(s.Word) || !Telling(head) || head[0] != s.Word[0] || slices.Contains(words, "and") || slices.Contains(words, "or") {
 		return ""
 	}
-	if n := len(words) - 2; n >= 0 && telling(words[n]) && words[n] == strings.ToLower(words[n]) && !determiners[words[n]] {
+	if n := len(words) - 2; n >= 0 && Telling(words[n]) && words[n] == strings.ToLower(words[n]) && !determiners[words[n]] {
 		head = words[n] + " " + head
 	}
 	return definite(head)

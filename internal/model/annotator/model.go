@@ -9,7 +9,6 @@ import (
 	"ensue/internal/model/bundle"
 	"ensue/internal/nn"
 	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 // Kind is the kind of an annotator's bundle.
@@ -40,11 +39,10 @@ type Model struct {
 	Vocabulary
 	Params nn.Params
 
-	pieces  *text.Pieces
-	encoder *nn.Encoder
-	tagger  tagger
-	parser  parser
-	roles   roleLabeller
+	*Reader
+	tagger tagger
+	parser parser
+	roles  roleLabeller
 	// senses chooses rolesets, and frames chooses frames.
 	senses, frames chooser
 	spans          pairHead
@@ -52,14 +50,12 @@ type Model struct {
 }
 
 // New returns a model whose parameters have no values yet.
-func New(v Vocabulary) (*Model, error) {
-	pieces, err := text.NewPieces(v.Pieces)
-	if err != nil {
+func New(v Vocabulary) (m *Model, err error) {
+	m = &Model{Vocabulary: v}
+	ps, width := &m.Params, v.Encoder.Width
+	if m.Reader, err = NewReader(ps, v.Encoder, v.Pieces); err != nil {
 		return nil, err
 	}
-	m := &Model{Vocabulary: v, pieces: pieces}
-	ps, width := &m.Params, v.Encoder.Width
-	m.encoder = ps.Encoder(v.Encoder, shapes)
 	pretrained := len(ps.All)
 	m.tagger = newTagger(ps, width, &m.Vocabulary)
 	m.parser = newParser(ps, width, v.Deprels)
@@ -77,7 +73,7 @@ func New(v Vocabulary) (*Model, error) {
 // Pretrain sets the encoder from a BERT model.safetensors, and the heads at random.
 func (m *Model) Pretrain(safetensors []byte, seed uint64) error {
 	m.Params.Init(seed)
-	return m.encoder.LoadBERT(safetensors)
+	return m.LoadBERT(safetensors)
 }
 
 // Inherit starts from the tensors of a trained model with the same labels and

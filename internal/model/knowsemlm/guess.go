@@ -18,6 +18,8 @@ type Request struct {
 	Top    int
 	Gaps   bool
 	Barred map[string]bool
+	// Opinions has another model's of the next lemmas and of the missing ones, or nils.
+	Opinions [2]*Opinion
 	// Surprise asks for that of each event.
 	Surprise bool
 	Outlooks []Outlook
@@ -25,6 +27,14 @@ type Request struct {
 	// Predict sets these. Bits has the surprise of each event.
 	Next, Missing []Guess
 	Bits          []float64
+}
+
+// An Opinion changes a list.
+type Opinion struct {
+	// Proposed has lemmas to weigh besides the model's own likeliest.
+	Proposed []string
+	// Rate corrects a lemma's expected number of events in the sentence.
+	Rate func(lemma string, rate float64) float64
 }
 
 // cost is the request's share of a graph's batch: its tokens, and those of rescoring.
@@ -79,8 +89,8 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 		if stories, r.Next, r.Missing, r.Bits = append(stories, s), nil, nil, nil; r.Top == 0 {
 			continue
 		}
-		ends = append(ends, &ballot{Request: r, most: r.Top, queries: []query{{story: i, token: len(s.tokens) - 1}}})
-		v := &ballot{Request: r, most: max(r.Top, shortLemmas)}
+		ends = append(ends, &ballot{Request: r, opinion: r.Opinions[0], most: r.Top, queries: []query{{story: i, token: len(s.tokens) - 1}}})
+		v := &ballot{Request: r, opinion: r.Opinions[1], most: max(r.Top, shortLemmas)}
 		for n := 1; r.Gaps && n < len(s.sentences); n++ {
 			v.queries = append(v.queries, query{i, s.sentences[n].start, n})
 		}
@@ -96,7 +106,7 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 	}
 	b.vote(aheadHead, ends)
 	for _, v := range ends {
-		for _, c := range v.candidates {
+		for _, c := range v.winners() {
 			v.Next = append(v.Next, v.guess(c, 0))
 		}
 	}
@@ -108,7 +118,7 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 		b.rescore(gaps)
 	}
 	for _, v := range gaps {
-		for _, c := range v.candidates[:min(v.Top, len(v.candidates))] {
+		for _, c := range v.winners() {
 			row := slices.Index(c.rows, slices.Max(c.rows))
 			guess := v.guess(c, row)
 			guess.Sentence = v.Story.firstSentence + v.queries[row].resume

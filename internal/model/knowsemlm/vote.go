@@ -17,7 +17,8 @@ type ballot struct {
 	*Request
 	queries []query
 	// most is how many candidates to keep.
-	most int
+	most    int
+	opinion *Opinion
 
 	// The rest is set by vote. The ballot's rows of the tally start at first.
 	*tally
@@ -25,6 +26,9 @@ type ballot struct {
 	// candidates is sorted by the mean over the rows.
 	candidates []candidate
 }
+
+// weighedLemmas is how many of its own the model puts to a second opinion.
+const weighedLemmas = 24
 
 type candidate struct {
 	lemma string
@@ -41,6 +45,9 @@ func (b *batch) vote(kind int, ballots []*ballot) {
 	var queries []query
 	for _, v := range ballots {
 		v.tally, v.first, queries = t, len(queries), append(queries, v.queries...)
+		if v.opinion != nil {
+			v.most = max(v.most, weighedLemmas)
+		}
 		poll.Places = min(max(poll.Places, v.most), len(b.lemmas))
 	}
 	t.forecast = b.answer(kind, queries)
@@ -103,7 +110,14 @@ func (v *ballot) choose(places []nn.Place) {
 		}
 	}
 	slices.SortFunc(v.candidates, byMean)
-	v.candidates = v.candidates[:min(v.most, len(v.candidates))]
+	if v.candidates = v.candidates[:min(v.most, len(v.candidates))]; v.opinion == nil {
+		return
+	}
+	for _, lemma := range v.opinion.Proposed {
+		if v.byLemma[lemma] != nil && !v.Barred[lemma] && !slices.ContainsFunc(v.candidates, func(c candidate) bool { return c.lemma == lemma }) {
+			v.candidates = append(v.candidates, candidate{lemma: lemma})
+		}
+	}
 }
 
 // fill takes the chances of the candidates' units from the front of a list, and returns the rest.
@@ -135,6 +149,17 @@ func (v *ballot) rank() {
 		v.candidates[i].mean = f64.Mean(c.rows)
 	}
 	slices.SortFunc(v.candidates, byMean)
+}
+
+// winners returns the candidates to list.
+func (v *ballot) winners() []candidate {
+	if v.opinion != nil {
+		for i, c := range v.candidates {
+			v.candidates[i].mean = v.opinion.Rate(c.lemma, v.PerSentence*f64.Mean(c.rows)) / v.PerSentence
+		}
+		slices.SortFunc(v.candidates, byMean)
+	}
+	return v.candidates[:min(v.Top, len(v.candidates))]
 }
 
 func byMean(a, b candidate) int {
