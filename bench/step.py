@@ -70,7 +70,7 @@ class SHEM(nn.Module):  # type: ignore[misc, unused-ignore]
         x = functional.embedding(words, self.words.weight)
         observed = INJECTION * functional.one_hot(frames, FRAMES).float()
         # Our encoder misses a quarter of the events, on average.
-        below, scores = self.base.encode(x[:, : 15], observed)
+        below, scores = self.base.encode(x[:, :15], observed)
         parents = observed.amax(1, keepdim=True).expand(-1, 3, -1)
         above, free = self.compression.encode(self.lift(below), parents)
         loss = 0.1 * functional.cross_entropy(scores.flatten(0, 1), frames.flatten())

@@ -109,7 +109,7 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 	}
 	p.answer(readings...)
 	for i, r := range readings {
-		if p.describe(outs[i], r, o); len(outs[i].Next) == 0 && r.requests == nil {
+		if p.describe(outs[i], r, o); r.forecast == nil && r.requests == nil {
 			outs[i].Note = `The text has only events as common as "say", so there is too little to go on.`
 		}
 		var err error

@@ -36,12 +36,8 @@ func (r *reading) last() *knowsemlm.Request { return r.requests[len(r.requests)-
 // ask returns the questions about a document that has events.
 func (p *Predictor) ask(d *schemas.Events, advice mine.Advice, o Options) *reading {
 	r := &reading{Events: d, top: cmp.Or(max(o.Top, 0), 10)}
-	var barred map[string]bool
-	if !o.All {
-		barred = lexicon.Stale(d)
-	}
 	if m := p.models.SHEM; m != nil {
-		r.forecast = m.Forecast(d, barred)
+		r.forecast = m.Forecast(d, o.All)
 	}
 	if p.models.KnowSemLM == nil {
 		return r
@@ -51,7 +47,10 @@ func (p *Predictor) ask(d *schemas.Events, advice mine.Advice, o Options) *readi
 		r.requests = slices.Insert(r.requests, 0, &knowsemlm.Request{Story: story, Surprise: true})
 	}
 	last := r.last()
-	if last.Top, last.Gaps, last.Barred = r.top, true, barred; len(o.Candidates) > 0 {
+	if last.Top, last.Gaps = r.top, true; !o.All {
+		last.Barred = lexicon.Stale(d)
+	}
+	if len(o.Candidates) > 0 {
 		last.Outlooks = []knowsemlm.Outlook{{Token: last.Story.Len() - 1, Sentence: true}}
 	}
 	return r

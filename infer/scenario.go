@@ -18,7 +18,7 @@ const (
 )
 
 func (w wording) scenarios() (list []schemas.Scenario) {
-	if w.forecast == nil {
+	if w.forecast == nil || slices.Max(w.forecast.Scenarios) == 0 {
 		return nil
 	}
 	for i, p := range w.forecast.Scenarios {

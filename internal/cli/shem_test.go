@@ -18,6 +18,12 @@ func TestModelSelectsEitherAlone(t *testing.T) {
 			t.Errorf("%s gave %v", kind, got)
 		}
 	}
+	for _, model := range []string{"", "shem"} {
+		args := []string{"predict", story, "--model", model, "--candidates", "Police arrested him."}
+		if some, all := objects(t, "", args...)[0]["candidates"], objects(t, "", append(args, "--all")...)[0]["candidates"]; fmt.Sprint(some) != fmt.Sprint(all) {
+			t.Errorf("a candidate that the text has told gets %v, and with --all %v", some, all)
+		}
+	}
 	for _, same := range []string{"shem, knowsemlm", both["model"].(string)} {
 		if got := objects(t, "", "predict", story, "--model", same)[0]; fmt.Sprint(got) != fmt.Sprint(both) {
 			t.Errorf("%s gave %v", same, got)
@@ -92,7 +98,7 @@ func TestSimilarFindsTheUsersOwnEvents(t *testing.T) {
 	if got := objects(t, news, "similar", "| chant |", "-")[0]; got["id"] != "choir" {
 		t.Errorf("got %v", got)
 	}
-	for want, args := range map[string][]string{"quotes": {"troops", "seize", "city"}, "its predicate": {"troops | |", "-"}, "no data folder": {"x", "--data", data + "2"}} {
+	for want, args := range map[string][]string{"quotes": {"troops", "seize", "city"}, "--data": {"x", data}, "its predicate": {"troops | |", "-"}, "no data folder": {"x", "--data", data + "2"}} {
 		if o := ensue(t, "", append([]string{"similar"}, args...)...); o.status != 1 || !strings.Contains(o.stderr, want) {
 			t.Errorf("%q gave %+v", args, o)
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,9 @@ func (a *app) trainSHEM() *cobra.Command {
 	flags.StringVar(&o.GloVe, "glove", "", "a text `file` of word vectors to start from, in place of the annotator's")
 	flags.IntVar(&o.MinCount, "min-count", 5, "how often a word must occur to be learnt")
 	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) (_ []byte, err error) {
-		if o.News, o.Background, err = a.corpora(ctx, &models, args, background); err != nil {
+		if o.FrameNet == "" {
+			return nil, errors.New("name FrameNet's frRelation.xml, or its folder, with --framenet")
+		} else if o.News, o.Background, err = a.corpora(ctx, &models, args, background); err != nil {
 			return nil, err
 		}
 		o.Annotator = models.annotator

@@ -80,8 +80,8 @@ func readPairs(file string) (events []similar.Event, grades []float64, err error
 			}
 		}
 	}
-	if events == nil {
-		return nil, nil, errors.New("it has no events")
+	if events == nil || len(grades) == 1 {
+		return nil, nil, errors.New("it has too few pairs to score")
 	}
 	return events, grades, nil
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"math"
 
-	"ensue/internal/lexicon"
 	"ensue/internal/model/shem"
 	"ensue/internal/nn"
 	"ensue/schemas"
@@ -19,7 +18,7 @@ func (j *Judge) Wagers(m *shem.Model, d *schemas.Document, n int) (w shem.Wagers
 			return w, err
 		}
 		for _, r := range riddles {
-			f := m.Forecast(r.given, lexicon.Stale(r.given))
+			f := m.Forecast(r.given, false)
 			if f == nil {
 				continue
 			}

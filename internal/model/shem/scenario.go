@@ -122,6 +122,10 @@ func (b *batch) topics() nn.Value {
 func (f *Forecast) scenarios(topics nn.Matrix, nodes []nn.Matrix, first, windows int) []float32 {
 	m := f.model
 	scores, evidence, total := make([]float32, len(m.Scenarios)), make([]float32, len(m.Scenarios)), float32(0)
+	// HAQAE's codes are no frames.
+	if topics.Rows == 0 && len(nodes) == 0 {
+		return scores
+	}
 	for w := range windows {
 		weight := lead((w - 1) * WindowEvents)
 		if w == 0 && len(f.title) == 0 {

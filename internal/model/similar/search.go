@@ -2,6 +2,7 @@ package similar
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 // Of returns the parts of an event. A verb with no object takes its other argument, as in "arrive in port".
 func Of(e *schemas.Event) Event {
-	out := Event{e.Subject.Word, cmp.Or(strings.TrimSpace(e.Word), e.Lemma, "_"), cmp.Or(e.Object.Word, e.Modifier.Word)}
+	out := Event{e.Subject.Word, cmp.Or(strings.TrimSpace(e.Word), strings.TrimSpace(e.Lemma), "_"), cmp.Or(e.Object.Word, e.Modifier.Word)}
 	// "The ferry sank" has the ferry as its object, but reads like any other subject.
 	if e.Form == "middle" && out[0] == "" {
 		out[0], out[2] = e.Object.Word, e.Modifier.Word
@@ -47,7 +48,7 @@ type Search struct {
 
 // Search starts one for so many matches.
 func (m *Model) Search(e Event, top int) *Search {
-	return &Search{query: m.Query(e), latest: map[string]*schemas.Header{}, top: top, bar: -1}
+	return &Search{query: m.Query(e), latest: map[string]*schemas.Header{}, top: min(top, math.MaxInt32), bar: -1}
 }
 
 // Documents counts those that were added and not retracted.
@@ -65,8 +66,13 @@ func (s *Search) Add(d *schemas.Events) {
 	header := d.Header
 	if old := s.latest[d.ID]; old != nil && !header.Supersedes(old) {
 		return
+	} else if old != nil {
+		// The events that set the bar may be the ones that are now gone.
+		s.bar = -1
 	}
-	s.latest[d.ID] = &header
+	if s.latest[d.ID] = &header; d.Deleted {
+		return
+	}
 	for i := range d.Events {
 		e := &d.Events[i]
 		parts := Of(e)
