@@ -42,14 +42,16 @@ func NewAdam(params *Params, seed uint64) *Adam {
 }
 
 // Step takes one step down the sum of the losses that the shards return, and
-// returns that sum.
+// returns that sum. Rarely, it asks a shard again.
 func (a *Adam) Step(rate float32, shard func(g *Graph, i int) []Value) (float32, error) {
 	var group errgroup.Group
 	var sums [Shards]float32
 	for i, g := range a.graphs {
 		group.Go(func() (err error) {
-			g.rand = rand.New(rand.NewPCG(a.seed, uint64(a.Steps*Shards+i)))
-			sums[i], err = g.differentiate(func() []Value { return shard(g, i) })
+			sums[i], err = g.differentiate(func() []Value {
+				g.rand = rand.New(rand.NewPCG(a.seed, uint64(a.Steps*Shards+i)))
+				return shard(g, i)
+			})
 			return err
 		})
 	}
@@ -61,17 +63,22 @@ func (a *Adam) Step(rate float32, shard func(g *Graph, i int) []Value) (float32,
 }
 
 // differentiate adds the gradients of the losses that f returns to g.grads.
-func (g *Graph) differentiate(f func() []Value) (sum float32, err error) {
-	g.Reset()
-	g.tape = newTape(g)
-	losses := f()
-	if len(losses) == 0 {
-		return 0, nil
+func (g *Graph) differentiate(f func() []Value) (float32, error) {
+	const attempts = 8
+	for attempt := 0; ; attempt++ {
+		g.Reset()
+		g.tape = newTape(g, attempt)
+		losses, sum := f(), float32(0)
+		if len(losses) == 0 {
+			return 0, nil
+		}
+		for _, l := range losses {
+			sum += l.Data[0]
+		}
+		if err := g.tape.backward(g, losses); !errors.Is(err, errCollision) || attempt == attempts {
+			return sum, err
+		}
 	}
-	for _, l := range losses {
-		sum += l.Data[0]
-	}
-	return sum, g.tape.backward(g, losses)
 }
 
 // A span is a stretch of one parameter that has a gradient.

@@ -71,7 +71,7 @@ func checkGradient(t *testing.T, ps *Params, f func(*Graph) Value) {
 				f32.AddScaled(p.Data, d, direction)
 				defer copy(p.Data, start)
 				g.Reset()
-				g.tape = newTape(g)
+				g.tape = newTape(g, 0)
 				forward()
 				return loss
 			}

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"errors"
 	"fmt"
 	"hash"
 	"slices"
@@ -20,8 +21,13 @@ type tape struct {
 	ops   uint32
 }
 
-func newTape(g *Graph) *tape {
-	t := &tape{graph: gorgonia.NewGraph()}
+// errCollision means that two nodes have one hash. Gorgonia's compiler would take them
+// for one node, and hand on the wrong gradient. With SHEM that is once in some thousand steps.
+var errCollision = errors.New("two nodes have one hash")
+
+// newTape returns an empty one. Each attempt numbers its ops apart, which changes every hash.
+func newTape(g *Graph, attempt int) *tape {
+	t := &tape{graph: gorgonia.NewGraph(), ops: uint32(attempt) << 24}
 	m := g.zeros(1, 1)
 	t.root = Value{Matrix: m, node: gorgonia.NewVector(t.graph, tensor.Float32,
 		gorgonia.WithShape(2), gorgonia.WithName("root"), gorgonia.WithValue(flat(m)))}
@@ -89,6 +95,13 @@ func (t *tape) backward(g *Graph, losses []Value) error {
 	}}, nodes(losses)...)
 	if _, err := gorgonia.Grad(cost, t.root.node); err != nil {
 		return fmt.Errorf("differentiate: %w", err)
+	}
+	hashes := map[uint32]bool{}
+	for _, n := range t.graph.AllNodes() {
+		if hashes[n.Hashcode()] {
+			return errCollision
+		}
+		hashes[n.Hashcode()] = true
 	}
 	machine := gorgonia.NewTapeMachine(t.graph)
 	defer machine.Close()
