@@ -110,7 +110,7 @@ func TestScoresOfSimilarity(t *testing.T) {
 	if got := scoreFile(t, "similarity", "hard.txt", alike+" | "+unlike+"\n"+unlike+" | "+alike+"\n"+alike+" | "+unlike); got["accuracy"] != 0.6667 {
 		t.Errorf("got %v", got)
 	}
-	got := scoreFile(t, "similarity", "graded.txt", alike+" | 6\n"+unlike+" | 1\nfirm | dismiss | worker | firm | dismiss | worker | 7\n")
+	got := scoreFile(t, "similarity", "graded.txt", `"`+strings.ReplaceAll(alike, "|", `"|"`)+"\"|\"6\"\n"+unlike+" | 1\nfirm | dismiss | worker | firm | dismiss | worker | 7\n")
 	if has(t, got, "cosine_spearman baselines.untuned.spearman"); got["spearman"] != 1.0 {
 		t.Errorf("got %v", got)
 	}

@@ -62,18 +62,19 @@ func readPairs(file string) (events []similar.Event, grades []float64, err error
 			continue
 		}
 		fields := strings.Split(line, "|")
+		for i := range fields {
+			// A spreadsheet may quote each field.
+			fields[i] = strings.Trim(fields[i], " \t\"")
+		}
 		if width = cmp.Or(width, len(fields)); len(fields) != width || width != graded && width != hard {
 			return nil, nil, fmt.Errorf("line %d has %d fields; every line needs four events, or else two and a grade, and an event is subject | predicate | object", n+1, len(fields))
 		}
 		for e := range slices.Chunk(fields[:width/parts*parts], parts) {
-			for i := range e {
-				e[i] = strings.TrimSpace(e[i])
-			}
 			if events = append(events, similar.Event(e)); e[similar.Predicate] == "" {
 				return nil, nil, fmt.Errorf("line %d has an event with no predicate", n+1)
 			}
 		}
-		if last := strings.TrimSpace(fields[width-1]); width == graded {
+		if last := fields[width-1]; width == graded {
 			grade, err := strconv.ParseFloat(last, 64)
 			if grades = append(grades, grade); err != nil || math.IsNaN(grade) {
 				return nil, nil, fmt.Errorf("line %d has %q in place of a grade, such as 4.5", n+1, last)
