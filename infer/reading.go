@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"ensue/internal/lexicon"
@@ -36,8 +35,9 @@ func (r *reading) last() *knowsemlm.Request { return r.requests[len(r.requests)-
 // ask returns the questions about a document that has events.
 func (p *Predictor) ask(d *schemas.Events, advice mine.Advice, o Options) *reading {
 	r := &reading{Events: d, top: cmp.Or(max(o.Top, 0), 10)}
+	stale := lexicon.Stale(d)
 	if m := p.models.SHEM; m != nil {
-		r.forecast = m.Forecast(d, o.All)
+		r.forecast = m.Forecast(d, stale, o.All)
 	}
 	if p.models.KnowSemLM == nil {
 		return r
@@ -48,7 +48,7 @@ func (p *Predictor) ask(d *schemas.Events, advice mine.Advice, o Options) *readi
 	}
 	last := r.last()
 	if last.Top, last.Gaps = r.top, true; !o.All {
-		last.Barred = lexicon.Stale(d)
+		last.Barred = stale
 	}
 	if len(o.Candidates) > 0 {
 		last.Outlooks = []knowsemlm.Outlook{{Token: last.Story.Len() - 1, Sentence: true}}
@@ -109,7 +109,7 @@ func (p *Predictor) guesses(r *reading, list int) (guesses []knowsemlm.Guess) {
 	}
 	m, f := p.models.SHEM, r.forecast
 	for _, lemma := range f.Best(list, max(r.top, shem.Shortlist), 0) {
-		g := knowsemlm.Guess{Lemma: lemma, Predicate: m.Word(lemma).Predicate, Chance: inSentence(f.Rate(m.Blend.Alone, list, lemma, f.Chance(list, lemma)))}
+		g := knowsemlm.Guess{Lemma: lemma, Predicate: m.Word(lemma).Predicate, Chance: knowsemlm.InSentence(f.Rate(m.Blend.Alone, list, lemma, f.Chance(list, lemma)))}
 		if list == shem.Missing {
 			g.Sentence = r.Events.Events[f.Place(lemma)].Sentence
 		}
@@ -118,9 +118,6 @@ func (p *Predictor) guesses(r *reading, list int) (guesses []knowsemlm.Guess) {
 	slices.SortStableFunc(guesses, func(a, b knowsemlm.Guess) int { return cmp.Compare(b.Chance, a.Chance) })
 	return guesses[:min(r.top, len(guesses))]
 }
-
-// inSentence turns an expected number of events into the chance of at least one.
-func inSentence(rate float64) float64 { return -math.Expm1(-rate) }
 
 func (r *reading) askArguments() *shem.Request {
 	request := new(shem.Request)

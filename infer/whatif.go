@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"ensue/internal/model/knowsemlm"
 	"ensue/internal/model/shem"
 	"ensue/mine"
 	"ensue/schemas"
@@ -18,7 +19,7 @@ type Candidate struct {
 func (p *Predictor) weigh(c Candidate, r *reading) schemas.Expectation {
 	out := schemas.Expectation{Text: c.Text, Because: []schemas.Reason{}}
 	for i, e := range c.Events {
-		if chance := round(inSentence(p.rate(r, &e))); i == 0 || chance < out.Probability {
+		if chance := round(knowsemlm.InSentence(p.rate(r, &e))); i == 0 || chance < out.Probability {
 			out.FES, out.Lemma, out.Probability = e.FES, e.Lemma, chance
 		}
 	}

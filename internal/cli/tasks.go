@@ -146,21 +146,29 @@ func onFile(name string, read func(string) (string, error), f func(content strin
 	return sheet, err
 }
 
-func (a *app) evalMCNC() *cobra.Command {
-	c := &cobra.Command{
-		Use: "mcnc [INPUT...]", Short: "Score the choice of an entity's ninth event among five",
-		Long: "It needs several documents in which one entity has nine events, or one file in Weber's format.",
-	}
-	return a.task(c, onlyKnowSemLM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		if len(args) == 1 && hasMark(args[0], "\n"+eval.WeberMark) {
-			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.Weber(ctx, file) })
+// clozeTask completes a command that scores a benchmark's file, which has a mark, or else makes its questions from documents.
+func (a *app) clozeTask(c *cobra.Command, n needs, mark string,
+	ofFile func(*eval.Judge, context.Context, string) (eval.Sheet, error),
+	ofDocuments func(*eval.Judge, context.Context, []*schemas.Events) (eval.Sheet, error),
+) *cobra.Command {
+	return a.task(c, n, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
+		if len(args) == 1 && hasMark(args[0], mark) {
+			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return ofFile(s.Judge, ctx, file) })
 		}
 		docs, err := a.corpus(ctx, s.annotator, args)
 		if err != nil {
 			return eval.Sheet{}, err
 		}
-		return s.MCNC(ctx, docs)
+		return ofDocuments(s.Judge, ctx, docs)
 	})
+}
+
+func (a *app) evalMCNC() *cobra.Command {
+	c := &cobra.Command{
+		Use: "mcnc [INPUT...]", Short: "Score the choice of an entity's ninth event among five",
+		Long: "It needs several documents in which one entity has nine events, or one file in Weber's format.",
+	}
+	return a.clozeTask(c, onlyKnowSemLM, "\n"+eval.WeberMark, (*eval.Judge).Weber, (*eval.Judge).MCNC)
 }
 
 // hasMark reports whether a file has some text that only a benchmark's would.
@@ -178,16 +186,7 @@ func (a *app) evalInverseCloze() *cobra.Command {
 		Use: "inverse-cloze [INPUT...]", Short: "Score SHEM's choice of the five events that follow one, among six",
 		Long: "It needs six documents of six events or more, or one file in HAQAE's format.",
 	}
-	return a.task(c, onlySHEM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		if len(args) == 1 && hasMark(args[0], eval.HAQAEMark) {
-			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.HAQAECloze(ctx, file) })
-		}
-		docs, err := a.corpus(ctx, s.annotator, args)
-		if err != nil {
-			return eval.Sheet{}, err
-		}
-		return s.InverseCloze(ctx, docs)
-	})
+	return a.clozeTask(c, onlySHEM, eval.HAQAEMark, (*eval.Judge).HAQAECloze, (*eval.Judge).InverseCloze)
 }
 
 func (a *app) evalStoryCloze() *cobra.Command {

@@ -3,6 +3,7 @@ package eval
 import (
 	"math"
 
+	"ensue/internal/lexicon"
 	"ensue/internal/model/shem"
 	"ensue/internal/nn"
 	"ensue/schemas"
@@ -18,7 +19,7 @@ func (j *Judge) Wagers(m *shem.Model, d *schemas.Document, n int) (w shem.Wagers
 			return w, err
 		}
 		for _, r := range riddles {
-			f := m.Forecast(r.given, false)
+			f := m.Forecast(r.given, lexicon.Stale(r.given), false)
 			if f == nil {
 				continue
 			}

@@ -127,13 +127,13 @@ func (m *Model) predict(g *nn.Graph, requests []*Request) {
 	}
 }
 
-// InSentence turns the probability of an event into that of a sentence having
-// it. A sentence has about PerSentence events, each drawn alone.
-func (m *Model) InSentence(p float64) float64 { return 1 - math.Exp(-m.PerSentence*p) }
+// InSentence turns a sentence's expected number of some event into the chance of at
+// least one. A sentence has about PerSentence events, each drawn alone.
+func InSentence(rate float64) float64 { return 1 - math.Exp(-rate) }
 
 // guess describes a candidate as one row sees it.
 func (v *ballot) guess(c candidate, row int) Guess {
-	g := Guess{Lemma: c.lemma, Chance: v.InSentence(c.mean)}
+	g := Guess{Lemma: c.lemma, Chance: InSentence(v.PerSentence * c.mean)}
 	predicates, total := map[string]float32{}, float32(0)
 	units := v.byLemma[c.lemma]
 	for i, p := range c.units[row*len(units):][:len(units)] {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tphakala/simd/f32"
 
-	"ensue/internal/lexicon"
 	"ensue/internal/nn"
 	"ensue/schemas"
 )
@@ -27,9 +26,9 @@ type Forecast struct {
 	// title is a window, which may be empty, and themes has a score for each scenario.
 	title  []Event
 	themes []float32
-	// stale has the lemmas that the text has told, and listed says which of the model's may be listed.
-	stale  map[string]bool
-	listed []bool
+	// fresh is one for each of the model's lemmas that is not stale, and all lists the others too.
+	fresh []float32
+	all   bool
 	// gaps has the tuple that each comes before. The first is the end of the document.
 	gaps []int
 	// chances has, for each gap, the probability of each of the model's lemmas.
@@ -40,18 +39,20 @@ type Forecast struct {
 }
 
 // Forecast returns one to be predicted, or nil if a document has no event that the
-// model reads. Its lists have only fresh lemmas, unless all is set.
-func (m *Model) Forecast(d *schemas.Events, all bool) *Forecast {
-	f := &Forecast{model: m, tuples: Tuples(d), title: m.headline(d), themes: m.themeScores(d), stale: lexicon.Stale(d)}
+// model reads. Its lists leave out the stale lemmas, unless all is set.
+func (m *Model) Forecast(d *schemas.Events, stale map[string]bool, all bool) *Forecast {
+	f := &Forecast{model: m, tuples: Tuples(d), all: all}
 	if len(f.tuples) == 0 {
 		return nil
 	}
-	f.listed = slices.Repeat([]bool{true}, len(m.lemmas))
-	for lemma := range f.stale {
+	f.title, f.themes, f.fresh = m.headline(d), m.themeScores(d), slices.Repeat([]float32{1}, len(m.lemmas))
+	events := m.events
+	for lemma := range stale {
 		if i, ok := m.lemma(lemma); ok {
-			f.listed[i] = all
+			f.fresh[i], events = 0, events-m.word(m.lemmas[i]).Events
 		}
 	}
+	f.usual = float64(max(events, 1))
 	f.events, f.gaps = m.Read(f.tuples), []int{len(f.tuples)}
 	for i := len(f.tuples) - 1; i > 0 && len(f.gaps) <= mostGaps; i-- {
 		if f.tuples[i].Opens {
@@ -89,19 +90,13 @@ func (b *batch) forecast(forecasts []*Forecast) {
 
 func (f *Forecast) tally(rows nn.Matrix) {
 	m := f.model
-	open, events := slices.Repeat([]float32{1}, len(m.lemmas)), m.events
-	for lemma := range f.stale {
-		if i, ok := m.lemma(lemma); ok {
-			open[i], events = 0, events-m.word(m.lemmas[i]).Events
-		}
-	}
-	f.chances, f.usual, f.means = nil, float64(max(events, 1)), [2][]float32{make([]float32, len(open)), make([]float32, len(open))}
+	f.chances, f.means = nil, [2][]float32{make([]float32, len(m.lemmas)), make([]float32, len(m.lemmas))}
 	for gap := range rows.Rows {
-		chances, row := make([]float32, len(open)), rows.Row(gap)
+		chances, row := make([]float32, len(m.lemmas)), rows.Row(gap)
 		for i, word := range m.lemmas {
 			chances[i] = row[word]
 		}
-		scale := 1 / max(f32.DotProduct(chances, open), 1e-20)
+		scale := 1 / max(f32.DotProduct(chances, f.fresh), 1e-20)
 		if f.chances = append(f.chances, chances); gap > 0 {
 			f32.AddScaled(f.means[Missing], scale/float32(rows.Rows-1), chances)
 		} else {
@@ -144,7 +139,7 @@ func (f *Forecast) Best(list, n int, least float32) (lemmas []string) {
 	m, means := f.model, f.means[list]
 	var best []int
 	for i, p := range means {
-		if p > 0 && f.listed[i] && (len(best) < n || p > means[best[n-1]]) && f.share(m.word(m.lemmas[i]).Frame) >= least {
+		if p > 0 && (f.all || f.fresh[i] > 0) && (len(best) < n || p > means[best[n-1]]) && f.share(m.word(m.lemmas[i]).Frame) >= least {
 			at, _ := slices.BinarySearchFunc(best, p, func(j int, p float32) int { return cmp.Or(cmp.Compare(p, means[j]), -1) })
 			best = slices.Insert(best, at, i)[:min(len(best)+1, n)]
 		}

@@ -1,8 +1,6 @@
 package similar
 
 import (
-	"math"
-
 	"github.com/tphakala/simd/f32"
 
 	"ensue/internal/nn"
@@ -19,7 +17,7 @@ const (
 )
 
 func unit(v []float32) []float32 {
-	f32.Scale(v, v, float32(1/math.Sqrt(float64(f32.SumOfSquares(v))+1e-12)))
+	f32.Normalize(v, v)
 	return v
 }
 
