@@ -18,6 +18,15 @@ kafka:
   prefix: ${ENSUE_PREFIX:ensue.}
   partitions: 6
 
+source:
+  # Files, folders and feeds for "ensue run" to read if it is given none.
+  inputs: []
+  poll: 5m
+  timeout: 30s
+  # Fetch the whole article behind each item of a feed.
+  articles: false
+  host_delay: 1s
+
 # A run writes its input to the topic "documents", prints what reaches
 # "predictions", and keeps the knowledge base up with "pairs". A record that a
 # stage cannot process goes to "dead-letters".
@@ -39,3 +48,11 @@ stages:
     to: predictions
     options:
       top: 10
+
+# Predictions can also go to files and webhooks:
+#
+#   sinks:
+#     - name: strikes
+#       webhook: https://alerts.example/ensue
+#       when: {predicate: strike, list: next, probability: 0.02}
+sinks: []

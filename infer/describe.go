@@ -56,7 +56,7 @@ func (w wording) omission(guess guess) schemas.Omission {
 func (w wording) expectation(guess guess) (schemas.Expectation, schemas.Event) {
 	event, words := w.book.Say(guess.Predicate, w.cast, w.bound(guess), w.namePeople), likelyWords(guess.arguments)
 	e := schemas.Expectation{
-		FES: event.FES, Lemma: guess.Lemma, Text: event.Text, Subject: referent(event.Subject), Object: referent(event.Object),
+		FES: event.FES, Predicate: event.Predicate, Frame: event.Frame, Lemma: guess.Lemma, Text: event.Text, Subject: referent(event.Subject), Object: referent(event.Object),
 		SubjectWords: words[0], ObjectWords: words[1], Probability: round(guess.Chance), Because: []schemas.Reason{},
 	}
 	for _, b := range guess.Backing[:min(len(guess.Backing), mostReasons)] {
@@ -96,3 +96,16 @@ func referent(s schemas.Slot) *schemas.Referent {
 }
 
 func round(p float64) float64 { return math.Round(p*1e6) / 1e6 }
+
+// names lists those in the slots of a document's events, each once.
+func names(d *schemas.Events) (list []string) {
+	seen := map[string]bool{"": true}
+	for _, e := range d.Events {
+		for _, s := range []schemas.Slot{e.Subject, e.Object, e.Modifier} {
+			if s.Type != "ARG" && !seen[s.Name] {
+				list, seen[s.Name] = append(list, s.Name), true
+			}
+		}
+	}
+	return list
+}

@@ -96,11 +96,13 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 			return nil, err
 		}
 		all[i] = &schemas.Prediction{
-			Header: d.Header, Title: d.Title, URL: d.URL, Model: p.Name(), Knowledge: advice.Version,
+			Header: d.Header, Title: d.Title, URL: d.URL, Published: d.Published, Entities: names(d), Model: p.Name(), Knowledge: advice.Version,
 			Next: []schemas.Expectation{}, Missing: []schemas.Omission{}, Scenarios: []schemas.Scenario{}, Observed: []schemas.Observation{},
 		}
 		switch {
 		case d.Deleted:
+		case d.Skipped != "":
+			all[i].Note = "The text was set aside: " + d.Skipped + "."
 		case len(d.Events) == 0:
 			all[i].Note = "The text tells of no event, so there is too little to go on."
 		default:

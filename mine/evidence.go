@@ -23,11 +23,11 @@ func (s *Store) Evidence(rules []*schemas.Rule, most int) ([][]Evidence, error) 
 		byEnds[ends] = append(byEnds[ends], i)
 	}
 	found, hashes := make([][]Evidence, len(rules)), make([][]string, len(rules))
-	err := s.each(func(d *schemas.Pairs) {
+	err := s.each(func(d *schemas.Pairs, counts bool) {
 		for _, p := range d.Pairs {
 			for _, i := range byEnds[[2]string{p.Cause.Predicate, p.Effect.Predicate}] {
 				at := slices.IndexFunc(d.Quotes, func(q schemas.Quote) bool { return q.Sentence == p.Sentence })
-				if at >= 0 && !d.Deleted && len(found[i]) < most && !slices.Contains(hashes[i], p.Sentence) {
+				if at >= 0 && counts && len(found[i]) < most && !slices.Contains(hashes[i], p.Sentence) {
 					found[i], hashes[i] = append(found[i], Evidence{d.ID, d.Title, d.URL, d.Quotes[at].Text}), append(hashes[i], p.Sentence)
 				}
 			}

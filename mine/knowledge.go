@@ -36,6 +36,9 @@ type Stats struct {
 	// Documents and Pairs count what has been added to the base.
 	Documents int `json:"documents"`
 	Pairs     int `json:"pairs"`
+	// Duplicates and Skipped count the documents that add nothing: copies of one that does, and those set aside.
+	Duplicates int `json:"duplicates"`
+	Skipped    int `json:"skipped"`
 	// Rules counts all in force, and the next three those from each source.
 	Rules    int `json:"rules"`
 	Mined    int `json:"mined"`
@@ -49,9 +52,27 @@ type Stats struct {
 
 func newKnowledge() *Knowledge { return &Knowledge{graph: newGraph(), stats: Stats{Base: "none"}} }
 
+func live(d *schemas.Pairs) bool { return d != nil && !d.Deleted && d.Skipped == "" }
+
+// note counts a record that a store holds, as a duplicate until it is chosen.
+func (k *Knowledge) note(d *schemas.Pairs, sign int) {
+	if live(d) {
+		k.stats.Duplicates += sign
+	} else if d != nil && !d.Deleted {
+		k.stats.Skipped += sign
+	}
+}
+
+// choose adds a record that has been noted.
+func (k *Knowledge) choose(d *schemas.Pairs, sign int) {
+	if k.add(d, sign); live(d) {
+		k.stats.Duplicates -= sign
+	}
+}
+
 // add counts a record if sign is 1, and takes it back if it is -1.
 func (k *Knowledge) add(d *schemas.Pairs, sign int) {
-	if d.Deleted {
+	if !live(d) {
 		return
 	}
 	for _, p := range d.Pairs {

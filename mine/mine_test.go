@@ -225,3 +225,24 @@ func TestALooseConnectiveCountsHalf(t *testing.T) {
 		}
 	}
 }
+
+func TestOfADocumentAndItsDuplicatesOneCounts(t *testing.T) {
+	// Each outlet has edited the sentences, so their hashes differ.
+	original, b, c := document("o", 0, times(4, "crash>die")...), document("b", 10, times(5, "crash>die")...), document("c", 20, times(6, "crash>die")...)
+	b.DuplicateOf, c.DuplicateOf = "o", "o"
+	rewritten, foreign := *b, document("f", 30)
+	rewritten.Revision, rewritten.DuplicateOf, foreign.Skipped = 1, "", "not English"
+	retracted := &schemas.Events{Header: schemas.Header{ID: "o", Revision: 1, Deleted: true}}
+	random := rand.New(rand.NewPCG(1, 2))
+	for want, docs := range map[string][]*schemas.Events{
+		"1 4 2 1": {original, b, c, foreign}, "1 5 1 0": {original, b, c, retracted}, "2 9 1 0": {original, b, c, &rewritten}, "2 11 0 0": {original, b, c, &rewritten, retracted},
+	} {
+		for range 4 {
+			random.Shuffle(len(docs), func(i, j int) { docs[i], docs[j] = docs[j], docs[i] })
+			k := build(t, "none", docs...)
+			if s := k.Stats(); fmt.Sprint(s.Documents, k.Count("crash", "die").Both, s.Duplicates, s.Skipped) != want {
+				t.Errorf("got %+v, want %s", s, want)
+			}
+		}
+	}
+}

@@ -1,8 +1,10 @@
 package mine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -11,8 +13,14 @@ import (
 	"ensue/schemas"
 )
 
-// A store's keys are documentPrefix and an id, for the latest pairs of a
-// document, and markKey.
+// A store's keys are
+//
+//	d/ID                    the latest pairs of a document
+//	c/LENGTH:ORIGINAL/ID    nothing; the document is a live duplicate
+//	mark                    the caller's mark
+//
+// Of a document and its duplicates one counts: the original while it stands, and
+// else the duplicate with the least id.
 const (
 	storeFormat    = 1
 	documentPrefix = "d/"
@@ -48,21 +56,29 @@ func open(dir string, k *Knowledge, readOnly bool) (*Store, error) {
 	s := &Store{db: db, knowledge: k}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if err := s.each(func(d *schemas.Pairs) { k.add(d, 1) }); err != nil {
+	if err := s.each(func(d *schemas.Pairs, counts bool) {
+		if k.note(d, 1); counts {
+			k.choose(d, 1)
+		}
+	}); err != nil {
 		return nil, errors.Join(fmt.Errorf("read %s: %w", dir, err), db.Close())
 	}
 	return s, nil
 }
 
-func (s *Store) each(f func(*schemas.Pairs)) error {
+func (s *Store) each(f func(d *schemas.Pairs, counts bool)) error {
 	it, err := s.db.NewIter(store.Within(documentPrefix))
 	if err != nil {
 		return err
 	}
 	for it.First(); it.Valid() && err == nil; it.Next() {
 		var d schemas.Pairs
-		if err = schemas.Unmarshal(it.Value(), &d); err == nil {
-			f(&d)
+		counted := &d
+		if err = schemas.Unmarshal(it.Value(), &d); err == nil && d.DuplicateOf != "" {
+			counted, err = representative(s.db, d.DuplicateOf)
+		}
+		if err == nil {
+			f(&d, live(counted) && counted.ID == d.ID)
 		}
 	}
 	return errors.Join(err, it.Close())
@@ -76,14 +92,10 @@ func (s *Store) Apply(docs []*schemas.Pairs, mark []byte) error {
 	defer s.mu.Unlock()
 	batch := s.db.NewIndexedBatch()
 	defer batch.Close()
-	var changes [][2]*schemas.Pairs
+	var c changes
 	for _, d := range docs {
-		old, err := replace(batch, d)
-		if err != nil {
+		if err := c.replace(batch, d); err != nil {
 			return fmt.Errorf("store the pairs of %q: %w", d.ID, err)
-		}
-		if old != nil {
-			changes = append(changes, [2]*schemas.Pairs{old, d})
 		}
 	}
 	if err := batch.Set([]byte(markKey), mark, nil); err != nil {
@@ -95,44 +107,81 @@ func (s *Store) Apply(docs []*schemas.Pairs, mark []byte) error {
 	k := s.knowledge
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, c := range changes {
-		k.add(c[0], -1)
-		k.add(c[1], 1)
+	for _, pair := range c.held {
+		k.note(pair[0], -1)
+		k.note(pair[1], 1)
+	}
+	for _, pair := range c.counted {
+		k.choose(pair[0], -1)
+		k.choose(pair[1], 1)
 	}
 	return nil
 }
 
-// replace returns the record that d takes the place of, which is a tombstone
-// for a new document. It returns nil if d is not the latest.
-func replace(batch *pebble.Batch, d *schemas.Pairs) (*schemas.Pairs, error) {
-	if err := Check(d); err != nil {
-		return nil, err
+// changes has pairs of an old record and a new one, of which either may be nil.
+type changes struct{ held, counted [][2]*schemas.Pairs }
+
+// replace stores a record, unless it is not the latest of its document.
+func (c *changes) replace(batch *pebble.Batch, d *schemas.Pairs) error {
+	old, err := get(batch, d.ID)
+	if err := cmp.Or(Check(d), err); err != nil || old != nil && !d.Supersedes(&old.Header) {
+		return err
 	}
-	key, old := []byte(documentPrefix+d.ID), new(schemas.Pairs)
-	value, err := store.Get(batch, key)
+	families := []string{cmp.Or(d.DuplicateOf, d.ID)}
+	if old != nil {
+		families = slices.Compact(append(families, cmp.Or(old.DuplicateOf, d.ID)))
+	}
+	counted := make([][2]*schemas.Pairs, len(families))
+	look := func(when int) {
+		for i := 0; i < len(families) && err == nil; i++ {
+			counted[i][when], err = representative(batch, families[i])
+		}
+	}
+	if look(0); live(old) && old.DuplicateOf != "" {
+		err = errors.Join(err, batch.Delete([]byte(copiesOf(old.DuplicateOf)+d.ID), nil))
+	}
+	if live(d) && d.DuplicateOf != "" {
+		err = errors.Join(err, batch.Set([]byte(copiesOf(d.DuplicateOf)+d.ID), nil, nil))
+	}
+	value, bad := schemas.Marshal(d)
+	err = errors.Join(err, bad, batch.Set([]byte(documentPrefix+d.ID), value, nil))
+	look(1)
+	c.held, c.counted = append(c.held, [2]*schemas.Pairs{old, d}), append(c.counted, counted...)
+	return err
+}
+
+func copiesOf(original string) string { return fmt.Sprintf("c/%d:%s/", len(original), original) }
+
+// representative returns the record that counts for a document and its duplicates, or nil.
+func representative(r pebble.Reader, original string) (*schemas.Pairs, error) {
+	if d, err := get(r, original); err != nil || live(d) && d.DuplicateOf == "" {
+		return d, err
+	}
+	it, err := r.NewIter(store.Within(copiesOf(original)))
 	if err != nil {
 		return nil, err
 	}
+	var d *schemas.Pairs
+	if it.First() {
+		d, err = get(r, string(it.Key()[len(copiesOf(original)):]))
+	}
+	return d, errors.Join(err, it.Close())
+}
+
+// get returns the latest record of a document, or nil.
+func get(r pebble.Reader, id string) (*schemas.Pairs, error) {
+	value, err := store.Get(r, []byte(documentPrefix+id))
 	if value == nil {
-		old.Deleted = true
-	} else if err := schemas.Unmarshal(value, old); err != nil || !d.Supersedes(&old.Header) {
 		return nil, err
 	}
-	if value, err = schemas.Marshal(d); err != nil {
-		return nil, err
-	}
-	return old, batch.Set(key, value, nil)
+	d := new(schemas.Pairs)
+	return d, schemas.Unmarshal(value, d)
 }
 
 // Has reports whether a record with an id is in force.
 func (s *Store) Has(id string) (bool, error) {
-	value, err := store.Get(s.db, []byte(documentPrefix+id))
-	if value == nil {
-		return false, err
-	}
-	var h schemas.Header
-	err = schemas.Unmarshal(value, &h)
-	return !h.Deleted, err
+	d, err := get(s.db, id)
+	return live(d), err
 }
 
 // Mark returns the last mark given to Apply, or nil.

@@ -5,6 +5,7 @@ package preprocess
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"ensue/internal/device"
 	"ensue/internal/model/annotator"
@@ -40,15 +41,25 @@ func OpenOn(where, path string) (*Annotator, error) {
 // Name is the model's name, as its records give it.
 func (a *Annotator) Name() string { return a.model.Name }
 
-// Annotate reads a document's text. The title is not read.
+// NotEnglish is the Skipped of a document in another language.
+const NotEnglish = "not English"
+
+// Annotate reads a document's text, unless it is not English. The title only helps to tell that.
 func (a *Annotator) Annotate(d *schemas.Document) (*schemas.Annotation, error) {
-	return only(a.annotate(text.Sentences, d))
+	return only(a.AnnotateAll([]*schemas.Document{d}))
 }
 
 // AnnotateAll gives each document the result of Annotate, but is faster on short
 // ones. It fails at once if any of them is refused.
 func (a *Annotator) AnnotateAll(docs []*schemas.Document) ([]*schemas.Annotation, error) {
-	return a.annotate(text.Sentences, docs...)
+	screened := make([]*schemas.Document, len(docs))
+	for i, d := range docs {
+		screened[i] = new(*d)
+		if !d.Deleted && d.Skipped == "" && !a.model.English(d.Title+"\n"+strings.TrimPrefix(d.Text, d.Title)) {
+			screened[i].Skipped = NotEnglish
+		}
+	}
+	return a.annotate(text.Sentences, screened...)
 }
 
 // AnnotateTokens reads a text that has a sentence a line, split at spaces.
@@ -76,7 +87,7 @@ func (a *Annotator) annotate(split func(string) [][]text.Token, docs ...*schemas
 			return nil, err
 		}
 		var tokens [][]text.Token
-		if !d.Deleted {
+		if !d.Deleted && d.Skipped == "" {
 			tokens = split(d.Text)
 		}
 		if readings[i], err = newReading(d.Text, tokens); err != nil {

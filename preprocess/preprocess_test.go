@@ -130,3 +130,27 @@ func TestAnotherSystemsLayersAreKept(t *testing.T) {
 		t.Errorf("a whole annotation became %+v", again)
 	}
 }
+
+func TestOnlyEnglishIsRead(t *testing.T) {
+	a, err := Open("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for skipped, texts := range map[string][]string{
+		"": {
+			"REBELS SEIZE PORT OF KALDA", "Oru Penn quits", "José de la Peña beat Zoë van der Dunmere.", "Varnell Q3 EBITDA slips", "🌊 12:30",
+			`The mayor of Kalda said "on ne passe pas" and closed the bridge.`,
+		},
+		NotEnglish: {
+			"Die Fähre lief am Dienstag vor Kalda auf Grund.", "Le ferry a coulé près de Kalda, selon la police.", "El puerto cerró tras la tormenta del martes.",
+			"Kapal feri itu tenggelam dekat pelabuhan Kalda.", "Паром сел на мель", "渡轮在港口附近搁浅",
+		},
+	} {
+		for _, text := range texts {
+			got, err := a.Annotate(&schemas.Document{Header: schemas.Header{ID: "a"}, Text: text})
+			if err != nil || got.Skipped != skipped || (len(got.Sentences) == 0) != (skipped != "") || got.Text != text {
+				t.Errorf("%q gave %+v, %v", text, got, err)
+			}
+		}
+	}
+}

@@ -20,7 +20,7 @@ type Document struct {
 	Title string `json:"title"`
 	Text  string `json:"text"`
 	URL   string `json:"url,omitempty"`
-	// Published is the date as the source gave it.
+	// Published is a time in RFC 3339 and UTC, or a day, a month or a year, or empty.
 	Published string `json:"published"`
 	Story     string `json:"story,omitempty"`
 }

@@ -4,8 +4,11 @@ package schemas
 // left out. These are expectations about text, not reports of fact.
 type Prediction struct {
 	Header
-	Title string `json:"title"`
-	URL   string `json:"url,omitempty"`
+	Title     string `json:"title"`
+	URL       string `json:"url,omitempty"`
+	Published string `json:"published,omitempty"`
+	// Entities has the names that take part in the text's events.
+	Entities []string `json:"entities,omitempty"`
 	// Model and Knowledge name the event models and the state of the knowledge base.
 	Model     string `json:"model"`
 	Knowledge string `json:"knowledge"`
@@ -32,9 +35,12 @@ type Scenario struct {
 
 // An Expectation is an event that the text does not have.
 type Expectation struct {
-	FES   string `json:"fes"`
-	Lemma string `json:"lemma"`
-	Text  string `json:"text"`
+	FES string `json:"fes"`
+	// Predicate is the middle of FES, and Frame its commonest frame.
+	Predicate string `json:"predicate,omitempty"`
+	Frame     string `json:"frame,omitempty"`
+	Lemma     string `json:"lemma"`
+	Text      string `json:"text"`
 	// Subject and Object are set where the text's own entities fill the slots.
 	Subject *Referent `json:"subject,omitempty"`
 	Object  *Referent `json:"object,omitempty"`

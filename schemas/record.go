@@ -20,6 +20,8 @@ type Header struct {
 	ID      string `json:"id"`
 	// Revision is given by the source, and grows with each correction.
 	Revision int64 `json:"revision"`
+	// Arrived orders the versions of a document that came straight to a topic with no revision.
+	Arrived int64 `json:"arrived,omitempty"`
 	// Hash is that of the document's title and text.
 	Hash string `json:"hash"`
 	// Annotator names the model that read the text, and Generation orders such models.
@@ -29,6 +31,10 @@ type Header struct {
 	Pipeline string `json:"pipeline,omitempty"`
 	// Deleted marks a tombstone, which retracts the document.
 	Deleted bool `json:"deleted,omitempty"`
+	// DuplicateOf is the id of an earlier document with nearly the same text.
+	DuplicateOf string `json:"duplicate_of,omitempty"`
+	// Skipped is the reason that the text was set aside unread.
+	Skipped string `json:"skipped,omitempty"`
 }
 
 // A Record is a pointer to a struct that embeds a Header.
@@ -40,7 +46,7 @@ func (h *Header) Head() *Header { return h }
 // Supersedes reports whether a record replaces another of the same document.
 // The order is total, so the winner does not depend on which came first.
 func (h *Header) Supersedes(old *Header) bool {
-	order := cmp.Or(cmp.Compare(h.Revision, old.Revision), cmp.Compare(h.Generation, old.Generation), cmp.Compare(h.Hash, old.Hash))
+	order := cmp.Or(cmp.Compare(h.Revision, old.Revision), cmp.Compare(h.Arrived, old.Arrived), cmp.Compare(h.Generation, old.Generation), cmp.Compare(h.Hash, old.Hash))
 	if order == 0 && h.Deleted != old.Deleted {
 		return h.Deleted
 	}
@@ -67,7 +73,10 @@ func Unmarshal(data []byte, r Record) error {
 	var only struct {
 		Version int `json:"version"`
 	}
-	err := decode(data, &only)
+	err := checkShape(data)
+	if err == nil {
+		err = decode(data, &only)
+	}
 	if only.Version > Version {
 		return fmt.Errorf("the record has format %d and this ensue reads up to %d; %w", only.Version, Version, ErrNewer)
 	}

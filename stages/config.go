@@ -32,7 +32,9 @@ type Config struct {
 	Rules     []string      `yaml:"rules" doc:"Files of declared rules, or sets that ensue kb sets lists, as a list or with commas."`
 	Device    string        `yaml:"device" doc:"Where the models run: cpu, cuda, or auto, which takes a GPU if one works. Empty is auto."`
 	Kafka     KafkaConfig   `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
+	Source    SourceConfig  `yaml:"source" doc:"What is read, and how."`
 	Stages    []StageConfig `yaml:"stages" doc:"The stages. A file that lists any replaces them all."`
+	Sinks     []SinkConfig  `yaml:"sinks" doc:"Files and webhooks that predictions are sent to."`
 }
 
 // A KafkaConfig says where the topics are, and how to make them.
@@ -53,6 +55,8 @@ type StageConfig struct {
 	Batch   int    `yaml:"batch" min:"0" doc:"The most records in a batch. Zero is 8."`
 	// Options points to the kind's struct of options.
 	Options any `yaml:"options" doc:"The options of its kind."`
+	// sink is set if the stage stands for one.
+	sink *SinkConfig
 }
 
 // A mistake is one fault in a pipeline file.
@@ -106,11 +110,14 @@ func (c *Config) recordTypes() map[string]reflect.Type {
 	return types
 }
 
-// inOrder returns the stages, each after those that feed it, and then those
+// inOrder returns the stages and the sinks, each after those that feed it, and then those
 // that are in a loop or behind one.
 func (c *Config) inOrder() (ordered, looped []*StageConfig) {
 	for i := range c.Stages {
 		looped = append(looped, &c.Stages[i])
+	}
+	for i := range c.Sinks {
+		looped = append(looped, c.Sinks[i].stage())
 	}
 	for {
 		i := slices.IndexFunc(looped, func(s *StageConfig) bool {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -40,13 +41,19 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, what string) {
 	case v.Kind() == reflect.Struct:
 		d.fields(n, v, what)
 	case isList && n.Kind == yaml.ScalarNode:
-		*list = strings.Fields(strings.ReplaceAll(n.Value, ",", " "))
+		*list = nil
+		for item := range strings.SplitSeq(n.Value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				*list = append(*list, item)
+			}
+		}
 	case v.Kind() == reflect.Slice && n.Kind == yaml.SequenceNode:
 		v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
 		for i, item := range n.Content {
 			d.decode(item, v.Index(i), "an item of "+what)
 		}
-	case v.CanInt() && n.ShortTag() == "!!float", n.Decode(v.Addr().Interface()) != nil:
+	case v.CanInt() && n.ShortTag() == "!!float", v.Type() == reflect.TypeFor[time.Duration]() && n.ShortTag() == "!!int" && n.Value != "0",
+		n.Decode(v.Addr().Interface()) != nil:
 		d.fail(n.Line, "%s must be %s", what, describe(v.Type()))
 	}
 }

@@ -52,11 +52,12 @@ func (s *sink) take(messages []topics.Message) error {
 		}
 	}
 	for _, p := range predictions {
+		// A document that the input has twice is processed once, and printed twice.
 		n := s.awaited[sentAs(&p.Header)]
-		if s.awaited[sentAs(&p.Header)] = n - 1; n <= 1 {
-			delete(s.awaited, sentAs(&p.Header))
+		if delete(s.awaited, sentAs(&p.Header)); s.all && s.deliver != nil {
+			n = 1
 		}
-		if s.deliver != nil && (n > 0 || s.all) {
+		for range n {
 			if err := s.deliver(p); err != nil {
 				return err
 			}
@@ -65,19 +66,25 @@ func (s *sink) take(messages []topics.Message) error {
 	return nil
 }
 
-// admit reports whether a document must be sent. If not, its prediction is handed on at once.
-func (s *sink) admit(d *schemas.Header) (bool, error) {
+// admit reports whether a document must be sent. If its prediction is known, a finite run hands that on at once.
+func (s *sink) admit(d *schemas.Document) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	known, err := s.ledger.admit(d)
+	needed, known, err := s.ledger.admit(d, !s.all)
 	switch {
-	case err != nil || s.deliver == nil:
+	case err != nil || s.deliver == nil || s.all:
 	case known != nil:
 		err = s.deliver(known)
-	case !s.all:
-		s.awaited[sentAs(d)]++
+	default:
+		s.awaited[sentAs(&d.Header)]++
 	}
-	return known == nil && err == nil, err
+	return needed, err
+}
+
+func (s *sink) logged(docs []*schemas.Document) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ledger.logged(docs)
 }
 
 const (
@@ -106,7 +113,8 @@ func (r *run) feed(ctx context.Context, documents iter.Seq[schemas.Record]) erro
 		select {
 		case d, ok := <-queue:
 			if !ok {
-				return nil
+				// The sequence may have been cut short.
+				return ctx.Err()
 			}
 			for batch = append(batch, d); len(queue) > 0 && len(batch) < sendBatch; {
 				batch = append(batch, <-queue)
@@ -120,32 +128,33 @@ func (r *run) feed(ctx context.Context, documents iter.Seq[schemas.Record]) erro
 	}
 }
 
-// stamp returns a copy of an input to send, and its topic.
-func (r *run) stamp(original schemas.Record) (schemas.Record, string, error) {
+// stamp returns a copy of an input to send, the document in that copy, and its topic.
+func (r *run) stamp(original schemas.Record) (schemas.Record, *schemas.Document, string, error) {
 	switch in := original.(type) {
 	case *schemas.Document:
 		d := *in
 		d.Hash, d.Pipeline = d.Sum(), r.settings
-		return &d, documentsTopic, nil
+		return &d, &d, documentsTopic, nil
 	case *schemas.Annotation:
 		if !slices.ContainsFunc(r.config.Stages, func(s StageConfig) bool { return s.From == annotationsTopic }) {
-			return nil, "", fmt.Errorf("%s is an annotation, and no stage reads the topic %q", in.ID, annotationsTopic)
+			return nil, nil, "", fmt.Errorf("%s is an annotation, and no stage reads the topic %q", in.ID, annotationsTopic)
 		}
 		a := *in
 		a.Hash, a.Pipeline = cmp.Or(a.Hash, a.Sum()), r.settings
-		return &a, annotationsTopic, nil
+		return &a, &a.Document, annotationsTopic, nil
 	}
-	return nil, "", fmt.Errorf("a %T cannot be a run's input; give documents or annotations", original)
+	return nil, nil, "", fmt.Errorf("a %T cannot be a run's input; give documents or annotations", original)
 }
 
 func (r *run) send(ctx context.Context, batch []schemas.Record) error {
 	messages := map[string][]topics.Message{}
+	var docs []*schemas.Document
 	for _, original := range batch {
-		record, topic, err := r.stamp(original)
+		record, d, topic, err := r.stamp(original)
 		if err != nil {
 			return err
 		}
-		needed, err := r.sink.admit(record.Head())
+		needed, err := r.sink.admit(d)
 		if err != nil {
 			return err
 		} else if !needed {
@@ -155,7 +164,7 @@ func (r *run) send(ctx context.Context, batch []schemas.Record) error {
 		if err != nil {
 			return err
 		}
-		messages[topic] = append(messages[topic], m)
+		messages[topic], docs = append(messages[topic], m), append(docs, d)
 	}
 	if len(messages) == 0 {
 		return nil
@@ -166,9 +175,16 @@ func (r *run) send(ctx context.Context, batch []schemas.Record) error {
 			return err
 		}
 	}
+	if err := r.sink.logged(docs); err != nil {
+		return err
+	}
 	for {
 		var behind int64
 		for _, local := range r.runners {
+			// A webhook that is down must not keep news from being read.
+			if local.sink != nil {
+				continue
+			}
 			p, err := r.progress(ctx, local.StageConfig)
 			if err != nil {
 				return err

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -18,9 +19,13 @@ import (
 //	LOG/at      its place in the predictions topic
 //	LOG/p/ID    the latest prediction
 //	LOG/s/ID    the header of the last document sent from here
+//	LOG/k/ID    the sketch and the date of a document that is no duplicate
+//	LOG/b/BAND  the id of the latest such document with that band in its sketch
 type ledger struct {
 	db     *pebble.DB
 	prefix string
+	// run tells what this run has sent from what an earlier one may have lost.
+	run string
 }
 
 const ledgerFormat = 1
@@ -30,7 +35,7 @@ func openLedger(dir string, log topics.Log) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ledger{db, log.ID() + "/"}, nil
+	return &ledger{db, log.ID() + "/", rand.Text()}, nil
 }
 
 // place returns where to go on reading predictions. If the topic has been made
@@ -96,31 +101,66 @@ func (l *ledger) record(predictions []*schemas.Prediction, at []int64) error {
 	return batch.Commit(pebble.NoSync)
 }
 
-// admit returns the prediction of a document that has been processed as it
-// stands. Otherwise it notes the document as sent and, unless the source gave
-// it a revision, numbers it after the last one of its id that differs.
-func (l *ledger) admit(d *schemas.Header) (*schemas.Prediction, error) {
+// A sending is the header of a document as it was sent.
+type sending struct {
+	schemas.Header
+	Run string `json:"run"`
+	// Logged says that it is known to be on its topic.
+	Logged bool `json:"logged"`
+}
+
+// logged notes that some documents are on their topics.
+func (l *ledger) logged(docs []*schemas.Document) error {
+	for _, d := range docs {
+		var last sending
+		_, err := l.get(l.db, "s/"+d.ID, &last)
+		if last.Logged = true; err == nil && sentAs(&last.Header) == sentAs(&d.Header) {
+			err = l.put(l.db, "s/"+d.ID, &last)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// admit reports whether a document must be sent, and returns its prediction if it
+// has been processed as it stands. It marks a duplicate and, unless the source
+// gave a revision, numbers the document after the last one of its id that differs.
+//
+// What an earlier run sent, and has no prediction, may be a dead letter. So it is sent again if a prediction is awaited.
+func (l *ledger) admit(d *schemas.Document, awaited bool) (needed bool, known *schemas.Prediction, err error) {
 	var predicted schemas.Prediction
-	var last schemas.Header
+	var last sending
 	wasPredicted, predictedErr := l.get(l.db, "p/"+d.ID, &predicted)
 	wasSent, sentErr := l.get(l.db, "s/"+d.ID, &last)
 	if err := errors.Join(predictedErr, sentErr); err != nil {
-		return nil, err
+		return false, nil, err
 	}
 	if wasPredicted && (!wasSent || predicted.Revision > last.Revision) {
-		last = predicted.Header
+		last = sending{Header: predicted.Header}
 	}
 	same := func(h schemas.Header) bool { return h.Hash == d.Hash && h.Deleted == d.Deleted }
 	if d.Revision == 0 && (wasSent || wasPredicted) {
-		if d.Revision = last.Revision; !same(last) {
+		if d.Revision = last.Revision; !same(last.Header) {
 			d.Revision++
 		}
 	}
-	if wasPredicted && same(predicted.Header) && predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline {
-		return &predicted, nil
+	switch d.DuplicateOf = last.DuplicateOf; {
+	case wasPredicted && same(predicted.Header) && predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline:
+		return false, &predicted, nil
+	case (last.Run == l.run || last.Logged && !awaited) && same(last.Header) && sentAs(&last.Header) == sentAs(&d.Header):
+		return false, nil, nil
+	case wasSent && d.Revision < last.Revision:
+		return true, nil, nil
 	}
-	if wasSent && d.Revision < last.Revision {
-		return nil, nil
+	batch := l.db.NewBatch()
+	defer batch.Close()
+	if !same(last.Header) {
+		err = l.markDuplicate(d, batch)
 	}
-	return nil, l.put(l.db, "s/"+d.ID, d)
+	if err := errors.Join(err, l.put(batch, "s/"+d.ID, &sending{Header: d.Header, Run: l.run})); err != nil {
+		return false, nil, err
+	}
+	return true, nil, batch.Commit(pebble.NoSync)
 }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
 	"ensue/internal/device"
+	"ensue/internal/web"
 )
 
 // These name the two ends of a run, where stages are chosen.
@@ -75,8 +77,46 @@ func (c *Config) lint(d *decoder) {
 			d.fail(line(&s.To), "%s writes %s records, and the topic %q holds %s records", k.name, k.out.Name(), s.To, t.Name())
 		}
 	}
+	if err := c.Source.Check(); err != nil {
+		d.fail(d.lines[&c.Source], "%v", err)
+	}
+	c.lintSinks(d)
 	if _, looped := c.inOrder(); len(looped) > 0 {
 		d.fail(d.lines[looped[0]], "the stage %q is fed by a loop of topics; give each step a topic of its own", looped[0].Name)
+	}
+}
+
+func (c *Config) lintSinks(d *decoder) {
+	taken := map[string]bool{sourceName: true, sinkName: true}
+	for _, s := range c.Stages {
+		taken[s.Name] = true
+	}
+	files := map[string]bool{}
+	for i := range c.Sinks {
+		s := &c.Sinks[i]
+		line := func(field any) int { return cmp.Or(d.lines[field], d.lines[s]) }
+		if s.Name == "" || !legalName.MatchString(s.Name) {
+			d.fail(line(&s.Name), "the sink needs a name of letters, digits, dots, dashes and underscores")
+		} else if taken[s.Name] {
+			d.fail(line(&s.Name), "the name %q is taken; choose another", s.Name)
+		}
+		taken[s.Name] = true
+		file := filepath.Clean(s.JSONL + s.CSV)
+		switch _, err := web.Parse(s.Webhook); {
+		case len(slices.DeleteFunc([]string{s.JSONL, s.CSV, s.Webhook}, func(v string) bool { return v == "" })) != 1:
+			d.fail(line(s), "the sink needs exactly one of jsonl, csv and webhook")
+		case s.Webhook != "" && err != nil:
+			d.fail(line(&s.Webhook), "webhook must be an address that starts with http:// or https://")
+		case s.Webhook == "" && files[file]:
+			d.fail(line(s), "another sink writes %s; give each a file of its own", file)
+		}
+		files[file] = true
+		if p := s.When.Probability; !(0 <= p && p <= 1) {
+			d.fail(line(&s.When.Probability), "probability is from 0 to 1; write 5%% as 0.05")
+		}
+		if !slices.Contains([]string{"", "next", "missing"}, s.When.List) {
+			d.fail(line(&s.When.List), "list must be next or missing")
+		}
 	}
 }
 
@@ -100,7 +140,10 @@ func Reference() string {
 	b.WriteString("## Fields\n")
 	table("At the top:", reflect.ValueOf(Config{}), false)
 	table("Under `kafka`:", reflect.ValueOf(KafkaConfig{}), false)
+	table("Under `source`:", reflect.ValueOf(SourceConfig{}), false)
 	table("In each item of `stages`:", reflect.ValueOf(StageConfig{}), false)
+	table("In each item of `sinks`:", reflect.ValueOf(SinkConfig{}), false)
+	table("Under a sink's `when`:", reflect.ValueOf(Filter{}), false)
 	b.WriteString("\n## Kinds\n")
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		k := kinds[name]

@@ -75,7 +75,7 @@ func (p *Pipeline) Tail(ctx context.Context, topic string, o TailOptions, f func
 	c := cursor{log: p.log, topic: topic, apply: func(messages []topics.Message) error {
 		for _, m := range messages {
 			r := reflect.New(types[topic]).Interface().(schemas.Record)
-			if err := schemas.Unmarshal(m.Value, r); err != nil {
+			if err := decode(m, r); err != nil {
 				passOver(topic, m, err)
 			} else if err := f(r); err != nil {
 				return err

@@ -23,17 +23,28 @@ import (
 
 // RunOptions say what one process does.
 type RunOptions struct {
-	// Stages names those to run here. With none, all are. The name "source" runs
-	// none, and "sink" asks for the predictions of stages that run elsewhere.
+	// Stages names those to run here. With none, all are. The name "source" runs none.
+	// "sink" runs the sinks, and asks for the predictions of stages that run elsewhere.
 	Stages []string
-	// Input may be nil. A *schemas.Document in it goes to the topic "documents",
-	// and a whole *schemas.Annotation to "annotations". Each must pass Validate.
-	Input iter.Seq[schemas.Record]
+	// Source gives the input, and may be nil.
+	Source Source
 	// Follow keeps the run going after the input ends.
 	Follow bool
 	// Sink, if set, is given the prediction of each document of the input, or
 	// every new one if the run follows or has no input. Calls do not overlap.
 	Sink func(*schemas.Prediction) error
+}
+
+// A Source passes its records to send until they or ctx end. Send may be called from
+// several goroutines at once, and returns nil only when its records are durable.
+//
+// A *schemas.Document goes to the topic "documents", and a whole
+// *schemas.Annotation to "annotations". Each must pass Validate.
+type Source func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error
+
+// From returns a source that sends one sequence.
+func From(records iter.Seq[schemas.Record]) Source {
+	return func(_ context.Context, send func(iter.Seq[schemas.Record]) error) error { return send(records) }
 }
 
 // ErrDeadLetters is the error of a finite run in which some records failed and the rest went on.
@@ -67,13 +78,12 @@ func (p *Pipeline) Run(ctx context.Context, o RunOptions) (err error) {
 			err = errors.Join(err, c.Close())
 		}
 	}()
-	if err := r.open(ctx, o); err != nil {
-		return err
-	}
-
 	working, finish := context.WithCancel(ctx)
 	defer finish()
 	group, stop := errgroup.WithContext(working)
+	if err := r.open(stop, o); err != nil {
+		return err
+	}
 	context.AfterFunc(stop, func() { time.AfterFunc(drainTime, drop) })
 	cursors := r.cursors()
 	for _, c := range cursors {
@@ -84,8 +94,8 @@ func (p *Pipeline) Run(ctx context.Context, o RunOptions) (err error) {
 	}
 	finished := false
 	group.Go(func() (err error) {
-		if o.Input != nil {
-			err = r.feed(stop, o.Input)
+		if o.Source != nil {
+			err = o.Source(stop, func(records iter.Seq[schemas.Record]) error { return r.feed(stop, records) })
 		}
 		if err == nil && !o.Follow {
 			if err = r.await(stop); err == nil {
@@ -144,9 +154,17 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 	env := &Env{func() (*mine.Knowledge, error) { return r.Knowledge(ctx) }, r.config.Device}
 	remote, predicts, settings := slices.Contains(o.Stages, sinkName), false, sha256.New()
 	for _, s := range ordered {
+		local := len(o.Stages) == 0 || slices.Contains(o.Stages, s.Name)
+		if s.sink != nil {
+			if local || remote {
+				if err := r.openOutlet(ctx, s); err != nil {
+					return fmt.Errorf("start the sink %s: %w", s.Name, err)
+				}
+			}
+			continue
+		}
 		options, _ := json.Marshal(s.Options)
 		fmt.Fprintln(settings, s.Kind, s.From, s.To, string(options))
-		local := len(o.Stages) == 0 || slices.Contains(o.Stages, s.Name)
 		if local || remote {
 			r.awaited, predicts = append(r.awaited, s), predicts || s.To == predictionsTopic
 		}
@@ -180,15 +198,26 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 	return r.openSink(ctx, o)
 }
 
+func (r *run) openOutlet(ctx context.Context, s *StageConfig) error {
+	process, err := s.sink.open(ctx)
+	local := &runner{StageConfig: s, log: r.log, process: process, slots: make(chan struct{}, 1), dead: &r.dead}
+	// A new webhook must not be sent the alerts of the past.
+	if err == nil && s.sink.Webhook != "" {
+		local.start, err = rangesOf(ctx, r.log, s.From)
+	}
+	r.awaited, r.runners = append(r.awaited, s), append(r.runners, local)
+	return err
+}
+
 func (r *run) openSink(ctx context.Context, o RunOptions) error {
-	if o.Sink == nil && o.Input == nil {
+	if o.Sink == nil && o.Source == nil {
 		return nil
 	}
 	s := &sink{awaited: map[sent]int{}}
 	s.cursor, r.sink = cursor{log: r.log, topic: predictionsTopic, apply: s.take}, s
 	// What is already on the topic is not handed on.
-	defer func() { s.deliver, s.all = o.Sink, o.Follow || o.Input == nil }()
-	if o.Input == nil {
+	defer func() { s.deliver, s.all = o.Sink, o.Follow || o.Source == nil }()
+	if o.Source == nil {
 		return s.skip(ctx)
 	}
 	var err error

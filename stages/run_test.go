@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"iter"
 	"reflect"
 	"slices"
@@ -38,13 +39,13 @@ func init() {
 			}), nil
 		},
 	})
-	// join takes the two words of a text for a cause and its effect.
+	// join takes the first two words of a text for a cause and its effect.
 	Register(Kind[struct{}, *schemas.Document, *schemas.Pairs]{
 		Name: "join",
 		Open: func(*Env, struct{}) (Stage[*schemas.Document, *schemas.Pairs], error) {
 			return Each[*schemas.Document, *schemas.Pairs](func(d *schemas.Document) (*schemas.Pairs, error) {
-				cause, effect, _ := strings.Cut(d.Text, " ")
-				pair := schemas.Pair{Cause: schemas.Pattern{Predicate: cause}, Effect: schemas.Pattern{Predicate: effect}, Sentence: fmt.Sprintf("%x", d.ID)}
+				words := strings.Fields(d.Text + " no words")
+				pair := schemas.Pair{Cause: schemas.Pattern{Predicate: words[0]}, Effect: schemas.Pattern{Predicate: words[1]}, Sentence: fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(d.ID)))}
 				return &schemas.Pairs{Header: d.Header, Pairs: []schemas.Pair{pair}}, nil
 			}), nil
 		},
@@ -52,7 +53,7 @@ func init() {
 }
 
 type harness struct {
-	*testing.T
+	testing.TB
 	Config
 }
 
@@ -109,7 +110,7 @@ func (h harness) wantLag(messages int64, status string) {
 
 func stories(from, to int) iter.Seq[schemas.Record] {
 	return func(yield func(schemas.Record) bool) {
-		for i := from; i < to && yield(story(fmt.Sprint(i), fmt.Sprintf("cause%d effect%d", i%7, i%5))); i++ {
+		for i := from; i < to && yield(story(fmt.Sprint(i), fmt.Sprintf("cause%d effect%d %d", i%7, i%5, i))); i++ {
 		}
 	}
 }
@@ -120,9 +121,9 @@ func story(id, text string) *schemas.Document {
 
 func TestARerunAddsNothing(t *testing.T) {
 	onEachLog(t, func(h harness) {
-		first, err := h.run(h.Context(), RunOptions{Input: stories(0, 100)})
+		first, err := h.run(h.Context(), RunOptions{Source: From(stories(0, 100))})
 		h.check(err)
-		second, err := h.run(h.Context(), RunOptions{Input: stories(0, 100)})
+		second, err := h.run(h.Context(), RunOptions{Source: From(stories(0, 100))})
 		h.check(err)
 		if len(first) != 100 || !slices.Equal(first, second) || len(h.tail(documentsTopic)) != 100 || len(h.tail(predictionsTopic)) != 100 {
 			h.Errorf("got %d and then %d predictions, want the same 100, each once on its topic", len(first), len(second))
@@ -133,7 +134,7 @@ func TestARerunAddsNothing(t *testing.T) {
 func TestACorrectionReplacesItsDocument(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		for i, text := range []string{"dam leaks", "dam bursts", "dam leaks"} {
-			notes, err := h.run(h.Context(), RunOptions{Input: slices.Values([]schemas.Record{story("a", text), story("b", text), story("c", text)})})
+			notes, err := h.run(h.Context(), RunOptions{Source: From(slices.Values([]schemas.Record{story("a", text), story("b", text+" b"), story("c", text+" c")}))})
 			h.check(err)
 			h.with(func(p *Pipeline) {
 				k, err := p.Knowledge(h.Context())
@@ -157,7 +158,7 @@ func TestOneBadRecordDoesNotEndTheRun(t *testing.T) {
 			h.check(p.createTopics(h.Context()))
 			h.check(p.log.Append(h.Context(), documentsTopic, []topics.Message{{Key: []byte("junk"), Value: []byte("not msgpack")}}))
 		})
-		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Input: stories(0, 100)})
+		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 100))})
 		if len(notes) != 99 || !errors.Is(err, ErrDeadLetters) {
 			h.Errorf("got %d predictions and %v, want 99 and dead letters", len(notes), err)
 		}
@@ -184,7 +185,7 @@ func TestACommitNeverPassesUnfinishedWork(t *testing.T) {
 		ctx, signal := context.WithCancel(h.Context())
 		h.with(func(p *Pipeline) {
 			ended := make(chan error)
-			go func() { ended <- p.Run(ctx, RunOptions{Stages: []string{"echo"}, Input: stories(0, 10)}) }()
+			go func() { ended <- p.Run(ctx, RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 10))}) }()
 			for range 9 {
 				<-finished
 			}
@@ -220,13 +221,13 @@ func TestASlowStageHoldsBackTheReader(t *testing.T) {
 			done.Add(1)
 		})
 		h.Stages[0].Batch = 100
-		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Input: func(yield func(schemas.Record) bool) {
+		notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Source: From(func(yield func(schemas.Record) bool) {
 			for d := range stories(0, 3*mostBehind) {
 				if ahead.Store(max(ahead.Load(), read.Add(1)-done.Load())); !yield(d) {
 					return
 				}
 			}
-		}})
+		})})
 		if h.check(err); len(notes) != 3*mostBehind || ahead.Load() > mostBehind+3*sendBatch {
 			h.Errorf("got %d predictions, and the reader was %d ahead", len(notes), ahead.Load())
 		}
@@ -237,7 +238,7 @@ func TestLag(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		h.wantLag(0, "not started")
 		for i, status := range []string{"not started", "stopped"} {
-			_, err := h.run(h.Context(), RunOptions{Stages: []string{"source"}, Input: stories(40*i, 40*i+40)})
+			_, err := h.run(h.Context(), RunOptions{Stages: []string{"source"}, Source: From(stories(40*i, 40*i+40))})
 			h.check(err)
 			h.wantLag(40, status)
 			notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}})
@@ -259,9 +260,9 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 			})
 			return rules
 		}
-		alone := harness{h.T, h.Config}
+		alone := harness{h.TB, h.Config}
 		alone.Data, alone.Kafka.Brokers, h.Stages[1].Batch = h.TempDir(), nil, 20
-		_, err := alone.run(h.Context(), RunOptions{Stages: []string{"join"}, Input: stories(0, 1200)})
+		_, err := alone.run(h.Context(), RunOptions{Stages: []string{"join"}, Source: From(stories(0, 1200))})
 		h.check(err)
 
 		h.with(func(p *Pipeline) {
@@ -277,10 +278,10 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 			}
 			// The first starts before its topic exists.
 			start()
-			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Input: stories(0, 600)}))
+			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Source: From(stories(0, 600))}))
 			h.check((&run{Pipeline: p, awaited: []*StageConfig{&h.Stages[1]}}).await(ctx))
 			start()
-			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Input: stories(600, 1200)}))
+			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Source: From(stories(600, 1200))}))
 			h.check((&run{Pipeline: p, awaited: []*StageConfig{&h.Stages[1]}}).await(ctx))
 			stop()
 			workers.Wait()

@@ -31,13 +31,19 @@ type runner struct {
 	slots   chan struct{}
 	// dead counts dead letters.
 	dead *atomic.Int64
+	// start has the partitions whose ends a new group begins at. The rest are read whole.
+	start []topics.Range
 }
+
+// An unfinished is an error that is no fault of the records. It ends the run, and they are read again in the next.
+type unfinished struct{ error }
 
 type job struct {
 	in []topics.Message
 	// next is the offset to commit after it.
 	next      int64
 	out, dead []topics.Message
+	err       error
 	done      chan struct{}
 }
 
@@ -57,6 +63,13 @@ func (r *runner) run(stop, abort context.Context) error {
 		group, session := errgroup.WithContext(session)
 		for partition, offset := range s.Claims {
 			queue := make(chan *job, 2*cap(r.slots))
+			if offset == topics.NotCommitted && partition < len(r.start) {
+				// An empty job commits the place.
+				offset = r.start[partition].End
+				j := &job{next: offset, done: make(chan struct{})}
+				close(j.done)
+				queue <- j
+			}
 			group.Go(func() error { return r.write(session, abort, s, partition, queue) })
 			group.Go(func() error {
 				defer close(queue)
@@ -116,7 +129,15 @@ func (r *runner) write(session, abort context.Context, s topics.Session, partiti
 		if abort.Err() != nil {
 			return fmt.Errorf("%s did not finish its batch in time; it will be read again", r.Name)
 		}
+		if errors.Is(j.err, context.Canceled) {
+			return nil
+		} else if j.err != nil {
+			return fmt.Errorf("%s: %w", r.Name, j.err)
+		}
 		for topic, messages := range map[string][]topics.Message{r.To: j.out, deadLettersTopic: j.dead} {
+			if len(messages) == 0 {
+				continue
+			}
 			if err := retry(abort, "write "+topic, func() error { return r.log.Append(abort, topic, messages) }); err != nil {
 				return err
 			}
@@ -135,15 +156,17 @@ func (r *runner) write(session, abort context.Context, s topics.Session, partiti
 
 // do processes a batch, or else each of its messages alone.
 func (r *runner) do(ctx context.Context, partition int, j *job) {
+	var u unfinished
 	if len(j.in) > 1 {
-		if out, err := r.try(ctx, j.in); err == nil {
-			j.out = out
+		if out, err := r.try(ctx, j.in); err == nil || errors.As(err, &u) {
+			j.out, j.err = out, u.error
 			return
 		}
 	}
 	for m := range slices.Chunk(j.in, 1) {
 		out, err := r.try(ctx, m)
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || errors.As(err, &u) {
+			j.err = u.error
 			return
 		} else if err != nil {
 			j.dead = append(j.dead, r.deadLetter(m[0], partition, err))
@@ -159,11 +182,7 @@ func (r *runner) try(ctx context.Context, in []topics.Message) (out []topics.Mes
 			out, err = nil, fmt.Errorf("panic: %v", p)
 		}
 	}()
-	values := make([][]byte, len(in))
-	for i, m := range in {
-		values[i] = m.Value
-	}
-	records, err := r.process(ctx, values)
+	records, err := r.process(ctx, in)
 	if err != nil {
 		return nil, err
 	}
@@ -175,17 +194,6 @@ func (r *runner) try(ctx context.Context, in []topics.Message) (out []topics.Mes
 		out = append(out, m)
 	}
 	return out, nil
-}
-
-func encode(r schemas.Record) (topics.Message, error) {
-	value, err := schemas.Marshal(r)
-	switch id := r.Head().ID; {
-	case id == "" || len(id) > schemas.MaxField:
-		err = errors.New("the output has no id, or too long a one; copy the header of the input")
-	case len(value) > topics.MaxValue:
-		err = fmt.Errorf("the output has %d bytes and the limit is %d; split the document", len(value), topics.MaxValue)
-	}
-	return topics.Message{Key: []byte(r.Head().ID), Value: value}, err
 }
 
 func (r *runner) deadLetter(m topics.Message, partition int, reason error) topics.Message {

@@ -13,6 +13,7 @@ import (
 
 	"ensue/mine"
 	"ensue/schemas"
+	"ensue/stages/internal/topics"
 )
 
 // A Stage turns a batch of records into any number of records. In and Out are
@@ -71,7 +72,7 @@ type kind struct {
 	open    func(env *Env, options any) (stage any, process processor, err error)
 }
 
-type processor func(ctx context.Context, values [][]byte) ([]schemas.Record, error)
+type processor func(ctx context.Context, messages []topics.Message) ([]schemas.Record, error)
 
 var kinds = map[string]*kind{}
 
@@ -91,11 +92,11 @@ func Register[Options any, In, Out schemas.Record](k Kind[Options, In, Out]) {
 }
 
 func erase[In, Out schemas.Record](stage Stage[In, Out]) processor {
-	return func(ctx context.Context, values [][]byte) ([]schemas.Record, error) {
-		in := make([]In, len(values))
-		for i, value := range values {
+	return func(ctx context.Context, messages []topics.Message) ([]schemas.Record, error) {
+		in := make([]In, len(messages))
+		for i, m := range messages {
 			in[i] = reflect.New(reflect.TypeFor[In]().Elem()).Interface().(In)
-			if err := schemas.Unmarshal(value, in[i]); err != nil {
+			if err := decode(m, in[i]); err != nil {
 				return nil, err
 			}
 		}

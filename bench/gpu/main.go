@@ -4,6 +4,7 @@
 package main
 
 import (
+	"context"
 	"bufio"
 	"cmp"
 	"flag"
@@ -16,7 +17,6 @@ import (
 
 	"ensue/abstract"
 	"ensue/internal/device"
-	"ensue/internal/input"
 	"ensue/internal/lexicon"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
@@ -24,6 +24,7 @@ import (
 	"ensue/internal/nn"
 	"ensue/internal/nn/cuda"
 	"ensue/internal/parse"
+	"ensue/internal/source"
 	"ensue/internal/text"
 	"ensue/mine"
 	"ensue/preprocess"
@@ -64,7 +65,7 @@ func must[T any](v T, err error) T {
 }
 
 func documents(names []string, most int) (docs []*schemas.Document) {
-	for r := range must(input.Open(names, os.Stdin)).Records() {
+	for r := range must(source.Open(names, source.Options{Stdin: os.Stdin})).Records(context.Background()) {
 		if d := must(r.Document, r.Err); d != nil {
 			docs = append(docs, d)
 		}

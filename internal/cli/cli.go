@@ -32,22 +32,24 @@ type app struct {
 	json, verbose bool
 	config, data  string
 	brokers       []string
+	source        *sourceFlags
 	// device is the flag, and once the settings are read, the one in force.
 	device string
 }
 
 // Run runs a command, and returns its exit status.
 func Run(ctx context.Context, p Process) int {
-	a := &app{Process: p, screen: newScreen(p.Stdout, p.Stderr)}
+	a := &app{Process: p, screen: newScreen(p.Stdout, p.Stderr), source: newSourceFlags()}
 	root := &cobra.Command{
 		Use:   "ensue",
 		Short: "Read news, and predict what happens next and what a report left out",
 		Long: `ensue reads English news, turns it into events, mines which events cause which,
 and predicts what happens next and what a report left out.
 
-An INPUT is a text file, a JSON Lines file of {"id","text"} objects, either one
-in gzip or zstd, a folder of them, or - for standard input.`,
-		Example: "  ensue predict story.txt\n  ensue run news.jsonl.zst --json\n  ensue kb query crash",
+An INPUT is a file, a folder, the address of a feed, or - for standard input. A file
+may be text, JSON, CSV, HTML, Markdown, a feed, OPML, NITF or WARC, and may be in
+tar, zip, gzip or zstd.`,
+		Example: "  ensue predict story.txt\n  ensue run news.jsonl.zst --json\n  ensue run --follow https://news.example/rss\n  ensue kb query crash",
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(c *cobra.Command, _ []string) error { return a.start(c) },
 	}
@@ -59,7 +61,8 @@ in gzip or zstd, a folder of them, or - for standard input.`,
 	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
 	flags.StringVar(&a.device, "device", "", "where the models run: cpu, cuda, or auto, which takes a GPU if one works (default auto)")
 	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(), a.similarCommand(),
-		a.tailCommand(), a.lagCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
+		a.tailCommand(), a.lagCommand(), a.feedsCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
+	a.source.addTo(root)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, c.CommandPath()+" --help")
 	})
@@ -69,6 +72,9 @@ in gzip or zstd, a folder of them, or - for standard input.`,
 
 	err := root.ExecuteContext(ctx)
 	a.endBar()
+	if n := a.skipped.Load(); n > 0 {
+		a.notef("Set aside as not English: %d of the documents.", n)
+	}
 	if n := a.bad.Load(); err == nil && n > 0 {
 		err = fmt.Errorf("%d of the records could not be processed", n)
 	}

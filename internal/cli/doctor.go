@@ -16,6 +16,7 @@ import (
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/ensemble"
 	"ensue/internal/nn/kernel"
+	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -63,7 +64,7 @@ func (a *app) finding(object map[string]any, format string, args ...any) error {
 	if a.json {
 		return a.printJSON(object)
 	}
-	return a.print(plain(fmt.Sprintf(format, args...)) + "\n")
+	return a.print(safe.Line(fmt.Sprintf(format, args...)) + "\n")
 }
 
 func (a *app) listDevices() (gpu bool, err error) {

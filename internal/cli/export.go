@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/lexicon"
+	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages"
@@ -68,7 +69,7 @@ func (a *app) exportRules(format string, rules []*schemas.Rule, evidence [][]min
 				Sentences []mine.Evidence `json:"sentences,omitempty"`
 			}{rules[i], mine.Gloss(rules[i]), evidence[i]})
 		} else {
-			err = a.print(plain(mine.Format(rules[i])+"  # "+provenance(rules[i])) + "\n")
+			err = a.print(safe.Line(mine.Format(rules[i])+"  # "+provenance(rules[i])) + "\n")
 		}
 	}
 	return err
@@ -100,7 +101,7 @@ func rulesCSV(rules []*schemas.Rule) string {
 			r.Source, strconv.Itoa(r.Support), strconv.Itoa(r.Reverse), strings.Join(r.Connectives, "; "), strings.Join(r.Via, "; "), strings.Join(r.Like, "; "), r.Origin,
 		}
 		for i := range row {
-			row[i] = cell(row[i])
+			row[i] = safe.Cell(row[i])
 		}
 		rows = append(rows, row)
 	}
@@ -110,17 +111,9 @@ func rulesCSV(rules []*schemas.Rule) string {
 	return b.String()
 }
 
-// cell returns text that a spreadsheet will not take for a formula.
-func cell(text string) string {
-	if text = plain(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
-}
-
 func rulesDot(rules []*schemas.Rule) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
-	quote := func(text string) string { return `"` + escape.Replace(plain(text)) + `"` }
+	quote := func(text string) string { return `"` + escape.Replace(safe.Line(text)) + `"` }
 	var b strings.Builder
 	b.WriteString("digraph rules {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n")
 	for _, r := range rules {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/safe"
 	"ensue/schemas"
 )
 
@@ -16,7 +17,7 @@ func (a *app) show(r schemas.Record) error {
 	}
 	var b strings.Builder
 	linef := func(format string, args ...any) {
-		b.WriteString(strings.TrimRight(plain(fmt.Sprintf(format, args...)), " ") + "\n")
+		b.WriteString(strings.TrimRight(safe.Line(fmt.Sprintf(format, args...)), " ") + "\n")
 	}
 	heading := func(title string) {
 		if title != "" {
@@ -24,6 +25,11 @@ func (a *app) show(r schemas.Record) error {
 		}
 		if linef("%s[%s]", title, r.Head().ID); r.Head().Deleted {
 			linef("  retracted")
+		} else if original := r.Head().DuplicateOf; original != "" {
+			linef("  duplicate of %s", original)
+		}
+		if _, noted := r.(*schemas.Prediction); r.Head().Skipped != "" && !noted {
+			linef("  set aside: %s", r.Head().Skipped)
 		}
 	}
 	switch r := r.(type) {

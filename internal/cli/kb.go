@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages"
@@ -56,8 +57,8 @@ func (a *app) kbStats(models *modelFlags) *cobra.Command {
 			if a.json {
 				return a.printJSON(s)
 			}
-			return a.print(fmt.Sprintf("documents  %d, and %d in the base\npairs      %d, and %d in the base\nrules      %d: %d mined, %d derived, %d declared\nversion    %s\n",
-				s.Documents, s.BaseDocuments, s.Pairs, s.BasePairs, s.Rules, s.Mined, s.Derived, s.Declared, plain(s.Version)))
+			return a.print(fmt.Sprintf("documents  %d, and %d in the base; besides, %d duplicates and %d set aside\npairs      %d, and %d in the base\nrules      %d: %d mined, %d derived, %d declared\nversion    %s\n",
+				s.Documents, s.BaseDocuments, s.Duplicates, s.Skipped, s.Pairs, s.BasePairs, s.Rules, s.Mined, s.Derived, s.Declared, safe.Line(s.Version)))
 		})
 	}}
 }
@@ -111,7 +112,7 @@ func (a *app) declare(ctx context.Context, p *stages.Pipeline, name string, file
 	if a.json {
 		return a.printJSON(map[string]any{"file": name, "rules": len(file.Rules)})
 	}
-	return a.print(fmt.Sprintf("%s: %d rules in force\n", plain(name), len(file.Rules)))
+	return a.print(fmt.Sprintf("%s: %d rules in force\n", safe.Line(name), len(file.Rules)))
 }
 
 func (a *app) kbSets() *cobra.Command {

@@ -9,6 +9,7 @@ import (
 
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
+	"ensue/internal/safe"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
@@ -48,10 +49,10 @@ func (a *app) showCard(source string, file []byte) error {
 			bundle.Card
 		}{b.Name, b.Kind, source, len(file), b.Card})
 	}
-	text := plain(fmt.Sprintf("%s  %s, %.1f MB", b.Name, source, float64(len(file))/1e6)) + "\n"
+	text := safe.Line(fmt.Sprintf("%s  %s, %.1f MB", b.Name, source, float64(len(file))/1e6)) + "\n"
 	row := func(name, value string) {
 		if value != "" {
-			text += fmt.Sprintf("  %-8s %s\n", name, plain(value))
+			text += fmt.Sprintf("  %-8s %s\n", name, safe.Line(value))
 		}
 	}
 	row("licence", b.Card.Licence)

@@ -12,6 +12,7 @@ import (
 	"ensue/infer"
 	"ensue/internal/eval"
 	"ensue/internal/input"
+	"ensue/internal/source"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -161,7 +162,11 @@ func (a *app) annotateCommand() *cobra.Command {
 			if _, err := models.settings(a); err != nil {
 				return err
 			}
-			in, err := a.openInput(args)
+			in, err := a.openInput(args, func(o *source.Options) {
+				if pretokenized {
+					o.Format = input.Text
+				}
+			})
 			if err != nil {
 				return err
 			}
@@ -169,7 +174,7 @@ func (a *app) annotateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if in.Plain = pretokenized; !pretokenized {
+			if !pretokenized {
 				return each(c.Context(), a, in, read, read.annotation, show)
 			}
 			annotator, err := read()

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/device"
+	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages"
@@ -85,9 +86,9 @@ func ruleTable(heading string, rules []*schemas.Rule, evidence [][]mine.Evidence
 	}
 	lines := []string{heading}
 	for i, r := range rules {
-		lines = append(lines, plain(fmt.Sprintf("  %-36s %s", mine.Sketch(r), provenance(r))))
+		lines = append(lines, safe.Line(fmt.Sprintf("  %-36s %s", mine.Sketch(r), provenance(r))))
 		for _, e := range evidence[i] {
-			lines = append(lines, plain(fmt.Sprintf("      %s  [%s]", shorten(e.Text, 300), e.ID)))
+			lines = append(lines, safe.Line(fmt.Sprintf("      %s  [%s]", shorten(e.Text, 300), e.ID)))
 		}
 	}
 	if total > len(rules) {

@@ -2,29 +2,18 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"sync/atomic"
 
 	"ensue/internal/device"
 	"ensue/internal/input"
+	"ensue/internal/source"
 	"ensue/schemas"
 )
 
-// openInput opens the named inputs, or standard input if there are none.
-func (a *app) openInput(names []string) (*input.Reader, error) {
-	if len(names) == 0 {
-		if isTerminal(a.Stdin) {
-			return nil, errors.New("name a file or a folder to read, or - to type the text")
-		}
-		names = []string{"-"}
-	}
-	return input.Open(names, a.Stdin)
-}
-
 // estimate guesses the number of records in an input from those read so far.
-func estimate(in *input.Reader, read int64) int {
+func estimate(in *source.Reader, read int64) int {
 	if in.Done() == 0 {
 		return 0
 	}
@@ -34,7 +23,7 @@ func estimate(in *input.Reader, read int64) int {
 // each does work for every record on all cores, and passes the results to emit
 // in the order of the input. A record that fails is reported, and the rest go on.
 // If annotator is set, short documents that come together are read together.
-func each[T any](ctx context.Context, a *app, in *input.Reader, annotator lazyAnnotator, work func(record) (T, error), emit func(T) error) error {
+func each[T any](ctx context.Context, a *app, in *source.Reader, annotator lazyAnnotator, work func(record) (T, error), emit func(T) error) error {
 	type job struct {
 		records []record
 		results []T
@@ -77,6 +66,9 @@ func each[T any](ctx context.Context, a *app, in *input.Reader, annotator lazyAn
 			}
 			<-j.done
 			for i, r := range j.records {
+				if result, ok := any(j.results[i]).(schemas.Record); ok && r.Err == nil {
+					a.noteSkipped(result.Head())
+				}
 				if r.Err != nil {
 					a.report(r.Place, r.Err)
 				} else if err := emit(j.results[i]); err != nil {
@@ -107,13 +99,13 @@ type record struct {
 }
 
 // batches groups short documents that are already waiting. It never waits for more.
-func batches(ctx context.Context, in *input.Reader, read *atomic.Int64) iter.Seq[[]record] {
+func batches(ctx context.Context, in *source.Reader, read *atomic.Int64) iter.Seq[[]record] {
 	const mostRecords, enoughText = 32, 3000
 	return func(yield func([]record) bool) {
 		waiting := make(chan input.Record, mostRecords)
 		go func() {
 			defer close(waiting)
-			for r := range in.Records() {
+			for r := range in.Records(ctx) {
 				read.Add(1)
 				select {
 				case waiting <- r:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ensue/internal/eval"
+	"ensue/internal/safe"
 )
 
 // A result is the scores of one task. The first is the headline.
@@ -19,7 +20,7 @@ func (a *app) showResult(r result) error {
 	if a.json {
 		return a.printJSON(r.object())
 	}
-	text := plain(strings.Join(strings.Fields(fmt.Sprintf("%s %s: %d items, %s %s", r.task, r.layer, r.items, r.data, r.model)), " ")) + "\n"
+	text := safe.Line(strings.Join(strings.Fields(fmt.Sprintf("%s %s: %d items, %s %s", r.task, r.layer, r.items, r.data, r.model)), " ")) + "\n"
 	width := 18
 	for _, f := range r.figures {
 		width = max(width, len(f.Measure))

@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"context"
+	"iter"
+	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"ensue/internal/input"
+	"ensue/internal/source"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -20,45 +24,60 @@ func (a *app) runCommand() *cobra.Command {
 the stages have caught up. The knowledge base in the data folder grows with each
 document. A document that has been processed is not processed again.
 
+With --follow it polls each feed, every five minutes unless --poll says otherwise,
+and reads files as they appear or change. It then prints only what is new.
+
 ` + probabilityNote,
 		RunE: func(c *cobra.Command, args []string) error {
 			config, err := models.settings(a)
 			if err != nil {
 				return err
 			}
-			var in *input.Reader
+			if len(args) == 0 && (len(o.Stages) == 0 || slices.Contains(o.Stages, "source")) {
+				args = config.Source.Inputs
+			}
+			var in *source.Reader
 			var read atomic.Int64
 			if len(args) > 0 || !o.Follow && len(o.Stages) == 0 {
-				if in, err = a.openInput(args); err != nil {
+				if in, err = a.openInput(args, func(s *source.Options) { s.Follow, s.State = o.Follow, feedsFolder(config) }); err != nil {
 					return err
 				}
-				annotator := lazily(a.device, models.annotator)
-				o.Input = func(yield func(schemas.Record) bool) {
-					for r := range in.Records() {
-						var next schemas.Record = r.Document
-						if r.Err == nil && r.Document == nil {
-							next, r.Err = annotator.annotation(record{Record: r})
-						}
-						if read.Add(1); r.Err != nil {
-							a.report(r.Place, r.Err)
-						} else if !yield(next) {
-							return
-						}
-					}
-				}
+				o.Source = a.sourceOf(in, lazily(a.device, models.annotator), &read)
 			}
 			done := 0
 			o.Sink = func(p *schemas.Prediction) error {
 				if done++; in != nil && !o.Follow {
 					defer a.progress("predictions", done, estimate(in, read.Load()))
 				}
+				a.noteSkipped(&p.Header)
 				return a.show(p)
 			}
 			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error { return p.Run(c.Context(), o) })
 		},
 	}
 	models.addLists(c.Flags())
-	c.Flags().BoolVarP(&o.Follow, "follow", "f", false, "keep running after the input ends, or with no input")
-	c.Flags().StringSliceVar(&o.Stages, "stage", nil, "run only the stages with these `names`; source only sends the input, and sink only prints")
+	c.Flags().BoolVarP(&o.Follow, "follow", "f", false, "keep running: poll feeds, watch files and folders, or serve the topics with no input")
+	c.Flags().StringSliceVar(&o.Stages, "stage", nil, "run only the stages with these `names`; source only sends the input, and sink only prints and runs the sinks")
 	return c
+}
+
+// sourceOf reports the bad records of an input, and hands the rest to a run.
+func (a *app) sourceOf(in *source.Reader, annotator lazyAnnotator, read *atomic.Int64) stages.Source {
+	return func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error {
+		return in.Run(ctx, func(records iter.Seq[input.Record]) error {
+			return send(func(yield func(schemas.Record) bool) {
+				for r := range records {
+					var next schemas.Record = r.Document
+					if r.Err == nil && r.Document == nil {
+						next, r.Err = annotator.annotation(record{Record: r})
+					}
+					if read.Add(1); r.Err != nil {
+						a.report(r.Place, r.Err)
+					} else if !yield(next) {
+						return
+					}
+				}
+			})
+		})
+	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -9,10 +8,12 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"ensue/internal/safe"
+	"ensue/schemas"
 )
 
 // A screen keeps results, messages and the progress bar out of each other's way.
@@ -22,8 +23,8 @@ type screen struct {
 	bar            *progressbar.ProgressBar
 	// since is when the work began, and logged when its progress was last written as a line.
 	since, logged time.Time
-	// bad counts the records that have been reported.
-	bad atomic.Int64
+	// bad counts the records that have been reported, and skipped the documents that were set aside.
+	bad, skipped atomic.Int64
 }
 
 func newScreen(stdout, stderr io.Writer) *screen {
@@ -33,19 +34,6 @@ func newScreen(stdout, stderr io.Writer) *screen {
 func isTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
-}
-
-// plain makes a user's text safe for one line of a terminal.
-func plain(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
 }
 
 func (s *screen) write(w io.Writer, text []byte) (int, error) {
@@ -64,24 +52,28 @@ func (s *screen) print(text string) error {
 }
 
 func (s *screen) printJSON(v any) error {
-	var b strings.Builder
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	if err := e.Encode(v); err != nil {
-		return err
+	line, err := safe.JSON(v)
+	if err == nil {
+		_, err = s.write(s.stdout, line)
 	}
-	return s.print(b.String())
+	return err
 }
 
 // notef writes a line for the user that is not a result.
 func (s *screen) notef(format string, args ...any) {
-	_, _ = s.write(s.stderr, []byte(plain(fmt.Sprintf(format, args...))+"\n"))
+	_, _ = s.write(s.stderr, []byte(safe.Line(fmt.Sprintf(format, args...))+"\n"))
 }
 
 // report tells of a bad record. The command goes on, and fails at its end.
 func (s *screen) report(place string, err error) {
 	s.bad.Add(1)
 	s.notef("ensue: %s: %v", place, err)
+}
+
+func (s *screen) noteSkipped(h *schemas.Header) {
+	if h.Skipped != "" {
+		s.skipped.Add(1)
+	}
 }
 
 type writerFunc func([]byte) (int, error)

@@ -31,7 +31,9 @@ func (a *app) settings() (c stages.Config, err error) {
 	}
 	c.Device = cmp.Or(a.device, c.Device)
 	a.device = c.Device
-	return c, nil
+	err = a.source.override(&c.Source)
+	a.source.inForce = new(c.Source)
+	return c, err
 }
 
 // withPipeline opens the log for the time of f.

@@ -14,6 +14,7 @@ import (
 	"ensue/internal/device"
 	"ensue/internal/eval"
 	"ensue/internal/model/similar"
+	"ensue/internal/safe"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -86,7 +87,7 @@ func (a *app) showMatches(matches []similar.Match) (err error) {
 		if err == nil && a.json {
 			err = a.printJSON(m)
 		} else if err == nil {
-			err = a.print(plain(fmt.Sprintf("%.2f  %s  [%s]", m.Score, m.Text, m.ID)) + "\n" + plain("      "+shorten(m.Sentence, 300)) + "\n")
+			err = a.print(safe.Line(fmt.Sprintf("%.2f  %s  [%s]", m.Score, m.Text, m.ID)) + "\n" + safe.Line("      "+shorten(m.Sentence, 300)) + "\n")
 		}
 	}
 	return err

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -42,14 +41,15 @@ type conll struct {
 
 var beginning = regexp.MustCompile(`^#begin document \(?(.*?)\)?(?:; *part +0*(\d+))?$`)
 
-// readCoNLL reads the documents of a CoNLL-2012 file. A part after the first has its number in its id.
-func readCoNLL(name string, in *bufio.Reader, yield func(Record) bool) error {
+// conll reads the documents of a CoNLL-2012 file. A part after the first has its number in its id.
+func (s stream) conll() error {
+	name := s.Name
 	d := &conll{line: 1}
 	d.ID = name
 	for n := 1; ; n++ {
-		data, _, err := readLine(in)
+		data, _, err := readLine(s.in)
 		if err != nil && !errors.Is(err, io.EOF) {
-			return fmt.Errorf("line %d and the rest cannot be read: %w", n, err)
+			return restLost(n, err)
 		}
 		line := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 		if strings.Contains(line, "\r") {
@@ -64,8 +64,10 @@ func readCoNLL(name string, in *bufio.Reader, yield func(Record) bool) error {
 			d.endSentence()
 		}
 		if ends {
-			if (d.begun || d.Sentences != nil || d.err != nil) && !yield(d.record(name)) {
-				return errStopped
+			if d.begun || d.Sentences != nil || d.err != nil {
+				if err := s.emit(d.record(name)); err != nil {
+					return err
+				}
 			}
 			d = &conll{line: n, begun: begins != nil}
 			d.ID = fmt.Sprintf("%s:%d", name, n)

@@ -20,9 +20,8 @@ d 1 0 She     PRP * -      -  - - *        (4)|(9)
 
 func TestCoNLL(t *testing.T) {
 	for name, file := range map[string]string{"clean": conllSample, "windows": "\ufeff" + strings.NewReplacer("\n", "\r\n", " - ", "\t-\t").Replace(conllSample)} {
-		r, _ := Open([]string{"-"}, strings.NewReader(file))
 		var got []string
-		for record := range r.Records() {
+		for record := range (Options{}).Read(Origin{Name: Stdin}, strings.NewReader(file)) {
 			a := record.Annotation
 			got = append(got, fmt.Sprintf("%v %v %s %q %v %v %v", record.Err, a.Validate(), a.ID, a.Text, a.Names, a.Predicates, a.Entities))
 		}
@@ -48,8 +47,8 @@ func TestAMalformedSpanIsRefusedWithItsLine(t *testing.T) {
 	}
 
 	files := map[string]string{"cr.conll": strings.ReplaceAll(conllSample, "\n", "\r"), "empty.conll": "#begin document (a)\n#end document\n"}
-	expect(t, read(t, files, `[{"text": "x"}]`, "cr.conll", "empty.conll", "-"),
-		"cr.conll: line 1 has a carriage return", "empty.conll:1: the document has no words", "stdin: it is not one JSON object a line")
+	expect(t, read(t, files, "", "cr.conll", "empty.conll"),
+		"cr.conll: line 1 has a carriage return", "empty.conll:1: the document has no words")
 
 	const tokens = `{"id": 7, "text": "Café shut", "sentences": [{"tokens": [{"start": 0, "end": 5}, {"start": 6, "end": 10}]}]`
 	file := strings.Join([]string{

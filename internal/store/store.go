@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/bloom"
 )
 
 const formatKey = "format"
@@ -17,11 +18,14 @@ const formatKey = "format"
 // Open opens or makes the database in a folder. It refuses one whose format
 // is later than the given one.
 func Open(dir string, format int, readOnly bool) (*pebble.DB, error) {
-	db, err := pebble.Open(dir, &pebble.Options{
+	o := &pebble.Options{
 		Logger: logger{}, ReadOnly: readOnly,
 		// Fixed, so that a newer pebble does not change the folder unasked.
 		FormatMajorVersion: pebble.FormatColumnarBlocks,
-	})
+	}
+	// Most keys that are asked for are those of new documents, and are not there.
+	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	db, err := pebble.Open(dir, o)
 	if errors.Is(err, syscall.EAGAIN) {
 		return nil, fmt.Errorf("%s is in use by another ensue; stop that one, or choose another folder with --data", dir)
 	} else if err != nil {

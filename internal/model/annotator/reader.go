@@ -105,3 +105,6 @@ func (r *Reader) cut(sentences []*parse.Sentence, recase func(sentence, word int
 	}
 	return in
 }
+
+// English reports whether a text may be in the language of the vocabulary.
+func (r *Reader) English(text string) bool { return r.pieces.English(text) }
