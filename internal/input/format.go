@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"mime"
 	"net/url"
 	"path"
@@ -95,6 +96,9 @@ func (s stream) records() error {
 			return errors.New("it is not a feed; if it is something else, name that with --input-format")
 		}
 	}
+	if _, err := s.in.Peek(1); errors.Is(err, io.EOF) && format != Text && format != jsonFormat {
+		return errors.New("the file is empty")
+	}
 	switch format {
 	case jsonFormat:
 		return s.json()
@@ -172,7 +176,7 @@ func (s stream) sniff() string {
 		return jsonFormat
 	case startsWith(s.in, "#begindocument"):
 		return conllFormat
-	case (named == "" || named == Text) && s.startsWithHeader():
+	case (named == "" || named == Text) && (s.Delimiter != "" || s.startsWithHeader()):
 		return csvFormat
 	}
 	return cmp.Or(named, Text)

@@ -73,7 +73,8 @@ var samples = map[string][]string{
 	"api.json": {"{\n \"description\": \"Top news\", \"articles\": [{\"id\": 1, \"body\": \"Café shut.\", \"publishedAt\": 1772546400}]}", "1||Café shut.|2026-03-03T14:00:00Z|"},
 	"a.csv": {"Article\n\nID;Date;Headline;Text;Link\n1;3 March 2026;T;\"Café shut; \"\"sad\"\",\nshe said.\";u\n;;;;\n2.0;; \"No\" vote ;He said \"no\".\n",
 		"1|T|Café shut; \"sad\",\nshe said.|2026-03-03|u", `2|"No" vote|He said "no".||`},
-	"table.txt": {"id\ttext\n1\t\"We will march, Café owners said.\n2\t\"Go,\" he said.\n", `1||"We will march, Café owners said.||`, `2||"Go," he said.||`},
+	"table.txt":  {"id\ttext\n1\t\"We will march, Café owners said.\n2\t\"Go,\" he said.\n", `1||"We will march, Café owners said.||`, `2||"Go," he said.||`},
+	"pandas.tsv": {"\tid\ttext\t\n0\t1\tCafé shut.\t\n", "1||Café shut.||"},
 	"a.md": {"---\ndate: 2026-03-03\n---\n# Café *shuts*\n\nIt [shut](http://x.example)\ntoday. ![a photo](p.png)\n\n```\ncode\n```\n",
 		"a.md|Café shuts|Café shuts\n\nIt shut today.|2026-03-03|"},
 	"a.html": {`<!DOCTYPE html><title>Café shuts its doors for good | Kalda Post</title><link rel="canonical" href="https://post.example/1">
@@ -100,6 +101,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"clean": func(s string) string { return s },
 		"bom":   func(s string) string { return "\ufeff" + s },
 		"crlf":  strings.NewReplacer("\n", "\r\n").Replace,
+		"cr":    strings.NewReplacer("\n", "\r").Replace,
 		"gzip":  gzipped,
 		"zstd":  func(s string) string { return string(z.EncodeAll([]byte(s), nil)) },
 		"utf-16": func(s string) string {

@@ -51,11 +51,16 @@ func (s stream) lines() error {
 			return restLost(n, err)
 		}
 		var stop error
-		// Files that were joined may each have had a byte-order mark.
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); long {
-			stop = s.emit(Record{Place: fmt.Sprintf("%s:%d", s.Name, n), Err: tooLarge("the line", maxLine)})
-		} else if len(line) > 0 {
-			stop = s.value(fmt.Sprintf("%s:%d", s.Name, n), line, 0)
+		if long {
+			line, stop = nil, s.emit(Record{Place: fmt.Sprintf("%s:%d", s.Name, n), Err: tooLarge("the line", maxLine)})
+		}
+		// A file whose lines end in \r alone comes as one.
+		for rest := bytes.TrimRight(line, spaces); len(rest) > 0 && stop == nil; n += min(len(rest), 1) {
+			line, rest, _ = bytes.Cut(rest, []byte("\r"))
+			// Files that were joined may each have had a byte-order mark.
+			if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+				stop = s.value(fmt.Sprintf("%s:%d", s.Name, n), line, 0)
+			}
 		}
 		if stop != nil || err != nil {
 			return stop

@@ -56,7 +56,7 @@ func unmark(s string) (string, error) {
 	if hasTags(s) {
 		return fromHTML(s)
 	}
-	return strings.TrimSpace(lineEnds.Replace(s)), nil
+	return strings.TrimSpace(strings.ReplaceAll(lineEnds.Replace(s), "\u00a0", " ")), nil
 }
 
 // oneLine returns a title without its markup.

@@ -59,15 +59,16 @@ func (o Options) findHeader(head []byte, rows int) (best header) {
 // startsWithHeader tells a table from a text, when its name does not.
 func (s stream) startsWithHeader() bool {
 	line, _ := firstLine(s.in)
-	return s.findHeader(line, 1).known > 1 || s.Delimiter != ""
+	return s.findHeader(line, 1).known > 1
 }
 
 // table reads CSV or TSV.
 func (s stream) table() error {
-	head, _ := firstLine(s.in)
-	if s.findHeader(head, 1).known < 2 {
-		head, _ = s.in.Peek(headSize)
+	// A header on the first line is enough, since a pipe may be slow to give more.
+	if !s.startsWithHeader() {
+		_, _ = s.in.Peek(headSize)
 	}
+	head, _ := s.in.Peek(s.in.Buffered())
 	h := s.findHeader(head, mostPreamble)
 	if err := s.checkHeader(h, head); err != nil {
 		return err
@@ -109,10 +110,8 @@ func (s stream) table() error {
 func (s stream) checkHeader(h header, head []byte) error {
 	first, _, _ := strings.Cut(lineEnds.Replace(strings.TrimSpace(string(head))), "\n")
 	switch {
-	case bytes.IndexByte(head, 0) >= 0:
+	case strings.ContainsRune(first, 0):
 		return errBinary
-	case first == "":
-		return errors.New("the file is empty")
 	case h.known == 0 && s.TextField == "":
 		return fmt.Errorf("no header names a column of text, and the first row is %.100q; name the column with --text-field, or the delimiter with --delimiter", first)
 	}
