@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"log/slog"
 	"strings"
 	"time"
 	"unicode"
@@ -87,11 +88,15 @@ func (l *ledger) bandKey(s sketch, band int) []byte {
 
 // markDuplicate sets what a document is a copy of, or else notes it as an original.
 // An original stays one, even when it is corrected or retracted, since its copies are known by it.
-func (l *ledger) markDuplicate(d *schemas.Document, batch *pebble.Batch) error {
+func (l *ledger) markDuplicate(d *schemas.Document, batch *pebble.Batch, twiceInInput bool) error {
 	s, key := sketchOf(d.Text), []byte(l.prefix+"k/"+d.ID)
 	own, err := store.Get(l.db, key)
 	if d.DuplicateOf = ""; s == nil || d.Deleted || err != nil {
 		return err
+	}
+	if twiceInInput && own != nil && s.shared(own) < 0.05 && !l.clashed {
+		l.clashed = true
+		slog.Warn("a text replaces a very different one with the same id; if ids are only row numbers, name another field with --id-field", "id", d.ID)
 	}
 	best, tried := leastShared, map[string]bool{"": true}
 	for band := 0; band < bands && own == nil; band++ {

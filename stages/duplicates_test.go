@@ -63,3 +63,17 @@ func TestAnotherProgramWritesDocuments(t *testing.T) {
 		})
 	})
 }
+
+func TestAFileWithItsOwnCorrectionsCanBeReadAgain(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		gone := story("b", "")
+		gone.Deleted = true
+		file := []schemas.Record{story("a", "dam leaks"), story("b", "ferry sinks"), story("a", "dam bursts"), gone, story("a", "dam leaks")}
+		for _, lines := range []int{2, 4, 4, 5, 5} {
+			notes, err := h.run(h.Context(), RunOptions{Source: From(slices.Values(file[:lines]))})
+			if h.check(err); len(h.tail(documentsTopic)) != lines || !slices.Contains(notes, map[bool]string{true: "dam bursts", false: "dam leaks"}[lines == 4]) {
+				h.Errorf("after %d lines the topic has %d, and the run printed %q", lines, len(h.tail(documentsTopic)), notes)
+			}
+		}
+	})
+}

@@ -3,6 +3,7 @@ package stages
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"iter"
 	"slices"
@@ -67,10 +68,10 @@ func (s *sink) take(messages []topics.Message) error {
 }
 
 // admit reports whether a document must be sent. If its prediction is known, a finite run hands that on at once.
-func (s *sink) admit(d *schemas.Document) (bool, error) {
+func (s *sink) admit(d *schemas.Document, input string) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	needed, known, err := s.ledger.admit(d, !s.all)
+	needed, known, err := s.ledger.admit(d, input, !s.all)
 	switch {
 	case err != nil || s.deliver == nil || s.all:
 	case known != nil:
@@ -97,7 +98,7 @@ const (
 // feed sends documents until they or ctx end.
 func (r *run) feed(ctx context.Context, documents iter.Seq[schemas.Record]) error {
 	// The input may block for long, and what it has given must not wait for more.
-	queue := make(chan schemas.Record, sendBatch)
+	queue, input := make(chan schemas.Record, sendBatch), rand.Text()
 	go func() {
 		defer close(queue)
 		for d := range documents {
@@ -122,7 +123,7 @@ func (r *run) feed(ctx context.Context, documents iter.Seq[schemas.Record]) erro
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if err := r.send(ctx, batch); err != nil {
+		if err := r.send(ctx, input, batch); err != nil {
 			return err
 		}
 	}
@@ -146,7 +147,7 @@ func (r *run) stamp(original schemas.Record) (schemas.Record, *schemas.Document,
 	return nil, nil, "", fmt.Errorf("a %T cannot be a run's input; give documents or annotations", original)
 }
 
-func (r *run) send(ctx context.Context, batch []schemas.Record) error {
+func (r *run) send(ctx context.Context, input string, batch []schemas.Record) error {
 	messages := map[string][]topics.Message{}
 	var docs []*schemas.Document
 	for _, original := range batch {
@@ -154,7 +155,7 @@ func (r *run) send(ctx context.Context, batch []schemas.Record) error {
 		if err != nil {
 			return err
 		}
-		needed, err := r.sink.admit(d)
+		needed, err := r.sink.admit(d, input)
 		if err != nil {
 			return err
 		} else if !needed {

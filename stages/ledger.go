@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/vmihailenco/msgpack/v5"
@@ -26,6 +27,8 @@ type ledger struct {
 	prefix string
 	// run tells what this run has sent from what an earlier one may have lost.
 	run string
+	// clashed says that the user has been warned of an id that is used twice.
+	clashed bool
 }
 
 const ledgerFormat = 1
@@ -35,7 +38,7 @@ func openLedger(dir string, log topics.Log) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ledger{db, log.ID() + "/", rand.Text()}, nil
+	return &ledger{db: db, prefix: log.ID() + "/", run: rand.Text()}, nil
 }
 
 // place returns where to go on reading predictions. If the topic has been made
@@ -107,6 +110,11 @@ type sending struct {
 	Run string `json:"run"`
 	// Logged says that it is known to be on its topic.
 	Logged bool `json:"logged"`
+	// Versions has those that one input gave in turn, as a file that is appended to does.
+	// Input names its latest reading, which has come to so many of them.
+	Versions []string `json:"versions"`
+	Input    string   `json:"input"`
+	Read     int      `json:"read"`
 }
 
 // logged notes that some documents are on their topics.
@@ -124,12 +132,34 @@ func (l *ledger) logged(docs []*schemas.Document) error {
 	return nil
 }
 
-// admit reports whether a document must be sent, and returns its prediction if it
-// has been processed as it stands. It marks a duplicate and, unless the source
+// mostVersions bounds the Versions of a sending.
+const mostVersions = 256
+
+// reread moves on through the versions of an id that its input had when it was last
+// read, and reports whether a document is one of those that a later one replaced.
+func (s *sending) reread(d *schemas.Header, input string) bool {
+	if s.Input != input {
+		s.Input, s.Read = input, 0
+	}
+	version := fmt.Sprintf("%.8s%t%d", d.Hash, d.Deleted, d.Revision)
+	switch n := len(s.Versions); {
+	case s.Read < n && s.Versions[s.Read] == version:
+		s.Read++
+		return s.Read < n
+	case n == 0 || s.Versions[n-1] != version:
+		s.Versions = append(s.Versions[:min(s.Read, mostVersions)], version)
+	}
+	s.Read = len(s.Versions)
+	return false
+}
+
+// admit reports whether a document of an input must be sent, and returns its prediction
+// if it has been processed as it stands. It marks a duplicate and, unless the source
 // gave a revision, numbers the document after the last one of its id that differs.
 //
-// What an earlier run sent, and has no prediction, may be a dead letter. So it is sent again if a prediction is awaited.
-func (l *ledger) admit(d *schemas.Document, awaited bool) (needed bool, known *schemas.Prediction, err error) {
+// If its prediction is awaited, a document is also sent again after a change of the
+// pipeline, or when an earlier run sent it in vain.
+func (l *ledger) admit(d *schemas.Document, input string, awaited bool) (needed bool, known *schemas.Prediction, err error) {
 	var predicted schemas.Prediction
 	var last sending
 	wasPredicted, predictedErr := l.get(l.db, "p/"+d.ID, &predicted)
@@ -138,29 +168,33 @@ func (l *ledger) admit(d *schemas.Document, awaited bool) (needed bool, known *s
 		return false, nil, err
 	}
 	if wasPredicted && (!wasSent || predicted.Revision > last.Revision) {
-		last = sending{Header: predicted.Header}
+		last = sending{Header: predicted.Header, Logged: true}
 	}
+	replaced := last.reread(&d.Header, input)
 	same := func(h schemas.Header) bool { return h.Hash == d.Hash && h.Deleted == d.Deleted }
 	if d.Revision == 0 && (wasSent || wasPredicted) {
 		if d.Revision = last.Revision; !same(last.Header) {
 			d.Revision++
 		}
 	}
-	switch d.DuplicateOf = last.DuplicateOf; {
-	case wasPredicted && same(predicted.Header) && predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline:
-		return false, &predicted, nil
-	case (last.Run == l.run || last.Logged && !awaited) && same(last.Header) && sentAs(&last.Header) == sentAs(&d.Header):
-		return false, nil, nil
-	case wasSent && d.Revision < last.Revision:
-		return true, nil, nil
-	}
+	unchanged := same(last.Header) && last.Revision == d.Revision
 	batch := l.db.NewBatch()
 	defer batch.Close()
-	if !same(last.Header) {
-		err = l.markDuplicate(d, batch)
+	switch d.DuplicateOf = last.DuplicateOf; {
+	case replaced:
+	case wasPredicted && same(predicted.Header) && predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline:
+		known = &predicted
+	case unchanged && (last.Run == l.run || last.Logged && !awaited):
+	case d.Revision < last.Revision:
+		needed = awaited
+	default:
+		if !same(last.Header) {
+			err = l.markDuplicate(d, batch, last.Read > 1)
+		}
+		needed, last.Header, last.Run, last.Logged = true, d.Header, l.run, false
 	}
-	if err := errors.Join(err, l.put(batch, "s/"+d.ID, &sending{Header: d.Header, Run: l.run})); err != nil {
+	if err := errors.Join(err, l.put(batch, "s/"+d.ID, &last)); err != nil {
 		return false, nil, err
 	}
-	return true, nil, batch.Commit(pebble.NoSync)
+	return needed, known, batch.Commit(pebble.NoSync)
 }

@@ -52,7 +52,7 @@ func (w *webhook) insist(ctx context.Context, p *schemas.Prediction) error {
 		case err == nil:
 			w.down = false
 			return nil
-		case refused && refusal.Status < 500 && refusal.Status != http.StatusRequestTimeout && refusal.Status != http.StatusTooManyRequests:
+		case refused && !web.Passing(err):
 			return fmt.Errorf("post to the webhook: %w", err)
 		case attempt >= cmp.Or(w.Attempts, 7) || w.down && refusal.RetryAfter.IsZero():
 			w.down = true

@@ -32,7 +32,7 @@ func (a *app) settings() (c stages.Config, err error) {
 	c.Device = cmp.Or(a.device, c.Device)
 	a.device = c.Device
 	err = a.source.override(&c.Source)
-	a.source.inForce = new(c.Source)
+	a.source.inForce = new(c)
 	return c, err
 }
 

@@ -23,7 +23,7 @@ type sourceFlags struct {
 	set   *pflag.FlagSet
 	given stages.SourceConfig
 	// inForce is set once the settings are read.
-	inForce *stages.SourceConfig
+	inForce *stages.Config
 }
 
 func flagName(f reflect.StructField) string { return strings.ReplaceAll(f.Tag.Get("yaml"), "_", "-") }
@@ -73,14 +73,17 @@ func (a *app) sourceOptions() (source.Options, error) {
 			return source.Options{}, err
 		}
 	}
-	c := a.source.inForce
+	c, own := a.source.inForce.Source, []string{a.source.inForce.Data}
+	for _, sink := range a.source.inForce.Sinks {
+		own = append(own, sink.JSONL+sink.CSV)
+	}
 	return source.Options{
 		Options: input.Options{
 			Format: c.Format, Encoding: c.Encoding, Delimiter: c.Delimiter, DateOrder: c.DateOrder,
 			TextField: c.TextField, TitleField: c.TitleField, DateField: c.DateField, IDField: c.IDField, URLField: c.URLField,
 		},
 		Web:   web.Options{Timeout: c.Timeout, HostDelay: c.HostDelay, AllowPrivate: c.AllowPrivate},
-		Stdin: a.Stdin, Poll: c.Poll, Articles: c.Articles,
+		Stdin: a.Stdin, Poll: c.Poll, Articles: c.Articles, Own: own,
 	}, nil
 }
 

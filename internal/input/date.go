@@ -16,7 +16,7 @@ import (
 
 // zones has the hours from UTC of the names that news uses. Go would take them all for UTC.
 var zones = map[string]float64{
-	"UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3,
+	"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3,
 	"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8, "HST": -10,
 	"ADT": -3, "NST": -3.5, "NDT": -2.5, "BRT": -3, "WAT": 1, "CAT": 2, "SAST": 2, "EAT": 3, "PKT": 5, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9,
 	"AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
@@ -27,7 +27,7 @@ var (
 	yearOrMonth  = regexp.MustCompile(`^[12]\d{3}(-(0[1-9]|1[0-2]))?$`)
 	dayAndMonth  = regexp.MustCompile(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?`)
 	compact      = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d):?(\d\d)?`)
-	zoneName     = regexp.MustCompile(`\s\(?([A-Z]{2,5})\)?(\s\d{4})?$`)
+	zoneName     = regexp.MustCompile(`\s\(?([A-Z]{2,5}|Z)\)?(\s\d{4})?$`)
 	namedOffset  = regexp.MustCompile(`\s?(?:GMT|UTC)([-+])(\d\d?):?(\d\d)?(\s\(.*\))?$`)
 	hasOffset    = regexp.MustCompile(`:\d\d(\.\d+)?\s?[-+]\d\d:?\d\d`)
 	halfOfTheDay = strings.NewReplacer("a.m.", "AM", "p.m.", "PM", "Sept ", "Sep ", "Sept. ", "Sep ")

@@ -29,7 +29,7 @@ const (
 
 // commonNames has those of each role as key gives them, best first. Names with a slash between are as good as each other.
 var commonNames = [roles]string{
-	textRole: "text fulltext/articletext/maintext/bodytext/contenttext/storytext/plaintext body/content/article/articlebody/articlecontent/fullcontent " +
+	textRole: "text fulltext/articletext/maintext/bodytext/contenttext/storytext/plaintext body/content/article/articlebody/storybody/articlecontent/fullcontent " +
 		"bodyhtml/contenthtml/html description summary abstract",
 	titleRole: "title headline articletitle webtitle heading subject",
 	dateRole: "published publishedat publisheddate datepublished publishdate datepublish publicationdate webpublicationdate pubdate publishedon " +
@@ -102,6 +102,8 @@ var (
 	// Tools that hold numbers as floats write 17 as 17.0, and spreadsheets round long ones.
 	wholeFloat = regexp.MustCompile(`^(-?\d+)\.0$`)
 	rounded    = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d+$`)
+	// cutNotice ends a text that an API has shortened.
+	cutNotice = regexp.MustCompile(` \[\+\d+ chars\]$`)
 )
 
 // document takes the best field that is not empty for each role.
@@ -137,13 +139,16 @@ func (r *reading) document(place string, fields []field) (*schemas.Document, err
 		return nil, fmt.Errorf("the id %s has been rounded; save that column as text, or name another with --id-field", d.ID)
 	case best[textRole].name == "" && !d.Deleted:
 		return nil, errNoText
+	case best[textRole].rank >= meanings["description"].rank && len(d.Story) > len(d.Text) && strings.Contains(d.Story, " "):
+		return nil, fmt.Errorf(`both %q and %q could be the text; choose one with --text-field`, best[textRole].name, best[storyRole].name)
 	}
 	var err error
 	// Offsets count the bytes of a field named "text" as it was given.
-	if key(best[textRole].name) != "text" && hasTags(d.Text) {
-		if d.Text, err = fromHTML(d.Text); err != nil {
+	if key(best[textRole].name) != "text" {
+		if d.Text, err = unmark(d.Text); err != nil {
 			return nil, err
 		}
+		d.Title, d.Text = oneLine(d.Title), cutNotice.ReplaceAllString(d.Text, "")
 	}
 	d.Published, err = r.date(place, best[dateRole].value)
 	return d, err

@@ -70,17 +70,18 @@ var samples = map[string][]string{
 		"12345678901234567890||Café shut.||", "b|T|||"},
 	"array.json": {"[\n {\"ID\": 7.0, \"Headline\": \"T\",\n \"Article Body\": \"<p>Café shut.</p><p>It rained.\"},\n {\"_id\": \"b\", \"content\": [\"One.\", \"Two.\"], \"description\": \"x\"}\n]\n",
 		"7|T|Café shut.\n\nIt rained.||", "b||One.\n\nTwo.||"},
-	"api.json": {"{\n \"description\": \"Top news\", \"articles\": [{\"id\": 1, \"body\": \"Café shut.\", \"publishedAt\": 1772546400}]}", "1||Café shut.|2026-03-03T14:00:00Z|"},
+	"api.json": {"{\n \"description\": \"Top news\", \"articles\": [{\"id\": 1, \"body\": \"Caf&eacute; shut. [+20 chars]\", \"publishedAt\": 1772546400}]}", "1||Café shut.|2026-03-03T14:00:00Z|"},
 	"a.csv": {"Article\n\nID;Date;Headline;Text;Link\n1;3 March 2026;T;\"Café shut; \"\"sad\"\",\nshe said.\";u\n;;;;\n2.0;; \"No\" vote ;He said \"no\".\n",
 		"1|T|Café shut; \"sad\",\nshe said.|2026-03-03|u", `2|"No" vote|He said "no".||`},
 	"table.txt":  {"id\ttext\n1\t\"We will march, Café owners said.\n2\t\"Go,\" he said.\n", `1||"We will march, Café owners said.||`, `2||"Go," he said.||`},
 	"pandas.tsv": {"\tid\ttext\t\n0\t1\tCafé shut.\t\n", "1||Café shut.||"},
 	"a.md": {"---\ndate: 2026-03-03\n---\n# Café *shuts*\n\nIt [shut](http://x.example)\ntoday. ![a photo](p.png)\n\n```\ncode\n```\n",
 		"a.md|Café shuts|Café shuts\n\nIt shut today.|2026-03-03|"},
+	"hugo.md": {"+++\ntitle = \"Breaking: café\"\n+++\nIt shut.\n", "hugo.md|Breaking: café|It shut.||"},
 	"a.html": {`<!DOCTYPE html><title>Café shuts its doors for good | Kalda Post</title><link rel="canonical" href="https://post.example/1">
 <meta property="article:published_time" content="Tue, 03 Mar 2026 09:00:00 EST"><nav><a href="/">Home</a></nav><article><h1>Café shuts its doors for good</h1>
 <p>The café shut on Tuesday,
-after forty years.<script>track()</script></p><p class="photo-caption">The door.</p><p><a href="/2">Ten other cafés</a></p><p>Its owner &amp; cook retired.</p></article>`,
+after forty years.<script>track()</script></p><p class="photo-caption">The door.</p><p><a href="/2">Ten other cafés</a></p><p class="subscriber-only">Its owner &amp; cook retired.</p></article>`,
 		"a.html|Café shuts its doors for good|The café shut on Tuesday, after forty years.\n\nIts owner & cook retired.|2026-03-03T14:00:00Z|https://post.example/1"},
 	"rss.xml": {`<?xml version="1.0" encoding="utf-8"?>
 <rss version="2.0"><channel><link>https://post.example/</link><item><title>Café &amp;amp; bar</title><link>/1?utm_source=rss</link>
@@ -167,6 +168,9 @@ func TestDoubtNamesTheFlagThatSettlesIt(t *testing.T) {
 		{"a.html", "<p>The caf\xe9 shut.", "--encoding", Options{Encoding: "latin1"}, "a.html||The café shut."},
 		{"a.csv", "id,text,date\n1,x,01/02/2026", "--date-order", Options{DateOrder: "dmy"}, "1||x|2026-02-01"},
 		{"a.csv", "id,Story\n1,x", "--text-field", Options{TextField: "story"}, "1||x"},
+		{"a.csv", "ID,Type,Words\n1,Article,x", "--text-field", Options{TextField: "words"}, "1||x"},
+		{"a.csv", "id,summary,story\n1,x,It sank.", "--text-field", Options{TextField: "story"}, "1||It sank."},
+		{"a.json", `{"_id": {"$oid": "f"}, "text": "x"}`, "--id-field", Options{IDField: "_id.$OID"}, "f||x"},
 		{"a.csv", "id,body,content\n1,x,y", "--text-field", Options{TextField: "Content"}, "1||y"},
 		{"a.csv", "id~text\n1~x", "--delimiter", Options{Delimiter: "~"}, "1||x"},
 		{"a.csv", "id,n,text\n1.23E+17,5,x", "--id-field", Options{IDField: "n"}, "5||x"},
@@ -183,7 +187,7 @@ func TestDoubtNamesTheFlagThatSettlesIt(t *testing.T) {
 func TestDates(t *testing.T) {
 	for want, spellings := range map[string][]string{
 		"2026-03-13T14:00:00Z": {
-			"2026-03-13T14:00:00Z", "2026-03-13T09:00:00-05:00", "2026-03-13 14:00:00.250", "Fri, 13 Mar 2026 09:00:00 EST", "Fri, 13 Mar 2026 15:00 CET",
+			"2026-03-13T14:00:00Z", "2026-03-13T09:00:00-05:00", "2026-03-13 14:00:00.250", "Fri, 13 Mar 2026 09:00:00 EST", "Fri, 13 Mar 2026 15:00 CET", "Fri, 13 Mar 2026 14:00:00 Z",
 			"Fri, Mar 13 2026 02:00:00 PM", "March 13, 2026 at 10:00 a.m. EDT", "Fri Mar 13 06:00:00 PST 2026", "Fri Mar 13 2026 19:30:00 GMT+0530 (India Standard Time)",
 			"Fri, 13 Mar 2026 19:30:00 +0530 (IST)", "13 Mar 2026 16:00:00 GMT+2", "13/03/2026 14:00", "3/13/26 2:00 PM", "13.03.2026, 14:00", "20260313T140000Z", "1773410400", "1773410400000",
 		},

@@ -110,7 +110,11 @@ func (s stream) values() error {
 		case err != nil:
 			return fmt.Errorf("item %d and the rest cannot be read: %w", n, notJSON(err))
 		case raw != nil:
-			if err := s.value(fmt.Sprintf("%s, item %d", s.Name, n), raw, 0); err != nil {
+			place, depth := fmt.Sprintf("%s, item %d", s.Name, n), 1
+			if !listed && n == 1 {
+				place, depth = s.Name+":1", 0
+			}
+			if err := s.value(place, raw, depth); err != nil {
 				return err
 			}
 			n++
@@ -154,6 +158,10 @@ func (s stream) value(place string, raw []byte, depth int) error {
 				return s.value(place, o[name], depth+1)
 			}
 		}
+	}
+	// Servers tell of their errors in JSON too.
+	if e := s.extension(); s.Feed && depth == 0 && s.Format == "" && e != ".jsonl" && e != ".ndjson" {
+		return fmt.Errorf("it is neither a JSON Feed nor a list of documents: %.100q", raw)
 	}
 	return s.emit(r)
 }
@@ -206,7 +214,13 @@ func (o Options) fieldsIn(in object) (fields []field, err error) {
 		}
 		at, value := in, json.RawMessage(nil)
 		for step := range strings.SplitSeq(path, ".") {
-			value, at = at[step], nil
+			value = nil
+			for name, v := range at {
+				if strings.EqualFold(name, step) {
+					value = v
+				}
+			}
+			at = nil
 			// What is not an object has no fields, and leaves the value empty.
 			_ = json.Unmarshal(value, &at)
 		}
@@ -224,7 +238,11 @@ func (o Options) fieldsIn(in object) (fields []field, err error) {
 		case fits:
 			fields = append(fields, field{m, name, value})
 		case m.rank == 0:
-			return nil, fmt.Errorf("%q cannot be a JSON %s", name, cmp.Or(kind, "object or mixed list"))
+			err := fmt.Errorf("%q cannot be a JSON %s", name, cmp.Or(kind, "object or mixed list"))
+			if flags[m.role] != "" {
+				err = fmt.Errorf("%w; name another field with %s, or one inside it as in a.b", err, flags[m.role])
+			}
+			return nil, err
 		}
 	}
 	return fields, nil

@@ -10,13 +10,13 @@ import (
 	"github.com/yuin/goldmark"
 	mdextension "github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
-	"go.yaml.in/yaml/v4"
 
 	"ensue/schemas"
 )
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)^\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*\n`)
+	frontMatter = regexp.MustCompile(`(?s)^\s*(?:---|\+\+\+)\s*\n([\w-]+ *[:=].*?)\n(?:---|\+\+\+|\.\.\.)[ \t]*\n`)
+	frontField  = regexp.MustCompile(`(?m)^([\w-]+) *[:=](.*)`)
 	// The parser's time grows with the square of these.
 	deepMarkdown = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){100}`)
 	// The HTML is never shown, so what the author wrote in it may pass.
@@ -33,16 +33,17 @@ func (s stream) markdown() (*schemas.Document, error) {
 	}
 	fields := []field{{meaning{textRole, 0}, "text", ""}}
 	if m := frontMatter.FindStringSubmatch(source); m != nil {
-		var front map[string]yaml.Node
-		// A text may also start with a rule, and have another soon after.
-		if yaml.Load([]byte(m[1]), &front) == nil {
-			source = source[len(m[0]):]
-		}
-		for name, n := range front {
-			if is, ok := s.meaning(name); ok && is.role != textRole && n.ShortTag() != "!!null" {
-				fields = append(fields, field{is, name, n.Value})
+		// Only flat fields are wanted, and people write many that a parser of YAML or TOML would refuse.
+		for _, line := range frontField.FindAllStringSubmatch(m[1], -1) {
+			value := strings.TrimSpace(line[2])
+			if n := len(value); n > 1 && value[0] == value[n-1] && strings.ContainsAny(value[:1], `"'`) {
+				value = value[1 : n-1]
+			}
+			if is, ok := s.meaning(line[1]); ok && is.role != textRole {
+				fields = append(fields, field{is, line[1], value})
 			}
 		}
+		source = source[len(m[0]):]
 	}
 	d, err := s.document(s.Name, fields)
 	if err != nil {

@@ -25,7 +25,7 @@ var (
 	furniture = regexp.MustCompile(`(?i)^(the post .* (appeared first|first appeared) on .*|to read this article in full\b.*|(story continues (below|after)( this)? )?(advertisement|ad)|` +
 		`continue reading( below| the main story)?|share( this( \w+)?| on \w+)?|(related|read more|read also|see also|recommended)( \w+)?(:.*)?|\[[^\]]*\]|\PL*)\PL*$`)
 	// sidePiece is in the class of what stands beside a story.
-	sidePiece = regexp.MustCompile(`(?i)caption|credit|byline|newsletter|subscri|promo|gallery|advert|sponsor|social|shar(e|ing)|related|breadcrumb|timestamp|pagination`)
+	sidePiece = regexp.MustCompile(`(?i)caption|(\b|_)(credit|byline|newsletter|subscribe|promo|gallery|advert(isement)?|sponsor(ed)?|social|shar(e|ing)|related|breadcrumb|timestamp|pagination)s?(\b|_)`)
 )
 
 func hasTags(s string) bool { return tag.MatchString(s) }

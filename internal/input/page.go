@@ -97,7 +97,7 @@ func (s stream) page() (*schemas.Document, error) {
 func trimEdges(text, title string) string {
 	paragraphs := strings.Split(text, "\n\n")
 	isProse := func(p string) bool {
-		return p != title && (len(p) > 100 || strings.ContainsAny(p[max(0, len(p)-4):], ".?!:。"))
+		return p != title && (len(p) > 100 || strings.ContainsAny(p[max(0, len(p)-4):], `.?!:。"”’`))
 	}
 	first := slices.IndexFunc(paragraphs, isProse)
 	if first < 0 {

@@ -38,6 +38,7 @@ func (o Options) findHeader(head []byte, rows int) (best header) {
 		delimiters = o.delimiter()
 	}
 	for _, delimiter := range []byte(delimiters) {
+		widest := 1
 		for rest, n := head, 0; len(rest) > 0 && n < rows; n++ {
 			cells, size, _ := splitRow(rest, delimiter, true)
 			rest = rest[size:]
@@ -47,6 +48,12 @@ func (o Options) findHeader(head []byte, rows int) (best header) {
 					known[m.role] = true
 				}
 			}
+			// A row that is no wider than one above it is data, though a cell of it may say "Article".
+			width := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
+			if width <= widest && widest > 1 && len(known) < 2 {
+				continue
+			}
+			widest = max(widest, width)
 			// A title such as "Article" is a worse header than one of several columns.
 			if known[textRole] && (len(known) > best.known || len(known) == best.known && len(best.names) == 1 && len(cells) > 1 && n <= 3) {
 				best = header{delimiter, cells, len(known)}

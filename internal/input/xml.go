@@ -78,6 +78,8 @@ func (s stream) opml() error {
 	return err
 }
 
+var lineElements = []string{"title", "hl1", "hl2", "p", "li", "pre"}
+
 // An article is the NITF element in hand.
 type article struct {
 	id, title, headline, url, date string
@@ -134,11 +136,11 @@ func (a *article) take(t xml.Token, open []xml.StartElement) {
 			a.current.WriteByte(' ')
 		}
 	case xml.CharData:
-		if inside("title", "hl1", "hl2", "p") {
+		if inside(lineElements...) {
 			a.current.Write(t)
 		}
 	case xml.EndElement:
-		if !slices.Contains([]string{"title", "hl1", "hl2", "p"}, t.Name.Local) {
+		if !slices.Contains(lineElements, t.Name.Local) {
 			return
 		}
 		line := squeeze(a.current.String())

@@ -7,12 +7,13 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"sync"
 	"time"
 
 	"ensue/internal/input"
 	"ensue/internal/web"
-	"ensue/schemas"
 )
 
 // longestWait is the most that failures put between two polls.
@@ -27,6 +28,8 @@ type feed struct {
 	state
 }
 
+var secret = regexp.MustCompile(`(?i)([?&][\w-]*(?:key|token|secret|auth|password|signature)=)[^&#]+`)
+
 func newFeed(address string, from *feed, listed bool) (*feed, error) {
 	if from != nil {
 		if u, err := from.url.Parse(address); err == nil {
@@ -38,7 +41,7 @@ func newFeed(address string, from *feed, listed bool) (*feed, error) {
 		return nil, err
 	}
 	f := &feed{url: u, trusted: u.Hostname(), listed: listed}
-	if f.Address = u.Redacted(); from != nil {
+	if f.Address = secret.ReplaceAllString(u.Redacted(), "${1}xxxxx"); from != nil {
 		f.trusted = from.trusted
 	}
 	return f, nil
@@ -121,6 +124,7 @@ func (s *session) deliver(ctx context.Context, f *feed, response *web.Response) 
 	from := input.Origin{Name: f.Address, ContentType: response.Header.Get("Content-Type"), Remote: true, Feed: f.listed || s.Follow}
 	seen, items, fresh := f.Seen.set(), 0, 0
 	var now memory
+	var teasers []input.Record
 	var broken error
 	err = s.send(func(yield func(input.Record) bool) {
 		s.parsers <- struct{}{}
@@ -132,49 +136,51 @@ func (s *session) deliver(ctx context.Context, f *feed, response *web.Response) 
 				broken = r.Err
 				continue
 			}
-			if items++; s.Follow && r.Feed == "" {
-				m := markOf(r)
-				if now = append(now, m); seen[m.Sum] {
-					continue
-				}
-				seen[m.Sum] = true
-			}
-			// An article that was cut short by the end of the run must not pass for a teaser.
-			if fresh++; s.resolve(ctx, &r, f) && (ctx.Err() != nil || !yield(r)) {
+			m := markOf(r)
+			switch items++; {
+			case s.Follow && seen[m.Sum] && r.Feed == "":
+			case s.isTeaser(r):
+				teasers = append(teasers, r)
+				continue
+			case !s.enlist(ctx, &r, f):
+				continue
+			case yield(r):
+				fresh++
+			default:
 				return
 			}
+			now, seen[m.Sum] = append(now, m), true
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	// Only what is safe on the topic is marked as seen, so a crash repeats an item and never loses one.
-	if f.Sent += fresh; s.Follow {
-		f.Seen = f.Seen.update(now)
+	// Only what is safe on the topic is marked as seen, so a crash may repeat an item and never loses one.
+	f.Sent, f.Seen = f.Sent+fresh, f.Seen.update(now)
+	for _, r := range teasers {
+		m := markOf(r)
+		settled := s.article(ctx, r.Document)
+		// A teaser must not pass for a correction of the article that an earlier run had.
+		if ctx.Err() != nil || !settled && seen[m.Sum] {
+			continue
+		}
+		if err := s.send(slices.Values([]input.Record{r})); err != nil {
+			return nil, err
+		}
+		if f.Sent++; settled {
+			now = append(now, m)
+			f.Seen = f.Seen.update(now)
+		}
+		if err := f.save(s.State); err != nil {
+			return nil, err
+		}
 	}
 	if broken != nil {
 		return broken, nil
 	}
-	// A list is fetched whole after a restart, since its feeds are not remembered.
-	if f.Items = items; s.Follow && len(now) == items {
+	// The next poll must get it whole if it is a list, whose feeds are not remembered, or has an article still to be had.
+	if f.Items, f.ETag, f.Modified = items, "", ""; len(now) == items {
 		f.ETag, f.Modified = response.Header.Get("ETag"), response.Header.Get("Last-Modified")
 	}
 	return nil, nil
-}
-
-// article puts the text of an item's page in place of its own, if it is longer.
-func (s *session) article(ctx context.Context, d *schemas.Document) {
-	response, err := s.client.Crawl(ctx, d.URL)
-	if err == nil {
-		defer response.Close()
-		s.parsers <- struct{}{}
-		defer func() { <-s.parsers }()
-		var page *schemas.Document
-		if page, err = (input.Options{}).Page(d.URL, response.Header.Get("Content-Type"), response); err == nil && len(page.Text) > len(d.Text) {
-			d.Text = page.Text
-		}
-	}
-	if err != nil && ctx.Err() == nil {
-		slog.Warn("keeping the teaser of an article", "address", d.URL, "reason", err)
-	}
 }

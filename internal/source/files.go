@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -18,15 +19,19 @@ import (
 
 // walk gives f the files of a folder, and says whether each is to be read.
 func (r *Reader) walk(dir string, f func(path string, info fs.FileInfo, wanted bool), failed func(error) error) error {
-	// The data folder may lie inside one that is followed.
-	data, _ := os.Stat(filepath.Dir(r.State))
+	var own []fs.FileInfo
+	for _, name := range r.Own {
+		if info, err := os.Stat(name); err == nil {
+			own = append(own, info)
+		}
+	}
 	return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		top := path == "."
 		if path = filepath.Join(dir, path); err != nil {
 			return failed(fmt.Errorf("read %s: %w", path, err))
 		}
 		info, err := os.Stat(path)
-		switch hidden := !top && (input.Hidden(entry.Name()) || r.State != "" && err == nil && os.SameFile(info, data)); {
+		switch hidden := !top && (input.Hidden(entry.Name()) || slices.ContainsFunc(own, func(o fs.FileInfo) bool { return os.SameFile(info, o) })); {
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case !hidden && !entry.IsDir():
@@ -73,7 +78,10 @@ func (s *session) readFile(ctx context.Context, name string, yield func(input.Re
 		source = f
 	}
 	for r := range s.Read(from, counter{source, &s.read}) {
-		if s.resolve(ctx, &r, nil) && !yield(r) {
+		if s.isTeaser(r) {
+			s.article(ctx, r.Document)
+		}
+		if ctx.Err() != nil || s.enlist(ctx, &r, nil) && !yield(r) {
 			return false
 		}
 	}

@@ -31,6 +31,8 @@ type Options struct {
 	Articles bool
 	// State is the folder for what is known of each address. With none, nothing is kept.
 	State string
+	// Own has what the run itself writes, which is not read even if it lies in a folder that is.
+	Own []string
 }
 
 // A Send returns nil once its records are safe. It is called from several goroutines at once.
@@ -181,16 +183,12 @@ func (s *session) subscribe(ctx context.Context, address string, from *feed, lis
 	return nil
 }
 
-// resolve subscribes to a feed that a list names, and fetches the article of a teaser. It reports whether there is a record to send.
-func (s *session) resolve(ctx context.Context, r *input.Record, from *feed) bool {
+// enlist subscribes to the feed of a record that names one. It reports whether the record is still to be sent.
+func (s *session) enlist(ctx context.Context, r *input.Record, from *feed) bool {
 	if r.Feed != "" {
 		r.Err = s.subscribe(ctx, r.Feed, from, true)
-		return r.Err != nil
 	}
-	if s.Articles && r.Item && r.Err == nil && r.Document.URL != "" {
-		s.article(ctx, r.Document)
-	}
-	return true
+	return r.Feed == "" || r.Err != nil
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -117,7 +117,7 @@ func follow(t *testing.T, o Options, d time.Duration, names ...string) (lines []
 func TestFolders(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "in/a.TXT", "One.", "in/.hidden.txt", "x", "in/photo.png", "x", "in/b/list.json", `[{"text": "Two."}]`, "in/c.txt", "caf\xe9", "in/data/feeds/x.json", "x", "empty/x.png", "")
-	expect(t, readAll(t, Options{State: "in/data/feeds"}, "in"), "One.", "Two.", "in/c.txt: the text is not UTF-8")
+	expect(t, readAll(t, Options{Own: []string{"in/data"}}, "in"), "One.", "Two.", "in/c.txt: the text is not UTF-8")
 	expect(t, readAll(t, Options{}, "empty"), "the folder empty has no file")
 	expect(t, readAll(t, Options{}, "in", "typo.txt"), "stat typo.txt: no such file")
 	expect(t, readAll(t, Options{}, "ftp://news.example"), "ftp://news.example is not an address that starts with http")
@@ -153,7 +153,7 @@ func TestWhatWasSeenSurvivesARestart(t *testing.T) {
 				fmt.Fprint(w, feed)
 			}
 		})}
-		const address, threePolls = "http://ida:secret@news.example/rss", 150 * time.Second
+		const address, threePolls = "http://ida:secret@news.example/rss?api_key=secret", 150 * time.Second
 		expect(t, follow(t, o, threePolls, address), "0 Leaks.")
 		expect(t, follow(t, o, threePolls, address))
 		feed = rss("2 Floods.", "1 Leaks.")
@@ -198,7 +198,7 @@ func TestFeedsThatFail(t *testing.T) {
 			mu.Unlock()
 			switch r.URL.Path {
 			case "/list":
-				fmt.Fprint(w, `<opml><outline xmlUrl="/stalls"/><outline xmlUrl="/busy"/><outline xmlUrl="/parked"/><outline xmlUrl="/moved"/><outline xmlUrl="http://10.0.0.1/rss"/></opml>`)
+				fmt.Fprint(w, `<opml><outline xmlUrl="/stalls"/><outline xmlUrl="/busy"/><outline xmlUrl="/parked"/><outline xmlUrl="/quota"/><outline xmlUrl="/moved"/><outline xmlUrl="http://10.0.0.1/rss"/></opml>`)
 			case "/stalls":
 				<-t.Context().Done()
 			case "/busy":
@@ -206,6 +206,8 @@ func TestFeedsThatFail(t *testing.T) {
 				w.WriteHeader(http.StatusServiceUnavailable)
 			case "/parked":
 				fmt.Fprint(w, "<html><p>This domain is for sale.")
+			case "/quota":
+				fmt.Fprint(w, `{"title": "Error", "description": "The quota is used up."}`)
 			case "/moved":
 				http.Redirect(w, r, "/good", http.StatusMovedPermanently)
 			case "/good":
@@ -223,7 +225,7 @@ func TestFeedsThatFail(t *testing.T) {
 		for _, s := range all {
 			errs = append(errs, fmt.Sprint(s.LastSuccess.IsZero(), " ", s.LastError))
 		}
-		expect(t, errs, "true 10.0.0.1 is a loopback, private", "true the server answered 503", "false ", "false ", "true it is a web page", "true it is past the time limit")
+		expect(t, errs, "true 10.0.0.1 is a loopback, private", "true the server answered 503", "false ", "false ", "true it is a web page", "true it is neither", "true it is past the time limit")
 		if follow(t, o, 110*time.Minute, "http://news.example/busy"); len(polls["/busy"]) != 2 || polls["/busy"][1] != 2*time.Hour {
 			t.Errorf("a server that asked for two hours was polled at %v", polls["/busy"])
 		}
@@ -232,20 +234,27 @@ func TestFeedsThatFail(t *testing.T) {
 
 func TestArticlesTakeThePlaceOfTeasers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		pages := 0
-		o := Options{Articles: true, Poll: time.Minute, Web: served(func(w http.ResponseWriter, r *http.Request) {
-			switch r.URL.Path {
-			case "/rss":
-				fmt.Fprint(w, rss("1 Leaks.", "2 Floods."))
-			case "/1":
-				pages++
+		fetched := map[string]int{}
+		o := Options{Articles: true, Poll: time.Minute, State: t.TempDir(), Web: served(func(w http.ResponseWriter, r *http.Request) {
+			fetched[r.URL.Path]++
+			switch fmt.Sprint(r.URL.Path, " ", fetched[r.URL.Path]) {
+			case "/1 1":
 				fmt.Fprint(w, "<html><nav>Home</nav><p>The dam leaks, engineers said.")
-			default:
+			case "/3 1", "/1 2", "/2 2", "/3 3", "/4 2":
+				w.WriteHeader(http.StatusServiceUnavailable)
+			case "/3 2":
+				fmt.Fprint(w, "<p>The ferry sank at noon.")
+			case "/4 1":
+				fmt.Fprint(w, "<p>We and our partners use cookies to store information on your device.")
+			case "/2 1", "/robots.txt 1", "/robots.txt 2":
 				w.WriteHeader(http.StatusNotFound)
+			default:
+				fmt.Fprint(w, rss("1 Leaks.", "2 Floods.", "3 Sinks.", "4 Pilots begin strike after talks collapse."))
 			}
 		})}
-		if expect(t, follow(t, o, 5*time.Minute, "http://news.example/rss"), "0 The dam leaks, engineers said.", "0 Floods."); pages != 1 {
-			t.Errorf("the page was fetched %d times", pages)
-		}
+		const address = "http://news.example/rss"
+		expect(t, follow(t, o, 5*time.Minute, address), "0 The dam leaks, engineers said.", "0 Floods.", "0 Sinks.", "0 Pilots", "1 The ferry sank")
+		// Now every page fails, and no teaser may undo its article.
+		expect(t, readAll(t, o, address))
 	})
 }

@@ -23,7 +23,7 @@ import (
 
 // A Status says how an address has fared.
 type Status struct {
-	// Address has no password.
+	// Address has no password or key.
 	Address     string    `json:"address"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	LastFailure time.Time `json:"last_failure,omitzero"`

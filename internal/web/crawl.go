@@ -35,6 +35,8 @@ type robots struct {
 	until time.Time
 }
 
+var errBusy = errors.New("the site asks for no more requests")
+
 // Crawl fetches a page that a stranger linked to, as a well-mannered robot does.
 func (c *Client) Crawl(ctx context.Context, address string) (*Response, error) {
 	for range mostRedirects + 1 {
@@ -80,7 +82,7 @@ func (c *Client) crawl(ctx context.Context, u *url.URL) (*Response, error) {
 	case !rules.Test(u.RequestURI()):
 		return nil, errors.New("the site's robots.txt forbids it")
 	case time.Until(h.next) > max(longestTurn, c.HostDelay):
-		return nil, fmt.Errorf("the site asks for no more requests until %s", h.next.Format(time.TimeOnly))
+		return nil, fmt.Errorf("%w until %s", errBusy, h.next.Format(time.TimeOnly))
 	}
 	select {
 	case <-time.After(time.Until(h.next)):

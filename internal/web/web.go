@@ -144,14 +144,25 @@ func (c *Client) Get(ctx context.Context, u *url.URL, trusted string, header htt
 	return c.get(ctx, u, trusted, header, true)
 }
 
-var errRedirects = fmt.Errorf("it is past the limit of %d redirects", mostRedirects)
+var (
+	errRedirects = fmt.Errorf("it is past the limit of %d redirects", mostRedirects)
+	errSlow      = errors.New("it is past the time limit")
+)
+
+// Passing reports whether the same request may well succeed later.
+func Passing(err error) bool {
+	if r := new(Refusal); errors.As(err, &r) {
+		return r.Status >= 500 || r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests
+	}
+	return errors.As(err, new(net.Error)) || errors.Is(err, errSlow) || errors.Is(err, errBusy) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
 
 func (c *Client) get(ctx context.Context, u *url.URL, trusted string, header http.Header, follow bool) (out *Response, err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	defer func() {
 		if err = Bare(err); errors.Is(err, context.DeadlineExceeded) {
-			err = fmt.Errorf("it is past the time limit of %v; --timeout raises that", c.Timeout)
+			err = fmt.Errorf("%w of %v; --timeout raises that", errSlow, c.Timeout)
 		}
 	}()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
