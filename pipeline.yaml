@@ -17,6 +17,17 @@ kafka:
   brokers: ${ENSUE_BROKERS:}
   prefix: ${ENSUE_PREFIX:ensue.}
   partitions: 6
+  replication: ${ENSUE_REPLICATION:0}
+  tls: ${ENSUE_TLS:false}
+  ca: ${ENSUE_TLS_CA:}
+  cert: ${ENSUE_TLS_CERT:}
+  key: ${ENSUE_TLS_KEY:}
+  # The password is read only from ENSUE_SASL_PASSWORD.
+  sasl: ${ENSUE_SASL:}
+  user: ${ENSUE_SASL_USER:}
+
+# Topics keep their records for 30 days. Pairs and models never expire.
+retention: 720h
 
 source:
   # Files, folders and feeds for "ensue run" to read if it is given none.
@@ -56,3 +67,10 @@ stages:
 #       webhook: https://alerts.example/ensue
 #       when: {predicate: strike, list: next, probability: 0.02}
 sinks: []
+
+# Set every or documents to have a run retrain the model of events.
+train:
+  every: 0
+  documents: 0
+  most: 20000
+  hold_out: 0.1

@@ -57,8 +57,13 @@ type Predictor struct {
 func Open(names string) (*Predictor, error) { return OpenOn(device.CPU, names) }
 
 // OpenOn is like Open, but runs on "cpu", "cuda", or "auto", which is a GPU if one works.
-func OpenOn(where, names string) (*Predictor, error) {
-	m, err := ensemble.Open(names)
+// The two of a pair may also be given apart.
+func OpenOn(where string, names ...string) (*Predictor, error) {
+	open := func() (ensemble.Models, error) { return ensemble.OpenEach(names) }
+	if len(names) == 1 {
+		open = func() (ensemble.Models, error) { return ensemble.Open(names[0]) }
+	}
+	m, err := open()
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,8 @@ type Header struct {
 	DuplicateOf string `json:"duplicate_of,omitempty"`
 	// Skipped is the reason that the text was set aside unread.
 	Skipped string `json:"skipped,omitempty"`
+	// Replay names the stages that a replay has sent the record through.
+	Replay []string `json:"replay,omitempty"`
 }
 
 // A Record is a pointer to a struct that embeds a Header.
@@ -101,11 +103,17 @@ func decode(data []byte, v any) error {
 // A DeadLetter keeps a message that a stage could not process. Its id is the message's key.
 type DeadLetter struct {
 	Header
-	Stage     string `json:"stage"`
-	Reason    string `json:"reason"`
+	Stage  string `json:"stage"`
+	Reason string `json:"reason"`
+	// Topic, Partition and Offset say where the message was.
 	Topic     string `json:"topic"`
 	Partition int    `json:"partition"`
 	Offset    int64  `json:"offset"`
-	// Value is the message as it came.
+	// Key and Value are the message as it came.
+	Key   []byte `json:"key,omitempty"`
 	Value []byte `json:"value"`
+	// Time is when it failed, in RFC 3339.
+	Time string `json:"time,omitempty"`
+	// Retried marks a record that only says that the letter from this place has been sent back.
+	Retried bool `json:"retried,omitempty"`
 }

@@ -4,25 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
-
-	"ensue/schemas"
 )
 
 const configVersion = 1
-
-// The topics that a run itself reads or writes.
-const (
-	documentsTopic   = "documents"
-	annotationsTopic = "annotations"
-	pairsTopic       = "pairs"
-	predictionsTopic = "predictions"
-	deadLettersTopic = "dead-letters"
-)
 
 // A Config is the content of a pipeline file.
 type Config struct {
@@ -32,18 +23,18 @@ type Config struct {
 	Rules     []string      `yaml:"rules" doc:"Files of declared rules, or sets that ensue kb sets lists, as a list or with commas."`
 	Device    string        `yaml:"device" doc:"Where the models run: cpu, cuda, or auto, which takes a GPU if one works. Empty is auto."`
 	Kafka     KafkaConfig   `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
+	Retention time.Duration `yaml:"retention" doc:"How long a topic keeps a record. Zero is for ever, as it always is for pairs and models. On Kafka it is set when a topic is made."`
+	Topics    []TopicConfig `yaml:"topics" doc:"Topics with settings of their own."`
 	Source    SourceConfig  `yaml:"source" doc:"What is read, and how."`
 	Stages    []StageConfig `yaml:"stages" doc:"The stages. A file that lists any replaces them all."`
 	Sinks     []SinkConfig  `yaml:"sinks" doc:"Files and webhooks that predictions are sent to."`
+	Train     TrainConfig   `yaml:"train" doc:"When to retrain, and how."`
+	// backfill is set in the config of a replay.
+	backfill bool
 }
 
-// A KafkaConfig says where the topics are, and how to make them.
-type KafkaConfig struct {
-	Brokers     []string `yaml:"brokers" doc:"Addresses such as host:9092, as a list or with commas. With none, the embedded log is used."`
-	Prefix      string   `yaml:"prefix" doc:"Starts the name of every topic and consumer group."`
-	Partitions  int      `yaml:"partitions" min:"1" doc:"The partitions of a new topic. No more processes than this can share a stage."`
-	Replication int      `yaml:"replication" min:"0" doc:"The replicas of a new topic. Zero is the brokers' default."`
-}
+// FeedsFolder is where the state of each feed is kept.
+func (c *Config) FeedsFolder() string { return filepath.Join(c.Data, "feeds") }
 
 // A StageConfig places a stage between two topics.
 type StageConfig struct {
@@ -94,20 +85,6 @@ func (c *Config) Read(name string, file []byte) error {
 		errs = append(errs, fmt.Errorf("%s:%d: %s", name, max(m.line, 1), m.text))
 	}
 	return errors.Join(errs...)
-}
-
-// recordTypes returns what each topic holds, by the first stage to write or read it.
-func (c *Config) recordTypes() map[string]reflect.Type {
-	types := map[string]reflect.Type{
-		documentsTopic: reflect.TypeFor[schemas.Document](), pairsTopic: reflect.TypeFor[schemas.Pairs](),
-		predictionsTopic: reflect.TypeFor[schemas.Prediction](), deadLettersTopic: reflect.TypeFor[schemas.DeadLetter](),
-	}
-	for _, s := range c.Stages {
-		if k := kinds[s.Kind]; k != nil && types[s.To] == nil {
-			types[s.To] = k.out
-		}
-	}
-	return types
 }
 
 // inOrder returns the stages and the sinks, each after those that feed it, and then those

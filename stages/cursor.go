@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,9 @@ func retry(ctx context.Context, what string, f func() error) error {
 	start := time.Now()
 	for wait := 50 * time.Millisecond; ; wait = min(2*wait, 5*time.Second) {
 		err := f()
+		if err != nil && ctx.Err() == nil {
+			logErrors.Add(1)
+		}
 		switch {
 		case err == nil:
 			return nil
@@ -130,7 +134,8 @@ func (c *cursor) read(ctx context.Context, forever bool) error {
 				if err == nil && next != offset {
 					mu.Lock()
 					c.at[p], offset = next, next
-					err = c.apply(messages)
+					// What is tried again for one stage has been here before.
+					err = c.apply(slices.DeleteFunc(messages, func(m topics.Message) bool { return m.Note != "" }))
 					mu.Unlock()
 				}
 				if err != nil || ctx.Err() != nil {

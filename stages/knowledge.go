@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	"ensue/internal/store"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages/internal/topics"
@@ -35,7 +35,7 @@ func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 		if err != nil {
 			return nil, err
 		}
-		store, err := mine.Open(filepath.Join(p.config.Data, knowledgeDir), k)
+		store, err := openCopy(filepath.Join(p.config.Data, knowledgeDir), k)
 		if err != nil {
 			return nil, err
 		}
@@ -53,6 +53,16 @@ func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 	return p.knowledge.Knowledge, p.knowledge.catchUp(ctx)
 }
 
+// openCopy opens the first copy of the knowledge base that no other process has. Each is only a view of the topic.
+func openCopy(dir string, k *mine.Knowledge) (*mine.Store, error) {
+	const mostCopies = 64
+	s, err := mine.Open(dir, k)
+	for n := 2; errors.Is(err, store.ErrInUse) && n <= mostCopies; n++ {
+		s, err = mine.Open(fmt.Sprint(dir, "-", n), k)
+	}
+	return s, err
+}
+
 // Declare puts the rules of a file in force for every worker, in place of its
 // earlier ones. A tombstone retracts them.
 func (p *Pipeline) Declare(ctx context.Context, file *schemas.Pairs) error {
@@ -67,11 +77,7 @@ func (p *Pipeline) Declare(ctx context.Context, file *schemas.Pairs) error {
 	}
 	d := *file
 	d.Revision = time.Now().UnixNano()
-	m, err := encode(&d)
-	if err != nil {
-		return err
-	}
-	if err := retry(ctx, "write "+pairsTopic, func() error { return p.log.Append(ctx, pairsTopic, []topics.Message{m}) }); err != nil {
+	if err := p.publish(ctx, pairsTopic, &d); err != nil {
 		return err
 	}
 	return p.knowledge.catchUp(ctx)
@@ -114,13 +120,27 @@ func (v *knowledgeView) add(messages []topics.Message) error {
 	return v.store.Apply(docs, mark)
 }
 
-// StoredKnowledge returns a config's knowledge base as its data folder has it,
-// or the base alone if no run has made one. It changes nothing.
-func StoredKnowledge(c Config) (*mine.Knowledge, error) {
-	k, err := mine.Load(c.Knowledge, c.Rules...)
-	dir := filepath.Join(c.Data, knowledgeDir)
-	if _, missing := os.Stat(dir); err != nil || errors.Is(missing, fs.ErrNotExist) {
-		return k, err
+// StoredKnowledge returns a config's knowledge base. If the embedded log is at rest, it changes nothing.
+func StoredKnowledge(ctx context.Context, c Config) (k *mine.Knowledge, err error) {
+	if dir := filepath.Join(c.Data, knowledgeDir); len(c.Kafka.Brokers) == 0 && exists(dir) {
+		if k, err = mine.Load(c.Knowledge, c.Rules...); err == nil {
+			err = mine.Read(dir, k)
+		}
+		if !errors.Is(err, store.ErrInUse) {
+			return k, err
+		}
+	} else if len(c.Kafka.Brokers) == 0 && !exists(filepath.Join(c.Data, logDir)) {
+		return mine.Load(c.Knowledge, c.Rules...)
 	}
-	return k, mine.Read(dir, k)
+	p, err := Open(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	k, err = p.Knowledge(ctx)
+	return k, errors.Join(err, p.Close())
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -2,20 +2,57 @@ package stages
 
 import (
 	"context"
+	"math"
+	"slices"
 	"time"
 
 	"ensue/stages/internal/topics"
 )
 
+// The verdicts on a stage.
+const (
+	caughtUp      = "caught up"
+	catchingUp    = "catching up"
+	fallingBehind = "falling behind"
+	stalled       = "stalled"
+	stopped       = "stopped"
+	notStarted    = "not started"
+)
+
+// Verdicts lists the values of a Backlog's Status.
+var Verdicts = []string{caughtUp, catchingUp, fallingBehind, stalled, stopped, notStarted}
+
+// A Backlog is what a stage has not committed, of its topic or of one partition.
+type Backlog struct {
+	// Messages counts them, and Seconds is the age of the oldest.
+	Messages int64   `json:"messages"`
+	Seconds  float64 `json:"seconds"`
+	// Rate is the messages that the stage finished in a second while it was watched, and Arriving those that came.
+	Rate     float64 `json:"rate"`
+	Arriving float64 `json:"arriving"`
+	// CatchUp is the seconds that it will take at these rates, or nil if it never will.
+	CatchUp *float64 `json:"catch_up_seconds"`
+	// Status is one of Verdicts.
+	Status string `json:"status"`
+}
+
 // A Lag says how far a stage is behind its topic.
 type Lag struct {
 	Stage string `json:"stage"`
 	Topic string `json:"topic"`
-	// Messages counts those that are not committed, and Seconds is the age of the oldest.
-	Messages int64   `json:"messages"`
-	Seconds  float64 `json:"seconds"`
-	// Status is caught up, catching up, falling behind, stalled, stopped or not started.
-	Status string `json:"status"`
+	// Backfill says that this is the stage's work on replays.
+	Backfill bool `json:"backfill,omitempty"`
+	Backlog
+	Partitions []PartitionLag `json:"partitions"`
+}
+
+// A PartitionLag is a stage's place in one partition.
+type PartitionLag struct {
+	Partition int `json:"partition"`
+	// Committed is -1 if nothing has been.
+	Committed int64 `json:"committed"`
+	End       int64 `json:"end"`
+	Backlog
 }
 
 // A progress is a stage's place in each partition of its topic.
@@ -23,6 +60,7 @@ type progress struct {
 	ranges    []topics.Range
 	committed []int64
 	active    bool
+	at        time.Time
 }
 
 func (p *Pipeline) progress(ctx context.Context, s *StageConfig) (out progress, err error) {
@@ -32,6 +70,9 @@ func (p *Pipeline) progress(ctx context.Context, s *StageConfig) (out progress, 
 		}
 		return err
 	})
+	for out.at = time.Now(); len(out.committed) < len(out.ranges); {
+		out.committed = append(out.committed, topics.NotCommitted)
+	}
 	return out, err
 }
 
@@ -50,67 +91,113 @@ func (p progress) behind() (n int64) {
 	return n
 }
 
-func (p progress) done() (n int64) {
-	for _, offset := range p.committed {
-		n += offset - topics.NotCommitted
-	}
-	return n
+func (p progress) begun() bool {
+	return p.active || slices.ContainsFunc(p.committed, func(offset int64) bool { return offset != topics.NotCommitted })
 }
 
-// watchTime is how long a running stage that is behind is watched, to see which way it goes.
-const watchTime = 3 * time.Second
+const (
+	// watchTime is how long a running stage is watched for its rates, and keepTime how far back they reach at most.
+	watchTime, keepTime = 3 * time.Second, time.Minute
+	// prompt is the age up to which a message is just being worked on.
+	prompt = 2 * time.Second
+)
 
-// Lag returns that of each stage, in the order of the flow.
-func (p *Pipeline) Lag(ctx context.Context) ([]Lag, error) {
-	ordered, _ := p.config.inOrder()
-	before, until := make([]progress, len(ordered)), time.Now()
-	for i, s := range ordered {
-		var err error
-		if before[i], err = p.progress(ctx, s); err != nil {
-			return nil, err
-		}
-		if before[i].active && before[i].behind() > 0 {
-			until = time.Now().Add(watchTime)
-		}
-	}
-	if err := sleep(ctx, time.Until(until)); err != nil {
-		return nil, err
-	}
-	var lags []Lag
-	for i, s := range ordered {
-		now, err := p.progress(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		lag := Lag{Stage: s.Name, Topic: s.From, Messages: now.behind(), Status: verdict(before[i], now)}
-		for partition, r := range now.ranges {
-			if now.next(partition) >= r.End {
-				continue
-			}
-			messages, _, err := fetch(ctx, p.log, s.From, partition, now.next(partition))
-			if err != nil {
+// Lag returns that of each stage, in the order of the flow, and then that of the stages of replays that have any.
+// If a stage is running, it takes a few seconds.
+func (p *Pipeline) Lag(ctx context.Context) ([]Lag, error) { return p.Watcher()(ctx) }
+
+// Watcher returns a function like Lag whose later calls do not wait, and give the rates of the last minute.
+func (p *Pipeline) Watcher() func(context.Context) ([]Lag, error) {
+	w := p.watcher()
+	return func(ctx context.Context) ([]Lag, error) {
+		if w.history == nil {
+			lags, err := w.look(ctx)
+			if err != nil || !slices.ContainsFunc(w.history[0], func(p progress) bool { return p.active }) {
+				return lags, err
+			} else if err := sleep(ctx, watchTime); err != nil {
 				return nil, err
-			} else if len(messages) > 0 {
-				lag.Seconds = max(lag.Seconds, time.Since(messages[0].Time).Round(time.Millisecond).Seconds())
 			}
+		}
+		return w.look(ctx)
+	}
+}
+
+type watcher struct {
+	*Pipeline
+	// The stages from backfill on are those of replays.
+	stages   []*StageConfig
+	backfill int
+	history  [][]progress
+}
+
+func (p *Pipeline) watcher() *watcher {
+	replays := p.config.forBackfill()
+	live, _ := p.config.inOrder()
+	others, _ := replays.inOrder()
+	return &watcher{Pipeline: p, stages: append(live, others...), backfill: len(live)}
+}
+
+func (w *watcher) look(ctx context.Context) (lags []Lag, err error) {
+	now := make([]progress, len(w.stages))
+	for i, s := range w.stages {
+		if now[i], err = w.progress(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	for w.history = append(w.history, now); len(w.history) > 2 && time.Since(w.history[0][0].at) > keepTime; {
+		w.history = w.history[1:]
+	}
+	for i, s := range w.stages {
+		if i >= w.backfill && !now[i].active && (!now[i].begun() || now[i].behind() == 0) {
+			continue
+		}
+		lag, err := w.measure(ctx, s, w.history[0][i], now[i])
+		if lag.Backfill = i >= w.backfill; err != nil {
+			return nil, err
 		}
 		lags = append(lags, lag)
 	}
 	return lags, nil
 }
 
-func verdict(before, now progress) string {
-	switch {
-	case !now.active && now.done() == 0:
-		return "not started"
-	case now.behind() == 0:
-		return "caught up"
-	case !now.active:
-		return "stopped"
-	case now.done() == before.done() && before.behind() > 0:
-		return "stalled"
-	case now.behind() < before.behind():
-		return "catching up"
+func (w *watcher) measure(ctx context.Context, s *StageConfig, before, now progress) (Lag, error) {
+	lag, watched := Lag{Stage: s.Name, Topic: s.From, Partitions: []PartitionLag{}}, max(now.at.Sub(before.at).Seconds(), 1e-3)
+	for i, r := range now.ranges {
+		b := Backlog{Messages: max(0, r.End-now.next(i))}
+		if b.Messages > 0 {
+			messages, _, err := fetch(ctx, w.log, s.From, i, now.next(i))
+			if err != nil {
+				return lag, err
+			} else if len(messages) > 0 {
+				b.Seconds = max(time.Since(messages[0].Time).Round(time.Millisecond).Seconds(), 0)
+			}
+		}
+		if i < len(before.ranges) {
+			b.Rate, b.Arriving = float64(max(0, now.next(i)-before.next(i)))/watched, float64(max(0, r.End-before.ranges[i].End))/watched
+		}
+		lag.Messages, lag.Seconds, lag.Rate, lag.Arriving = lag.Messages+b.Messages, max(lag.Seconds, b.Seconds), lag.Rate+b.Rate, lag.Arriving+b.Arriving
+		lag.Partitions = append(lag.Partitions, PartitionLag{i, now.committed[i], r.End, b.judged(now)})
 	}
-	return "falling behind"
+	lag.Backlog = lag.judged(now)
+	return lag, nil
+}
+
+// judged returns a backlog with its verdict.
+func (b Backlog) judged(stage progress) Backlog {
+	switch {
+	case !stage.begun():
+		b.Status = notStarted
+	case b.Messages == 0 || stage.active && b.Seconds < prompt.Seconds():
+		b.Status, b.CatchUp = caughtUp, new(0.0)
+	case !stage.active:
+		b.Status = stopped
+	case b.Rate == 0:
+		b.Status = stalled
+	case b.Rate > b.Arriving:
+		b.Status, b.CatchUp = catchingUp, new(math.Ceil(float64(b.Messages)/(b.Rate-b.Arriving)))
+	default:
+		b.Status = fallingBehind
+	}
+	b.Rate, b.Arriving = math.Round(b.Rate*100)/100, math.Round(b.Arriving*100)/100
+	return b
 }

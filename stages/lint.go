@@ -13,6 +13,7 @@ import (
 
 	"ensue/internal/device"
 	"ensue/internal/web"
+	"ensue/schemas"
 )
 
 // These name the two ends of a run, where stages are chosen.
@@ -57,6 +58,13 @@ func (c *Config) lint(d *decoder) {
 				d.fail(line(field), "%s may have only letters, digits, dots, dashes and underscores, and 100 at most", what)
 			}
 		}
+		if strings.HasSuffix(s.Name, backfillSuffix) || strings.HasSuffix(s.To, backfillSuffix) {
+			d.fail(line(&s.Name), "names that end in %s are kept for replays; choose another", backfillSuffix)
+		}
+		if s.Name == trainName {
+			d.fail(line(&s.Name), "train is not listed among the stages; set every or documents under train, at the top of the file")
+			continue
+		}
 		if s.Name == sourceName || s.Name == sinkName || s.Name != "" && slices.ContainsFunc(c.Stages[:i], func(o StageConfig) bool { return o.Name == s.Name }) {
 			d.fail(line(&s.Name), "the name %q is taken; choose another", s.Name)
 		}
@@ -80,14 +88,40 @@ func (c *Config) lint(d *decoder) {
 	if err := c.Source.Check(); err != nil {
 		d.fail(d.lines[&c.Source], "%v", err)
 	}
+	if err := c.Train.Check(); err != nil {
+		d.fail(d.lines[&c.Train], "%v", err)
+	} else if c.Train.scheduled() && types[eventsTopic] != reflect.TypeFor[schemas.Events]() {
+		d.fail(d.lines[&c.Train], "train reads the topic events, and no stage writes events to it")
+	}
 	c.lintSinks(d)
+	c.lintTopics(d)
 	if _, looped := c.inOrder(); len(looped) > 0 {
 		d.fail(d.lines[looped[0]], "the stage %q is fed by a loop of topics; give each step a topic of its own", looped[0].Name)
 	}
 }
 
+func (c *Config) lintTopics(d *decoder) {
+	if name := strings.ToLower(c.Kafka.SASL); name != "" && name != "plain" && scrams[name] == nil {
+		d.fail(d.lines[&c.Kafka.SASL], "sasl must be plain, scram-sha-256 or scram-sha-512")
+	}
+	if c.Retention < 0 {
+		d.fail(d.lines[&c.Retention], "retention cannot be negative; zero is for ever")
+	}
+	types := c.recordTypes()
+	for i := range c.Topics {
+		switch t := &c.Topics[i]; {
+		case types[t.Name] == nil:
+			d.fail(d.lines[t], "the pipeline has no topic %q; %s", t.Name, oneOf(slices.Collect(maps.Keys(types))))
+		case t.Retention < 0 || t.Retention > 0 && lasting(t.Name):
+			d.fail(d.lines[t], "retention cannot be negative, and pairs and models never expire")
+		case t.Compact && t.Name == deadLettersTopic:
+			d.fail(d.lines[t], "compaction would drop dead letters")
+		}
+	}
+}
+
 func (c *Config) lintSinks(d *decoder) {
-	taken := map[string]bool{sourceName: true, sinkName: true}
+	taken := map[string]bool{sourceName: true, sinkName: true, trainName: true}
 	for _, s := range c.Stages {
 		taken[s.Name] = true
 	}
@@ -140,10 +174,12 @@ func Reference() string {
 	b.WriteString("## Fields\n")
 	table("At the top:", reflect.ValueOf(Config{}), false)
 	table("Under `kafka`:", reflect.ValueOf(KafkaConfig{}), false)
+	table("In each item of `topics`:", reflect.ValueOf(TopicConfig{}), false)
 	table("Under `source`:", reflect.ValueOf(SourceConfig{}), false)
 	table("In each item of `stages`:", reflect.ValueOf(StageConfig{}), false)
 	table("In each item of `sinks`:", reflect.ValueOf(SinkConfig{}), false)
 	table("Under a sink's `when`:", reflect.ValueOf(Filter{}), false)
+	table("Under `train`:", reflect.ValueOf(TrainConfig{}), false)
 	b.WriteString("\n## Kinds\n")
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		k := kinds[name]

@@ -1,7 +1,6 @@
 package stages
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,15 +9,27 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"ensue/schemas"
 	"ensue/stages/internal/topics"
 )
 
+const logDir = "log"
+
 // A Pipeline is a config and its open log. It is for one goroutine.
 type Pipeline struct {
 	config Config
-	log    topics.Log
+	*shared
+}
+
+// shared is the same for a pipeline and for its backfill.
+type shared struct {
+	log     topics.Log
+	metrics *metrics
+	// running is set while a run's stages are open.
+	running atomic.Pointer[run]
 	// knowledge is opened when it is first needed.
 	knowledge *knowledgeView
 }
@@ -26,11 +37,11 @@ type Pipeline struct {
 // Open opens the log of a config that Read has accepted.
 func Open(ctx context.Context, c Config) (*Pipeline, error) {
 	var err error
-	p := &Pipeline{config: c}
-	if k := c.Kafka; len(k.Brokers) > 0 {
-		p.log, err = topics.OpenKafka(ctx, topics.KafkaOptions{Brokers: k.Brokers, Prefix: k.Prefix, Partitions: k.Partitions, Replication: cmp.Or(k.Replication, -1)})
+	p := &Pipeline{config: c, shared: &shared{metrics: newMetrics()}}
+	if len(c.Kafka.Brokers) > 0 {
+		p.log, err = c.Kafka.open(ctx)
 	} else {
-		p.log, err = topics.OpenEmbedded(filepath.Join(c.Data, "log"))
+		p.log, err = topics.OpenEmbedded(ctx, filepath.Join(c.Data, logDir))
 	}
 	if err != nil {
 		return nil, err
@@ -47,16 +58,6 @@ func (p *Pipeline) Close() error {
 	return errors.Join(err, p.log.Close())
 }
 
-func (p *Pipeline) createTopics(ctx context.Context) error {
-	for _, topic := range slices.Sorted(maps.Keys(p.config.recordTypes())) {
-		// The knowledge base is rebuilt from the pairs, so they must never expire.
-		if err := p.log.Create(ctx, topic, topic == pairsTopic); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // TailOptions say which part of a topic to read.
 type TailOptions struct {
 	// FromStart reads it all. Otherwise Last is how many to read from the end of each partition.
@@ -68,6 +69,9 @@ type TailOptions struct {
 
 // Tail passes the records of a topic to f, one at a time.
 func (p *Pipeline) Tail(ctx context.Context, topic string, o TailOptions, f func(schemas.Record) error) error {
+	if !p.config.backfill && strings.HasSuffix(topic, backfillSuffix) {
+		return (&Pipeline{p.config.forBackfill(), p.shared}).Tail(ctx, topic, o, f)
+	}
 	types := p.config.recordTypes()
 	if types[topic] == nil {
 		return fmt.Errorf("the pipeline has no topic %q; %s", topic, oneOf(slices.Collect(maps.Keys(types))))

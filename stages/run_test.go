@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages/internal/topics"
 	"ensue/stages/internal/topics/topicstest"
@@ -59,7 +60,7 @@ type harness struct {
 
 func onEachLog(t *testing.T, test func(harness)) {
 	topicstest.Each(t, func(t *testing.T, brokers []string, prefix string) {
-		h := harness{t, Config{Data: t.TempDir(), Knowledge: "none", Kafka: KafkaConfig{brokers, prefix, 3, 1}}}
+		h := harness{t, Config{Data: t.TempDir(), Knowledge: "none", Kafka: KafkaConfig{Brokers: brokers, Prefix: prefix, Partitions: 3, Replication: 1}}}
 		h.check(h.Read("test", fmt.Appendf(nil, `stages:
   - {name: echo, from: documents, to: predictions, workers: 4, batch: 3, options: {hook: %q}}
   - {name: join, from: documents, to: pairs}`, h.Data)))
@@ -106,6 +107,50 @@ func (h harness) wantLag(messages int64, status string) {
 			h.Errorf("the lag is %+v, want %d and %s", l, messages, status)
 		}
 	})
+}
+
+// eventually waits for something that a run is bound to do.
+func (h harness) eventually(what string, done func() bool) {
+	h.Helper()
+	for start := time.Now(); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > 3*time.Minute {
+			h.Fatal("waited in vain for " + what)
+		}
+	}
+}
+
+// follow runs a worker with a log of its own, until stop is called.
+func (h harness) follow(o RunOptions) (p *Pipeline, stop func()) {
+	p, err := Open(h.Context(), h.Config)
+	h.check(err)
+	ctx, cancel := context.WithCancel(context.Background())
+	ended := make(chan error, 1)
+	o.Follow = true
+	go func() { ended <- p.Run(ctx, o) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		if err := errors.Join(<-ended, p.Close()); err != nil {
+			h.Error(err)
+		}
+	})
+	h.Cleanup(stop)
+	h.eventually("the worker to start", func() bool { return p.running.Load() != nil || len(ended) > 0 })
+	return p, stop
+}
+
+func (h harness) send(records iter.Seq[schemas.Record]) {
+	h.Helper()
+	_, err := h.run(h.Context(), RunOptions{Stages: []string{sourceName}, Source: From(records)})
+	h.check(err)
+}
+
+func (h harness) stats() (s mine.Stats) {
+	h.with(func(p *Pipeline) {
+		k, err := p.Knowledge(h.Context())
+		h.check(err)
+		s = k.Stats()
+	})
+	return s
 }
 
 func stories(from, to int) iter.Seq[schemas.Record] {
@@ -234,22 +279,6 @@ func TestASlowStageHoldsBackTheReader(t *testing.T) {
 	})
 }
 
-func TestLag(t *testing.T) {
-	onEachLog(t, func(h harness) {
-		h.wantLag(0, "not started")
-		for i, status := range []string{"not started", "stopped"} {
-			_, err := h.run(h.Context(), RunOptions{Stages: []string{"source"}, Source: From(stories(40*i, 40*i+40))})
-			h.check(err)
-			h.wantLag(40, status)
-			notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}})
-			if h.check(err); len(notes) != 40 {
-				h.Errorf("the stage gave %d predictions, want 40", len(notes))
-			}
-			h.wantLag(0, "caught up")
-		}
-	})
-}
-
 func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		rules := func(h harness) (rules []*schemas.Rule) {
@@ -270,7 +299,7 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 			ctx, stop := context.WithCancel(h.Context())
 			start := func() {
 				workers.Go(func() {
-					worker := &Pipeline{config: p.config, log: p.log}
+					worker := &Pipeline{p.config, &shared{log: p.log, metrics: newMetrics()}}
 					if err := worker.Run(ctx, RunOptions{Stages: []string{"join"}, Follow: true}); err != nil {
 						h.Error(err)
 					}
@@ -288,6 +317,18 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 		})
 		if want, got := rules(alone), rules(h); len(want) != 35 || !reflect.DeepEqual(got, want) {
 			h.Errorf("two workers gave %d rules and one gave %d, want the same 35", len(got), len(want))
+		}
+	})
+}
+
+func TestAnIdleStageThatStartedFirstTakesALoneStory(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		notes := make(chan string, 1)
+		p, _ := h.follow(RunOptions{Stages: []string{"echo"}, Sink: func(p *schemas.Prediction) error { notes <- p.Note; return nil }})
+		h.eventually("the stage to join", func() bool { return p.unready(h.Context()) == "" })
+		h.send(stories(0, 1))
+		if note := <-notes; note != "cause0 effect0 0" {
+			h.Errorf("got %q", note)
 		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,13 +27,14 @@ import (
 // slow stage stops its reader when the queue is full.
 type runner struct {
 	*StageConfig
-	log     topics.Log
-	process processor
-	slots   chan struct{}
+	pipeline *Pipeline
+	process  processor
+	slots    chan struct{}
 	// dead counts dead letters.
 	dead *atomic.Int64
 	// start has the partitions whose ends a new group begins at. The rest are read whole.
-	start []topics.Range
+	start  []topics.Range
+	joined atomic.Bool
 }
 
 // An unfinished is an error that is no fault of the records. It ends the run, and they are read again in the next.
@@ -59,7 +61,8 @@ func (r *runner) run(stop, abort context.Context) error {
 			}
 		}
 	}()
-	return r.log.Join(stop, r.Name, r.From, func(session context.Context, s topics.Session) error {
+	return r.pipeline.log.Join(stop, r.Name, r.From, func(session context.Context, s topics.Session) error {
+		r.joined.Store(true)
 		group, session := errgroup.WithContext(session)
 		for partition, offset := range s.Claims {
 			queue := make(chan *job, 2*cap(r.slots))
@@ -87,7 +90,7 @@ func (r *runner) run(stop, abort context.Context) error {
 
 func (r *runner) read(session, abort context.Context, partition int, offset int64, queue chan<- *job) error {
 	for session.Err() == nil {
-		messages, next, err := fetch(session, r.log, r.From, partition, offset)
+		messages, next, err := fetch(session, r.pipeline.log, r.From, partition, offset)
 		if err != nil {
 			return err
 		}
@@ -138,11 +141,11 @@ func (r *runner) write(session, abort context.Context, s topics.Session, partiti
 			if len(messages) == 0 {
 				continue
 			}
-			if err := retry(abort, "write "+topic, func() error { return r.log.Append(abort, topic, messages) }); err != nil {
+			if err := r.pipeline.append(abort, topic, messages...); err != nil {
 				return err
 			}
 		}
-		r.dead.Add(int64(len(j.dead)))
+		r.count(j)
 		err := retry(session, "commit "+r.From, func() error { return s.Commit(partition, j.next) })
 		if err != nil && session.Err() != nil {
 			slog.Warn("the last batch could not be committed, and will be read again", "stage", r.Name, "partition", partition)
@@ -154,8 +157,28 @@ func (r *runner) write(session, abort context.Context, s topics.Session, partiti
 	return nil
 }
 
+func (r *runner) count(j *job) {
+	m := r.pipeline.metrics
+	r.dead.Add(int64(len(j.dead)))
+	m.dead.WithLabelValues(r.Name).Add(float64(len(j.dead)))
+	m.records.WithLabelValues(r.Name).Add(float64(len(j.in)))
+	for _, in := range j.in {
+		m.latency.WithLabelValues(r.Name).Observe(max(time.Since(in.Time).Seconds(), 0))
+	}
+}
+
+// foreign reports a message that is meant only for other stages.
+func (r *runner) foreign(m topics.Message) bool {
+	var h schemas.Header
+	if stage, _ := readNote(m); stage != "" {
+		return stage != r.Name
+	}
+	return r.pipeline.config.backfill && schemas.Unmarshal(m.Value, &h) == nil && h.Replay != nil && !slices.Contains(h.Replay, strings.TrimSuffix(r.Name, backfillSuffix))
+}
+
 // do processes a batch, or else each of its messages alone.
 func (r *runner) do(ctx context.Context, partition int, j *job) {
+	j.in = slices.DeleteFunc(slices.Clone(j.in), r.foreign)
 	var u unfinished
 	if len(j.in) > 1 {
 		if out, err := r.try(ctx, j.in); err == nil || errors.As(err, &u) {
@@ -176,35 +199,27 @@ func (r *runner) do(ctx context.Context, partition int, j *job) {
 }
 
 func (r *runner) try(ctx context.Context, in []topics.Message) (out []topics.Message, err error) {
-	defer func() {
+	defer func(start time.Time) {
 		if p := recover(); p != nil {
 			slog.Debug("a stage panicked", "stage", r.Name, "stack", string(debug.Stack()))
 			out, err = nil, fmt.Errorf("panic: %v", p)
 		}
-	}()
+		if r.pipeline.metrics.work.WithLabelValues(r.Name).Observe(time.Since(start).Seconds()); err != nil {
+			r.pipeline.metrics.errors.WithLabelValues("batch").Inc()
+		}
+	}(time.Now())
 	records, err := r.process(ctx, in)
 	if err != nil {
 		return nil, err
 	}
 	for _, record := range records {
-		m, err := encode(record)
+		m, err := r.pipeline.config.encode(r.To, record)
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, m)
+		if out = append(out, m); r.From == documentsTopic && record.Head().Skipped != "" {
+			r.pipeline.metrics.documents.WithLabelValues("skipped").Inc()
+		}
 	}
 	return out, nil
-}
-
-func (r *runner) deadLetter(m topics.Message, partition int, reason error) topics.Message {
-	clip := func(s string) string { return strings.ToValidUTF8(s[:min(len(s), schemas.MaxField)], "?") }
-	letter := &schemas.DeadLetter{
-		Stage: r.Name, Reason: clip(reason.Error()), Topic: r.From, Partition: partition, Offset: m.Offset,
-		Value: m.Value[:min(len(m.Value), topics.MaxValue)],
-	}
-	letter.ID = cmp.Or(clip(string(m.Key)), fmt.Sprintf("%s/%d/%d", r.From, partition, m.Offset))
-	slog.Error("a record went to "+deadLettersTopic, "id", letter.ID, "stage", r.Name, "reason", letter.Reason)
-	// A dead letter has only strings, numbers and bytes, so this cannot fail.
-	value, _ := schemas.Marshal(letter)
-	return topics.Message{Key: []byte(letter.ID), Value: value}
 }

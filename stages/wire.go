@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,7 +10,7 @@ import (
 	"ensue/stages/internal/topics"
 )
 
-func encode(r schemas.Record) (topics.Message, error) {
+func (c *Config) encode(topic string, r schemas.Record) (topics.Message, error) {
 	value, err := schemas.Marshal(r)
 	switch id := r.Head().ID; {
 	case id == "" || len(id) > schemas.MaxField:
@@ -17,7 +18,25 @@ func encode(r schemas.Record) (topics.Message, error) {
 	case len(value) > topics.MaxValue:
 		err = fmt.Errorf("the output has %d bytes and the limit is %d; split the document", len(value), topics.MaxValue)
 	}
-	return topics.Message{Key: []byte(r.Head().ID), Value: value}, err
+	h := r.Head()
+	m := topics.Message{Key: []byte(h.ID), Value: value}
+	// The last to arrive need not be the one that wins, so compaction may drop only true repeats.
+	if c.settings(topic).Compact {
+		m.Route, m.Key = m.Key, fmt.Appendf(nil, "%s#%d.%d.%d.%.32s.%.32s.%t", h.ID, h.Revision, h.Arrived, h.Generation, h.Hash, h.Annotator, h.Deleted)
+	}
+	return m, err
+}
+
+// A message that is tried again has a note of the one stage that it is for, and of its first arrival.
+func readNote(m topics.Message) (stage string, arrived int64) {
+	_, _ = fmt.Sscan(m.Note, &stage, &arrived)
+	return stage, arrived
+}
+
+// arrival orders messages. A producer may write several in a millisecond, and the offset orders those.
+func arrival(m topics.Message) int64 {
+	_, arrived := readNote(m)
+	return cmp.Or(arrived, m.Time.UnixMilli()*1000+m.Offset)
 }
 
 // decode reads a message into an empty record. A document may be another program's, in a looser form.
@@ -27,8 +46,7 @@ func decode(m topics.Message, into schemas.Record) error {
 	if !isDocument || err == nil && d.Version > 0 && d.Hash != "" {
 		return err
 	}
-	// A producer may write several versions in a millisecond, and the offset orders those.
-	loose, err := input.Message(m.Key, m.Value, m.Time.UnixMilli()*1000+m.Offset)
+	loose, err := input.Message(m.Key, m.Value, arrival(m))
 	if err == nil {
 		*d = *loose
 	}

@@ -23,6 +23,8 @@ type Process struct {
 	Stdout, Stderr io.Writer
 	// Pipeline is the default pipeline file.
 	Pipeline []byte
+	// Yield, if set, lowers the priority of the process.
+	Yield func()
 }
 
 // An app is one run of a command, with the flags that all commands share.
@@ -31,10 +33,13 @@ type app struct {
 	*screen
 	json, verbose bool
 	config, data  string
+	logFormat     string
 	brokers       []string
 	source        *sourceFlags
 	// device is the flag, and once the settings are read, the one in force.
 	device string
+	// command is the one that is running.
+	command *cobra.Command
 }
 
 // Run runs a command, and returns its exit status.
@@ -56,12 +61,13 @@ tar, zip, gzip or zstd.`,
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log more")
+	flags.StringVar(&a.logFormat, "log-format", "text", "the `form` of a line of the log: text, which is key=value, or json")
 	flags.StringVar(&a.config, "config", "", "a pipeline `file`, laid over the default one")
 	flags.StringVar(&a.data, "data", "", "the data `folder` (default .ensue)")
 	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
 	flags.StringVar(&a.device, "device", "", "where the models run: cpu, cuda, or auto, which takes a GPU if one works (default auto)")
 	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(), a.similarCommand(),
-		a.tailCommand(), a.lagCommand(), a.feedsCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
+		a.tailCommand(), a.lagCommand(), a.dlqCommand(), a.replayCommand(), a.feedsCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
 	a.source.addTo(root)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, c.CommandPath()+" --help")
@@ -88,15 +94,26 @@ tar, zip, gzip or zstd.`,
 	for line := range strings.Lines(err.Error()) {
 		a.notef("ensue: %s", strings.TrimSuffix(line, "\n"))
 	}
+	if errors.Is(err, errLagging) {
+		return 2
+	}
 	return 1
 }
 
 func (a *app) start(c *cobra.Command) error {
-	level := slog.LevelInfo
-	if a.verbose {
-		level = slog.LevelDebug
+	o := &slog.HandlerOptions{Level: slog.LevelInfo}
+	if a.command = c; a.verbose {
+		o.Level = slog.LevelDebug
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(a.logWriter(), &slog.HandlerOptions{Level: level})))
+	switch a.logFormat {
+	case "text":
+		slog.SetDefault(slog.New(slog.NewTextHandler(a.logWriter(), o)))
+	case "json":
+		a.log = slog.New(slog.NewJSONHandler(a.logWriter(), o))
+		slog.SetDefault(a.log)
+	default:
+		return fmt.Errorf("there is no log format %q; choose text or json", a.logFormat)
+	}
 	if a.device == device.CUDA && c.Name() != doctorName {
 		return device.Ready(a.device)
 	}

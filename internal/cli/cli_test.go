@@ -31,7 +31,7 @@ func defaultPipeline() []byte {
 func ensue(t *testing.T, stdin string, args ...string) outcome {
 	args = append([]string{"--device=cpu"}, args...)
 	var stdout, stderr bytes.Buffer
-	status := Run(t.Context(), Process{args, strings.NewReader(stdin), &stdout, &stderr, defaultPipeline()})
+	status := Run(t.Context(), Process{args, strings.NewReader(stdin), &stdout, &stderr, defaultPipeline(), nil})
 	return outcome{status, stdout.String(), stderr.String()}
 }
 

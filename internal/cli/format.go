@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"ensue/internal/safe"
 	"ensue/schemas"
@@ -60,6 +61,28 @@ func (a *app) show(r schemas.Record) error {
 		return a.printJSON(r)
 	}
 	return a.print(b.String() + "\n")
+}
+
+func printEach[T any](a *app, items []T) (err error) {
+	for i := 0; i < len(items) && err == nil; i++ {
+		err = a.printJSON(items[i])
+	}
+	return err
+}
+
+// table lines up the cells of some rows.
+func table(rows [][]any) string {
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		var cells []string
+		for _, cell := range row {
+			cells = append(cells, safe.Line(fmt.Sprint(cell)))
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	_ = w.Flush()
+	return b.String()
 }
 
 type printer = func(format string, args ...any)

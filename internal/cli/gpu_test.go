@@ -23,7 +23,7 @@ import (
 // A process loads a driver once and for all, so these tests run ensue as a child.
 func TestMain(m *testing.M) {
 	if os.Getenv("ENSUE_TEST_CHILD") != "" {
-		os.Exit(Run(context.Background(), Process{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, defaultPipeline()}))
+		os.Exit(Run(context.Background(), Process{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, defaultPipeline(), nil}))
 	}
 	m.Run()
 }

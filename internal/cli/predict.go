@@ -23,16 +23,25 @@ const probabilityNote = `Predictions are expectations about text, not reports of
 the chance that one more sentence, at the end or left out of the middle, would
 tell of such an event. The names in it are a guess.`
 
-// readKnowledge returns the base, with what the data folder adds if the user named one.
+// readKnowledge returns the base, with what a pipeline adds if the user named one.
 func (a *app) readKnowledge(c stages.Config) (*mine.Knowledge, error) {
-	if a.data == "" {
+	if a.data == "" && len(a.brokers) == 0 {
 		return mine.Load(c.Knowledge, c.Rules...)
-	}
-	c.Kafka.Brokers = nil
-	if err := needData(c); err != nil {
+	} else if err := needData(c); err != nil {
 		return nil, err
 	}
-	return stages.StoredKnowledge(c)
+	return stages.StoredKnowledge(a.command.Context(), c)
+}
+
+// openPredictor opens the named models, or else those in use in a pipeline that the user named.
+func (a *app) openPredictor(c stages.Config, named string) (_ *infer.Predictor, err error) {
+	paths := []string{named}
+	if named == "" && (a.data != "" || len(a.brokers) > 0) {
+		if paths, err = stages.StoredModels(a.command.Context(), c); err != nil {
+			return nil, err
+		}
+	}
+	return infer.OpenOn(a.device, paths...)
 }
 
 // eachEvents does work on the events of every record of some inputs.
@@ -61,7 +70,7 @@ func (a *app) predictCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "predict [INPUT...]",
 		Short: "Print predictions, and change nothing",
-		Long:  "Predict uses the bundled knowledge base, or that of --data.\n\n" + probabilityNote,
+		Long:  "Predict uses the bundled knowledge and models, or those of --data or --brokers.\n\n" + probabilityNote,
 		RunE: func(c *cobra.Command, args []string) error {
 			config, err := models.settings(a)
 			if err != nil {
@@ -71,7 +80,7 @@ func (a *app) predictCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			p, err := infer.OpenOn(a.device, models.infer.Model)
+			p, err := a.openPredictor(config, models.infer.Model)
 			if err != nil {
 				return err
 			}

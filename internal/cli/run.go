@@ -2,13 +2,17 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"log/slog"
+	"os"
 	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"ensue/internal/input"
+	"ensue/internal/server"
 	"ensue/internal/source"
 	"ensue/schemas"
 	"ensue/stages"
@@ -17,6 +21,7 @@ import (
 func (a *app) runCommand() *cobra.Command {
 	var models modelFlags
 	var o stages.RunOptions
+	var address string
 	c := &cobra.Command{
 		Use:   "run [INPUT...]",
 		Short: "Run the pipeline: print predictions, and learn rules from the input",
@@ -33,13 +38,15 @@ and reads files as they appear or change. It then prints only what is new.
 			if err != nil {
 				return err
 			}
-			if len(args) == 0 && (len(o.Stages) == 0 || slices.Contains(o.Stages, "source")) {
+			if o.Backfill && (len(args) > 0 || !o.Follow) {
+				return errors.New(`--backfill takes --follow and no input; "ensue replay" sends the work`)
+			} else if !o.Backfill && len(args) == 0 && (len(o.Stages) == 0 || slices.Contains(o.Stages, "source")) {
 				args = config.Source.Inputs
 			}
 			var in *source.Reader
 			var read atomic.Int64
 			if len(args) > 0 || !o.Follow && len(o.Stages) == 0 {
-				if in, err = a.openInput(args, func(s *source.Options) { s.Follow, s.State = o.Follow, feedsFolder(config) }); err != nil {
+				if in, err = a.openInput(args, func(s *source.Options) { s.Follow, s.State = o.Follow, config.FeedsFolder() }); err != nil {
 					return err
 				}
 				o.Source = a.sourceOf(in, lazily(a.device, models.annotator), &read)
@@ -52,11 +59,26 @@ and reads files as they appear or change. It then prints only what is new.
 				a.noteSkipped(&p.Header)
 				return a.show(p)
 			}
-			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error { return p.Run(c.Context(), o) })
+			if o.Backfill {
+				o.Sink = nil
+			}
+			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
+				if address != "" {
+					l, err := server.Listen(address, os.Getenv(server.TokenVariable))
+					if err != nil {
+						return err
+					}
+					slog.Info("listening", "address", "http://"+l.Addr().String())
+					defer l.Serve(p.Handler())()
+				}
+				return p.Run(c.Context(), o)
+			})
 		},
 	}
 	models.addLists(c.Flags())
 	c.Flags().BoolVarP(&o.Follow, "follow", "f", false, "keep running: poll feeds, watch files and folders, or serve the topics with no input")
+	c.Flags().StringVar(&address, "listen", "", "serve /metrics, /healthz and /readyz at this `port` of loopback, or host:port")
+	c.Flags().BoolVar(&o.Backfill, "backfill", false, "work on the topics of replays, and not on live news")
 	c.Flags().StringSliceVar(&o.Stages, "stage", nil, "run only the stages with these `names`; source only sends the input, and sink only prints and runs the sinks")
 	return c
 }

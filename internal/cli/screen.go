@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
 	"sync"
@@ -21,6 +22,8 @@ type screen struct {
 	mu             sync.Mutex
 	stdout, stderr io.Writer
 	bar            *progressbar.ProgressBar
+	// log is set if every line of standard error must be one of its records.
+	log *slog.Logger
 	// since is when the work began, and logged when its progress was last written as a line.
 	since, logged time.Time
 	// bad counts the records that have been reported, and skipped the documents that were set aside.
@@ -61,7 +64,14 @@ func (s *screen) printJSON(v any) error {
 
 // notef writes a line for the user that is not a result.
 func (s *screen) notef(format string, args ...any) {
-	_, _ = s.write(s.stderr, []byte(safe.Line(fmt.Sprintf(format, args...))+"\n"))
+	line := safe.Line(fmt.Sprintf(format, args...))
+	if s.log == nil {
+		_, _ = s.write(s.stderr, []byte(line+"\n"))
+	} else if fault, ok := strings.CutPrefix(line, "ensue: "); ok {
+		s.log.Error(fault)
+	} else {
+		s.log.Info(line)
+	}
 }
 
 // report tells of a bad record. The command goes on, and fails at its end.
@@ -88,14 +98,17 @@ func (s *screen) logWriter() io.Writer {
 // terminal gets a bar after the first second, and a file a line now and then.
 func (s *screen) progress(what string, done, total int) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !isTerminal(s.stderr) {
-		if time.Since(s.logged) > 30*time.Second {
+	if !isTerminal(s.stderr) || s.log != nil {
+		due := time.Since(s.logged) > 30*time.Second
+		if due {
 			s.logged = time.Now()
-			fmt.Fprintln(s.stderr, strings.TrimSuffix(fmt.Sprintf("%s: %d of about %d", what, done, total), " of about 0"))
+		}
+		if s.mu.Unlock(); due {
+			s.notef("%s", strings.TrimSuffix(fmt.Sprintf("%s: %d of about %d", what, done, total), " of about 0"))
 		}
 		return
 	}
+	defer s.mu.Unlock()
 	if time.Since(s.since) < time.Second {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -77,7 +78,7 @@ func (m *modelFlags) addKnowledge(set *pflag.FlagSet) {
 func (m *modelFlags) addModels(set *pflag.FlagSet) {
 	m.addAnnotator(set, "annotator")
 	m.addKnowledge(set)
-	set.StringVar(&m.infer.Model, "model", "", "the event `models`, in place of the bundled pair: knowsemlm, shem or a file, or two with a comma between")
+	set.StringVar(&m.infer.Model, "model", "", "the event `models`, in place of those in use: knowsemlm, shem, a name or a file, or two with a comma between")
 }
 
 func (m *modelFlags) addLists(set *pflag.FlagSet) {
@@ -109,11 +110,24 @@ func (m *modelFlags) settings(a *app) (stages.Config, error) {
 			override(m.set, "top", &o.Top, given.infer.Top)
 			override(m.set, "all", &o.All, given.infer.All)
 			override(m.set, "name-people", &o.NamePeople, given.infer.NamePeople)
-			o.Model = cmp.Or(given.infer.Model, o.Model)
+			if o.Model, err = a.findModels(c, cmp.Or(given.infer.Model, o.Model)); err != nil {
+				return c, err
+			}
 			m.infer = *o
 		}
 	}
 	return c, nil
+}
+
+// findModels puts the path of its file in place of each name of a published model.
+func (a *app) findModels(c stages.Config, list string) (_ string, err error) {
+	ctx, names := a.command.Context(), strings.Split(list, ",")
+	for i, name := range names {
+		if err == nil && stages.MayBePublished(name) && needData(c) == nil {
+			err = withPipeline(ctx, c, func(p *stages.Pipeline) (err error) { names[i], err = p.ModelFile(ctx, name); return err })
+		}
+	}
+	return strings.Join(names, ","), err
 }
 
 func override[T any](set *pflag.FlagSet, flag string, option *T, value T) {

@@ -25,7 +25,7 @@ func (a *app) similarCommand() *cobra.Command {
 	var topic string
 	c := &cobra.Command{
 		Use: "similar EVENT [INPUT...]", Short: "Find the events of your documents that are nearest to one", Args: cobra.MinimumNArgs(1),
-		Long: `With no input it searches what "ensue run" has read. EVENT is a few words in
+		Long: `With no input it searches what run and replay have read. EVENT is a few words in
 quotes, or "subject | predicate | object", where a blank part matches anything.`,
 		Example: `  ensue similar "troops seize city"` + "\n" + `  ensue similar "| resign |" news.jsonl`,
 		RunE: func(c *cobra.Command, args []string) error {
@@ -68,7 +68,7 @@ func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []
 		return err
 	}
 	return a.withTopics(ctx, func(p *stages.Pipeline) error {
-		return p.Tail(ctx, topic, stages.TailOptions{FromStart: true}, func(r schemas.Record) error {
+		take := func(r schemas.Record) error {
 			d, ok := r.(*schemas.Events)
 			if !ok {
 				return fmt.Errorf("the topic %s does not hold events; name the one that the abstract stage writes", topic)
@@ -78,15 +78,21 @@ func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []
 				f(d)
 			}
 			return nil
-		})
+		}
+		err := p.Tail(ctx, topic, stages.TailOptions{FromStart: true}, take)
+		if replayed := topic + ".backfill"; err == nil && !strings.HasSuffix(topic, ".backfill") {
+			err = p.Tail(ctx, replayed, stages.TailOptions{FromStart: true}, take)
+		}
+		return err
 	})
 }
 
 func (a *app) showMatches(matches []similar.Match) (err error) {
+	if a.json {
+		return printEach(a, matches)
+	}
 	for _, m := range matches {
-		if err == nil && a.json {
-			err = a.printJSON(m)
-		} else if err == nil {
+		if err == nil {
 			err = a.print(safe.Line(fmt.Sprintf("%.2f  %s  [%s]", m.Score, m.Text, m.ID)) + "\n" + safe.Line("      "+shorten(m.Sentence, 300)) + "\n")
 		}
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"time"
@@ -105,8 +104,6 @@ func (a *app) openInput(names []string, changes ...func(*source.Options)) (*sour
 	return source.Open(names, o)
 }
 
-func feedsFolder(c stages.Config) string { return filepath.Join(c.Data, "feeds") }
-
 func (a *app) feedsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "feeds",
@@ -119,7 +116,7 @@ func (a *app) feedsCommand() *cobra.Command {
 			} else if err := needData(config); err != nil {
 				return err
 			}
-			statuses, bad := source.Statuses(feedsFolder(config))
+			statuses, bad := source.Statuses(config.FeedsFolder())
 			if len(statuses) == 0 && bad == nil {
 				a.notef(`No address has been read into %s. "ensue run --follow ADDRESS" follows a feed.`, config.Data)
 			}

@@ -17,12 +17,9 @@ import (
 	"ensue/internal/eval"
 	"ensue/mine"
 	"ensue/schemas"
+	"ensue/stages"
 	"ensue/train"
 )
-
-func (a *app) trainCommand() *cobra.Command {
-	return group("train", "Train a model, and write it to a file", a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
-}
 
 // trainer completes a command that makes a bundle with f.
 func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Context, args []string) ([]byte, error)) *cobra.Command {
@@ -42,7 +39,7 @@ func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Con
 			}
 			o.Command += " " + arg
 		}
-		o.Progress = func(step, steps int, loss float64) { a.progress(fmt.Sprintf("training, loss %.3f", loss), step, steps) }
+		o.Progress = a.trainingProgress
 		file, err := f(c.Context(), args)
 		if a.endBar(); err != nil {
 			return err
@@ -50,7 +47,11 @@ func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Con
 		if err := atomicfile.Write(out, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
 			return err
 		}
-		return a.showCard(out, file)
+		m, err := listFile(out, file, nil)
+		if err != nil {
+			return err
+		}
+		return a.showCard(m)
 	}
 	return c
 }
@@ -106,16 +107,28 @@ func (a *app) trainAnnotator() *cobra.Command {
 	})
 }
 
-// stream yields the events of some inputs, and then any error.
+// stream yields the events of some inputs, or else of a log that the user named, and then any error.
 func (a *app) stream(ctx context.Context, annotator string, inputs []string) iter.Seq2[*schemas.Events, error] {
 	return func(yield func(*schemas.Events, error) bool) {
 		stopped := false
-		err := eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, func(d *schemas.Events) error {
+		emit := func(d *schemas.Events) error {
 			if stopped = stopped || !yield(d, nil); stopped {
 				return context.Canceled
 			}
 			return nil
-		})
+		}
+		var err error
+		if len(inputs) > 0 || a.data == "" && len(a.brokers) == 0 {
+			err = eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, emit)
+		} else {
+			err = a.withTopics(ctx, func(p *stages.Pipeline) error {
+				docs, err := p.Stored(ctx, 0)
+				for i := 0; i < len(docs) && err == nil; i++ {
+					err = emit(docs[i])
+				}
+				return err
+			})
+		}
 		if err != nil && !stopped {
 			yield(nil, err)
 		}
@@ -133,7 +146,8 @@ func (a *app) corpus(ctx context.Context, annotator string, inputs []string) (do
 	return docs, nil
 }
 
-const corpusNote = `An input holds documents, or the output of "ensue events --json", which saves reading them again.`
+const corpusNote = `An input holds documents, or the output of "ensue events --json", which saves reading
+them again. With no input, --data or --brokers names a pipeline whose events are read.`
 
 func (a *app) trainKnowledge() *cobra.Command {
 	var o train.Options

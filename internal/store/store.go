@@ -7,27 +7,36 @@ import (
 	"log/slog"
 	"os"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
 const formatKey = "format"
+
+// ErrInUse is the error of a database that is open elsewhere.
+var ErrInUse = errors.New("in use by another ensue; stop that one, or choose another folder with --data")
+
+// FS holds every database. Tests put a disk that fails in its place.
+var FS = vfs.Default
 
 // Open opens or makes the database in a folder. It refuses one whose format
 // is later than the given one.
 func Open(dir string, format int, readOnly bool) (*pebble.DB, error) {
 	o := &pebble.Options{
-		Logger: logger{}, ReadOnly: readOnly,
+		FS: FS, Logger: logger{}, ReadOnly: readOnly,
 		// Fixed, so that a newer pebble does not change the folder unasked.
 		FormatMajorVersion: pebble.FormatColumnarBlocks,
 	}
 	// Most keys that are asked for are those of new documents, and are not there.
 	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 	db, err := pebble.Open(dir, o)
-	if errors.Is(err, syscall.EAGAIN) {
-		return nil, fmt.Errorf("%s is in use by another ensue; stop that one, or choose another folder with --data", dir)
+	// Pebble has no value for the error of a lock that this process holds.
+	if errors.Is(err, syscall.EAGAIN) || err != nil && strings.Contains(err.Error(), "lock held by current process") {
+		return nil, fmt.Errorf("%s is %w", dir, ErrInUse)
 	} else if err != nil {
 		return nil, fmt.Errorf("open %s: %w", dir, err)
 	}

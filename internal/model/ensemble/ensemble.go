@@ -19,26 +19,33 @@ type Models struct {
 	SHEM      *shem.Model
 }
 
-var allKinds = []string{knowsemlm.Kind, shem.Kind}
+// Kinds are those of the models of events.
+var Kinds = []string{knowsemlm.Kind, shem.Kind}
 
 // Open reads the models of some files, kinds or names, which have commas or
 // plus signs between them. None is the bundled pair. If kinds are given, only those are kept.
-func Open(names string, kinds ...string) (m Models, err error) {
-	if len(kinds) == 0 {
-		kinds = allKinds
-	}
+func Open(names string, kinds ...string) (Models, error) {
 	list := strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == '+' })
 	if _, err := os.Stat(names); err == nil {
 		list = []string{names}
-	} else if len(list) == 0 {
+	}
+	return OpenEach(list, kinds...)
+}
+
+// OpenEach is like Open for a list.
+func OpenEach(list []string, kinds ...string) (m Models, err error) {
+	if len(kinds) == 0 {
+		kinds = Kinds
+	}
+	if len(list) == 0 {
 		list = kinds
 	}
 	for _, name := range list {
-		b, err := bundled.Read(strings.TrimSpace(name), allKinds...)
+		b, err := bundled.Read(strings.TrimSpace(name), Kinds...)
 		switch {
 		case err != nil:
 			return m, err
-		case !slices.Contains(allKinds, b.Kind):
+		case !slices.Contains(Kinds, b.Kind):
 			err = fmt.Errorf("it is of kind %q, and one of kind %s is needed", b.Kind, strings.Join(kinds, " or "))
 		case !slices.Contains(kinds, b.Kind):
 		case b.Kind == knowsemlm.Kind && m.KnowSemLM == nil:
@@ -53,7 +60,7 @@ func Open(names string, kinds ...string) (m Models, err error) {
 		}
 	}
 	if m == (Models{}) {
-		return m, fmt.Errorf("this needs a model of kind %q, and %s is not one", kinds[0], names)
+		return m, fmt.Errorf("this needs a model of kind %q, and %s is not one", kinds[0], strings.Join(list, ","))
 	}
 	return m, nil
 }

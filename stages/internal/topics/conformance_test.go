@@ -25,14 +25,14 @@ func conform(t *testing.T, test func(t *testing.T, log Log, reopen func() Log)) 
 				check(t, log.Close())
 			}
 			if brokers == nil {
-				log, err = OpenEmbedded(dir)
+				log, err = OpenEmbedded(t.Context(), dir)
 			} else {
-				log, err = OpenKafka(t.Context(), KafkaOptions{brokers, prefix, 3, 1})
+				log, err = OpenKafka(t.Context(), KafkaOptions{Brokers: brokers, Prefix: prefix, Replication: 1})
 			}
 			check(t, err)
 			return log
 		}
-		check(t, reopen().Create(t.Context(), "t", true))
+		check(t, reopen().Create(t.Context(), "t", Settings{Partitions: 3}))
 		test(t, log, reopen)
 		check(t, log.Close())
 	})
@@ -85,7 +85,7 @@ func TestAKeyStaysInOrderAcrossWritersAndRestarts(t *testing.T) {
 			}
 			wg.Wait()
 			log = reopen()
-			check(t, log.Create(t.Context(), "t", true))
+			check(t, log.Create(t.Context(), "t", Settings{Partitions: 1}))
 		}
 		next := map[string]int{}
 		for _, partition := range readAll(t, log) {
@@ -216,5 +216,25 @@ func TestAPartitionHasOneOwnerAndOutlivesIt(t *testing.T) {
 		await("second", len(ranges))
 		leaveSecond()
 		members.Wait()
+	})
+}
+
+func TestRoutesNotesAndSeeking(t *testing.T) {
+	conform(t, func(t *testing.T, log Log, _ func() Log) {
+		for i := range 6 {
+			check(t, log.Append(t.Context(), "t", []Message{{Key: fmt.Append(nil, i), Route: []byte("one"), Note: fmt.Sprint("note", i)}}))
+			// Kafka keeps times to the millisecond.
+			time.Sleep(2 * time.Millisecond)
+		}
+		all := readAll(t, log)
+		p := slices.IndexFunc(all, func(m []Message) bool { return len(m) == 6 })
+		if p < 0 || all[p][4].Note != "note4" {
+			t.Fatalf("one route gave %v", all)
+		}
+		for since, want := range map[time.Time]int64{{}: 0, all[p][4].Time: 4, time.Now().Add(time.Hour): 6} {
+			if got, err := Seek(t.Context(), log, "t", p, Range{0, 6}, since); got != want || err != nil {
+				t.Errorf("%v is at %d (%v), want %d", since, got, err, want)
+			}
+		}
 	})
 }

@@ -2,222 +2,179 @@ package topics
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"net/rpc"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/cockroachdb/pebble/v2"
-	"github.com/vmihailenco/msgpack/v5"
+	"github.com/gofrs/flock"
 
 	"ensue/internal/store"
 )
 
-// The keys of the embedded log are
-//
-//	id                   its ID
-//	t/TOPIC              the topic's end
-//	m/TOPIC/OFFSET       an entry
-//	g/GROUP/TOPIC        a committed offset
-//
-// where an offset is eight bytes, big end first. A topic has one partition.
-const embeddedFormat = 1
-
-type entry struct {
-	Key   []byte    `msgpack:"key"`
-	Value []byte    `msgpack:"value"`
-	Time  time.Time `msgpack:"time"`
-}
-
+// The first process to open an embedded log has its disk, and serves any others on
+// the machine through a socket in the folder. When it ends, one of those takes over.
+// A group's member is whoever has locked a file, which the system frees after a kill.
 type embedded struct {
-	db *pebble.DB
-	id string
+	dir, id string
 
-	mu     sync.Mutex
-	topics map[string]*topic
-	groups map[string]chan struct{}
+	mu sync.Mutex
+	// One of these is set at most.
+	owner  *owner
+	client *rpc.Client
+	closed bool
 }
 
-type topic struct {
-	// mu is held through an append, so that only durable messages lie before end.
-	mu  sync.Mutex
-	end int64
-	// grown is closed and replaced when end moves.
-	grown chan struct{}
-}
-
-// OpenEmbedded opens or makes the log in a folder. One process may have it open.
-func OpenEmbedded(dir string) (Log, error) {
-	db, err := store.Open(dir, embeddedFormat, false)
-	if err != nil {
+// OpenEmbedded opens or makes the log in a folder.
+func OpenEmbedded(ctx context.Context, dir string) (Log, error) {
+	if err := os.MkdirAll(filepath.Join(dir, "groups"), 0o777); err != nil {
 		return nil, err
 	}
-	id, err := store.Get(db, []byte("id"))
-	if err == nil && id == nil {
-		id = []byte("embedded-" + rand.Text())
-		err = db.Set([]byte("id"), id, pebble.Sync)
+	l := &embedded{dir: dir}
+	reply, err := l.call(ctx, Request{Op: opID})
+	if l.id = reply.ID; err != nil {
+		return nil, errors.Join(err, l.Close())
 	}
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return &embedded{db: db, id: string(id), topics: map[string]*topic{}, groups: map[string]chan struct{}{}}, nil
+	return l, nil
 }
 
-func withOffset(prefix string, offset int64) []byte {
-	return binary.BigEndian.AppendUint64([]byte(prefix), uint64(offset))
-}
+// handoverTime is how long another process may take to open the disk, or to close it.
+const handoverTime = 30 * time.Second
 
-// offset returns the offset under a key, or -1.
-func (l *embedded) offset(key string) (int64, error) {
-	value, err := store.Get(l.db, []byte(key))
-	if len(value) != 8 {
-		return -1, err
-	}
-	return int64(binary.BigEndian.Uint64(value)), nil
-}
-
-var errNoTopic = errors.New("there is no such topic")
-
-func (l *embedded) topic(name string, create bool) (*topic, error) {
+func (l *embedded) connect(ctx context.Context) (*owner, *rpc.Client, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if t := l.topics[name]; t != nil {
-		return t, nil
-	}
-	end, err := l.offset("t/" + name)
-	if err == nil && end < 0 {
-		if !create {
-			return nil, fmt.Errorf("%s: %w", name, errNoTopic)
+	for start := time.Now(); l.owner == nil && l.client == nil; time.Sleep(20 * time.Millisecond) {
+		if l.closed {
+			return nil, nil, os.ErrClosed
 		}
-		end, err = 0, l.db.Set([]byte("t/"+name), withOffset("", 0), pebble.Sync)
+		d, err := openDisk(l.dir)
+		if err == nil {
+			l.owner = serve(d, l.dir)
+			break
+		} else if !errors.Is(err, store.ErrInUse) {
+			return nil, nil, err
+		}
+		var unreached error
+		if l.client, unreached = dial(l.dir); unreached == nil {
+			break
+		} else if ctx.Err() != nil || time.Since(start) > handoverTime {
+			return nil, nil, errors.Join(ctx.Err(), fmt.Errorf("%w (%w)", err, unreached))
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	l.topics[name] = &topic{end: end, grown: make(chan struct{})}
-	return l.topics[name], nil
+	return l.owner, l.client, nil
 }
 
-func (t *topic) state() (end int64, grown <-chan struct{}) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.end, t.grown
+func (l *embedded) call(ctx context.Context, r Request) (Reply, error) {
+	for attempt := 1; ; attempt++ {
+		owner, client, err := l.connect(ctx)
+		if err != nil {
+			return Reply{}, err
+		} else if owner != nil {
+			return owner.do(ctx, r)
+		}
+		var reply Reply
+		select {
+		case call := <-client.Go("Log.Do", r, &reply, make(chan *rpc.Call, 1)).Done:
+			if call.Error == nil || errors.As(call.Error, new(rpc.ServerError)) || attempt == 10 {
+				return reply, call.Error
+			}
+		case <-ctx.Done():
+			return Reply{}, ctx.Err()
+		}
+		l.mu.Lock()
+		if l.client == client {
+			_, l.client = client.Close(), nil
+		}
+		l.mu.Unlock()
+	}
 }
 
-func (l *embedded) ID() string   { return l.id }
-func (l *embedded) Close() error { return l.db.Close() }
+func (l *embedded) ID() string { return l.id }
 
-func (l *embedded) Create(_ context.Context, name string, _ bool) error {
-	_, err := l.topic(name, true)
+func (l *embedded) Close() (err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.owner != nil {
+		err = l.owner.close()
+	} else if l.client != nil {
+		_ = l.client.Close()
+	}
+	l.owner, l.client, l.closed = nil, nil, true
 	return err
 }
 
-func (l *embedded) Append(_ context.Context, name string, messages []Message) error {
-	t, err := l.topic(name, false)
-	if err := errors.Join(err, checkSizes(messages)); err != nil || len(messages) == 0 {
-		return err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	batch, end := l.db.NewBatch(), t.end
-	defer batch.Close()
-	for _, m := range messages {
-		value, err := msgpack.Marshal(entry{m.Key, m.Value, time.Now()})
-		if err := errors.Join(err, batch.Set(withOffset("m/"+name+"/", end), value, nil)); err != nil {
-			return err
-		}
-		end++
-	}
-	if err := batch.Set([]byte("t/"+name), withOffset("", end), nil); err != nil {
-		return err
-	}
-	if err := batch.Commit(pebble.Sync); err != nil {
-		return err
-	}
-	close(t.grown)
-	t.end, t.grown = end, make(chan struct{})
-	return nil
+func (l *embedded) Create(ctx context.Context, topic string, _ Settings) error {
+	_, err := l.call(ctx, Request{Op: opCreate, Topic: topic})
+	return err
 }
 
-func (l *embedded) Ranges(_ context.Context, name string) ([]Range, error) {
-	t, err := l.topic(name, false)
-	if errors.Is(err, errNoTopic) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+func (l *embedded) Expire(ctx context.Context, topic string, before time.Time) error {
+	ranges, err := l.Ranges(ctx, topic)
+	if ranges == nil {
+		return err
 	}
-	end, _ := t.state()
-	return []Range{{0, end}}, nil
+	first, err := Seek(ctx, l, topic, 0, ranges[0], before)
+	if err == nil {
+		_, err = l.call(ctx, Request{Op: opCut, Topic: topic, Offset: first})
+	}
+	return err
 }
 
-func (l *embedded) Fetch(ctx context.Context, name string, _ int, offset int64) ([]Message, int64, error) {
-	t, err := l.topic(name, false)
+func (l *embedded) Append(ctx context.Context, topic string, messages []Message) error {
+	_, err := l.call(ctx, Request{Op: opAppend, Topic: topic, Messages: messages})
+	return err
+}
+
+func (l *embedded) Ranges(ctx context.Context, topic string) ([]Range, error) {
+	reply, err := l.call(ctx, Request{Op: opRanges, Topic: topic})
+	return reply.Ranges, err
+}
+
+func (l *embedded) Fetch(ctx context.Context, topic string, _ int, offset int64) ([]Message, int64, error) {
+	reply, err := l.call(ctx, Request{Op: opFetch, Topic: topic, Offset: offset})
+	if reply.OutOfRange {
+		err = ErrOutOfRange
+	}
 	if err != nil {
 		return nil, offset, err
 	}
-	end, grown := t.state()
-	if offset < 0 || offset > end {
-		return nil, offset, ErrOutOfRange
-	}
-	if offset == end {
-		select {
-		case <-grown:
-			end, _ = t.state()
-		case <-time.After(fetchWait):
-			return nil, offset, nil
-		case <-ctx.Done():
-			return nil, offset, ctx.Err()
-		}
-	}
-	it, err := l.db.NewIter(&pebble.IterOptions{LowerBound: withOffset("m/"+name+"/", offset), UpperBound: withOffset("m/"+name+"/", end)})
-	if err != nil {
-		return nil, offset, err
-	}
-	var messages []Message
-	for size, ok := 0, it.First(); ok && size < fetchBytes && err == nil; ok = it.Next() {
-		var e entry
-		err = msgpack.Unmarshal(it.Value(), &e)
-		messages, size = append(messages, Message{e.Key, e.Value, offset + int64(len(messages)), e.Time}), size+len(it.Value())
-	}
-	if err := errors.Join(err, it.Close()); err != nil {
-		return nil, offset, err
-	}
-	return messages, offset + int64(len(messages)), nil
+	return reply.Messages, reply.Offset, nil
 }
 
-// seat is full while a group has a member at work.
-func (l *embedded) seat(group string) chan struct{} {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.groups[group] == nil {
-		l.groups[group] = make(chan struct{}, 1)
-	}
-	return l.groups[group]
+func (l *embedded) seat(group string) *flock.Flock {
+	return flock.New(filepath.Join(l.dir, "groups", group+".lock"))
 }
 
-func (l *embedded) Join(ctx context.Context, group, name string, work func(context.Context, Session) error) error {
-	select {
-	case l.seat(group) <- struct{}{}:
-		defer func() { <-l.seat(group) }()
-	case <-ctx.Done():
+func (l *embedded) Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
+	seat := l.seat(group)
+	defer seat.Close()
+	_, err := seat.TryLockContext(ctx, 100*time.Millisecond)
+	var committed Reply
+	if err == nil {
+		committed, err = l.call(ctx, Request{Op: opCommitted, Topic: topic, Group: group})
+	}
+	if ctx.Err() != nil {
 		return nil
-	}
-	key := "g/" + group + "/" + name
-	committed, err := l.offset(key)
-	if err != nil {
+	} else if err != nil {
 		return err
 	}
-	return work(ctx, Session{map[int]int64{0: committed}, func(_ int, offset int64) error {
-		return l.db.Set([]byte(key), withOffset("", offset), pebble.Sync)
+	return work(ctx, Session{map[int]int64{0: committed.Offset}, func(_ int, offset int64) error {
+		_, err := l.call(context.WithoutCancel(ctx), Request{Op: opCommit, Topic: topic, Group: group, Offset: offset})
+		return err
 	}})
 }
 
-func (l *embedded) Group(ctx context.Context, group, name string) ([]int64, bool, error) {
-	if ranges, err := l.Ranges(ctx, name); ranges == nil {
+func (l *embedded) Group(ctx context.Context, group, topic string) ([]int64, bool, error) {
+	if ranges, err := l.Ranges(ctx, topic); ranges == nil {
 		return nil, false, err
 	}
-	committed, err := l.offset("g/" + group + "/" + name)
-	return []int64{committed}, len(l.seat(group)) > 0, err
+	seat := l.seat(group)
+	free, locking := seat.TryRLock()
+	closing := seat.Close()
+	committed, err := l.call(ctx, Request{Op: opCommitted, Topic: topic, Group: group})
+	return []int64{committed.Offset}, !free, errors.Join(locking, closing, err)
 }

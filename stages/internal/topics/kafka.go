@@ -1,16 +1,18 @@
 package topics
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
+	"github.com/segmentio/kafka-go/sasl"
 )
 
 // KafkaOptions say where the topics are, and how to make them.
@@ -19,34 +21,77 @@ type KafkaOptions struct {
 	// Prefix starts the name of every topic and group.
 	Prefix string
 	// Replication is -1 for the brokers' default.
-	Partitions, Replication int
+	Replication int
+	// TLS and SASL may be nil.
+	TLS  *tls.Config
+	SASL sasl.Mechanism
 }
 
 type kafkaLog struct {
 	KafkaOptions
-	id        string
+	id string
+	// Groups connect with the dialer, and all else with the transport.
+	dialer    *kafka.Dialer
 	transport *kafka.Transport
 	client    *kafka.Client
 	writer    *kafka.Writer
 }
 
-// OpenKafka connects to a cluster, and fails at once if no broker answers.
+const clientID, noteHeader = "ensue", "ensue-note"
+
+// OpenKafka connects to a cluster, and fails at once if no broker lets it in.
 func OpenKafka(ctx context.Context, o KafkaOptions) (Log, error) {
-	l := &kafkaLog{KafkaOptions: o, transport: &kafka.Transport{ClientID: "ensue", MetadataTTL: 2 * time.Second}}
+	l := &kafkaLog{
+		KafkaOptions: o,
+		dialer:       &kafka.Dialer{ClientID: clientID, Timeout: 5 * time.Second, TLS: o.TLS, SASLMechanism: o.SASL},
+		transport:    &kafka.Transport{ClientID: clientID, MetadataTTL: 2 * time.Second, TLS: o.TLS, SASL: o.SASL},
+	}
 	l.client = &kafka.Client{Addr: kafka.TCP(o.Brokers...), Transport: l.transport, Timeout: 20 * time.Second}
 	// The defaults would lose refused writes, hold a lone one for a second, and ignore keys.
 	l.writer = &kafka.Writer{
-		Addr: l.client.Addr, Transport: l.transport, RequiredAcks: kafka.RequireAll, Balancer: kafka.Murmur2Balancer{},
+		Addr: l.client.Addr, Transport: l.transport, RequiredAcks: kafka.RequireAll, Balancer: kafka.BalancerFunc(byRoute),
 		BatchTimeout: 2 * time.Millisecond, BatchBytes: MaxValue + 2*Slack, Compression: kafka.Zstd, MaxAttempts: 3,
 	}
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	cluster, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
+	var cluster *kafka.MetadataResponse
+	err := l.knock(ctx)
+	if err == nil {
+		cluster, err = l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
+	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("reach Kafka at %s: %w; check the brokers' addresses", strings.Join(o.Brokers, ","), err), l.Close())
+		cure := "the brokers' addresses, and whether they need TLS or SASL"
+		if errors.Is(err, kafka.SASLAuthenticationFailed) || errors.Is(err, kafka.UnsupportedSASLMechanism) {
+			cure = "the SASL mechanism, user name and password"
+		}
+		return nil, errors.Join(fmt.Errorf("reach Kafka at %s: %w; check %s", strings.Join(o.Brokers, ","), err, cure), l.Close())
 	}
 	l.id = "kafka-" + cluster.ClusterID + "-" + o.Prefix
 	return l, nil
+}
+
+// knock asks a broker something. The transport would take ten seconds to tell of a wrong password.
+func (l *kafkaLog) knock(ctx context.Context) (err error) {
+	for _, broker := range l.Brokers {
+		var conn *kafka.Conn
+		if conn, err = l.dialer.DialContext(ctx, "tcp", broker); err == nil {
+			_ = conn.SetDeadline(time.Now().Add(l.dialer.Timeout))
+			_, err = conn.Brokers()
+			_ = conn.Close()
+		}
+		if err == nil || errors.As(err, new(kafka.Error)) {
+			break
+		}
+	}
+	return err
+}
+
+// byRoute puts a message where Java's client would put one with its route for a key.
+func byRoute(m kafka.Message, partitions ...int) int {
+	if route, _ := m.WriterData.([]byte); route != nil {
+		m.Key = route
+	}
+	return kafka.Murmur2Balancer{}.Balance(m, partitions...)
 }
 
 func (l *kafkaLog) ID() string { return l.id }
@@ -56,16 +101,27 @@ func (l *kafkaLog) Close() error {
 	return l.writer.Close()
 }
 
-func (l *kafkaLog) Create(ctx context.Context, topic string, keep bool) error {
+func (l *kafkaLog) Create(ctx context.Context, topic string, s Settings) error {
 	if ids, err := l.partitions(ctx, topic); err == nil && ids != nil {
 		return nil
 	}
-	config := kafka.TopicConfig{
-		Topic: l.Prefix + topic, NumPartitions: l.Partitions, ReplicationFactor: l.Replication,
-		ConfigEntries: []kafka.ConfigEntry{{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(MaxValue + 3*Slack)}},
+	config := kafka.TopicConfig{Topic: l.Prefix + topic, NumPartitions: s.Partitions, ReplicationFactor: l.Replication}
+	set := func(name string, value any) {
+		config.ConfigEntries = append(config.ConfigEntries, kafka.ConfigEntry{ConfigName: name, ConfigValue: fmt.Sprint(value)})
 	}
-	if keep {
-		config.ConfigEntries = append(config.ConfigEntries, kafka.ConfigEntry{ConfigName: "retention.ms", ConfigValue: "-1"})
+	set("max.message.bytes", MaxValue+3*Slack)
+	set("retention.ms", cmp.Or(s.Retention.Milliseconds(), -1))
+	switch {
+	case !s.Compact:
+		set("cleanup.policy", "delete")
+	case s.Retention > 0:
+		set("cleanup.policy", "compact,delete")
+	default:
+		set("cleanup.policy", "compact")
+	}
+	// With one in sync, a write that all have acknowledged may still be lost.
+	if l.Replication >= 3 {
+		set("min.insync.replicas", 2)
 	}
 	made, err := l.client.CreateTopics(ctx, &kafka.CreateTopicsRequest{Topics: []kafka.TopicConfig{config}})
 	if err == nil {
@@ -85,13 +141,18 @@ func (l *kafkaLog) Create(ctx context.Context, topic string, keep bool) error {
 	}
 }
 
+func (l *kafkaLog) Expire(context.Context, string, time.Time) error { return nil }
+
 func (l *kafkaLog) Append(ctx context.Context, topic string, messages []Message) error {
 	if err := checkSizes(messages); err != nil {
 		return err
 	}
 	out := make([]kafka.Message, len(messages))
 	for i, m := range messages {
-		out[i] = kafka.Message{Topic: l.Prefix + topic, Key: m.Key, Value: m.Value}
+		out[i] = kafka.Message{Topic: l.Prefix + topic, Key: m.Key, Value: m.Value, WriterData: m.Route}
+		if m.Note != "" {
+			out[i].Headers = []kafka.Header{{Key: noteHeader, Value: []byte(m.Note)}}
+		}
 	}
 	return l.writer.WriteMessages(ctx, out...)
 }
@@ -177,8 +238,14 @@ func readBatch(batch kafka.RecordReader, messages []Message, next int64) ([]Mess
 		if err := errors.Join(keyErr, valueErr); err != nil {
 			return nil, next, err
 		}
+		m := Message{Key: key, Value: value, Offset: r.Offset, Time: r.Time}
+		for _, h := range r.Headers {
+			if h.Key == noteHeader {
+				m.Note = string(h.Value)
+			}
+		}
 		if r.Offset >= next {
-			messages, next = append(messages, Message{key, value, r.Offset, r.Time}), r.Offset+1
+			messages, next = append(messages, m), r.Offset+1
 		}
 	}
 }
@@ -189,4 +256,10 @@ func drain(b kafka.Bytes) ([]byte, error) {
 	}
 	defer b.Close()
 	return kafka.ReadAll(b)
+}
+
+// Refused reports whether an error is a broker's answer that will be the same next time.
+func Refused(err error) bool {
+	var answer kafka.Error
+	return errors.As(err, &answer) && !answer.Temporary()
 }

@@ -17,7 +17,7 @@ const joinPatience = 2 * time.Minute
 func (l *kafkaLog) Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
 	topic = l.Prefix + topic
 	members, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
-		ID: l.Prefix + group, Brokers: l.Brokers, Topics: []string{topic}, StartOffset: kafka.FirstOffset, WatchPartitionChanges: true,
+		ID: l.Prefix + group, Brokers: l.Brokers, Dialer: l.dialer, Topics: []string{topic}, StartOffset: kafka.FirstOffset, WatchPartitionChanges: true,
 		HeartbeatInterval: time.Second, SessionTimeout: 10 * time.Second, JoinGroupBackoff: time.Second,
 	})
 	if err != nil {

@@ -25,8 +25,21 @@ const (
 // A Message is an entry in a partition. The log sets Offset and Time.
 type Message struct {
 	Key, Value []byte
-	Offset     int64
-	Time       time.Time
+	// Route, if set, chooses the partition in place of Key. It is not stored.
+	Route []byte
+	// Note travels beside the value.
+	Note   string
+	Offset int64
+	Time   time.Time
+}
+
+// Settings are those of a new topic. The embedded log has no use for them.
+type Settings struct {
+	Partitions int
+	// Retention is how long a message is kept. Zero is for ever.
+	Retention time.Duration
+	// Compact keeps only the last message with each key.
+	Compact bool
 }
 
 // A Range is the offsets that a partition holds, from First up to End.
@@ -50,8 +63,10 @@ type Session struct {
 type Log interface {
 	// ID is the same whenever the same log is opened.
 	ID() string
-	// Create makes a topic, unless it exists. One that is kept never loses old messages.
-	Create(ctx context.Context, topic string, keep bool) error
+	// Create makes a topic, unless it exists.
+	Create(ctx context.Context, topic string, s Settings) error
+	// Expire drops the messages from before a time, if the log does not do so by itself.
+	Expire(ctx context.Context, topic string, before time.Time) error
 	// Append returns once the messages are durable. Those with one key stay in order.
 	Append(ctx context.Context, topic string, messages []Message) error
 	// Ranges has an entry for each partition, and none if there is no such topic.
@@ -74,4 +89,20 @@ func checkSizes(messages []Message) error {
 		}
 	}
 	return nil
+}
+
+// Seek returns the offset of the first message of a partition from a time on, or else its end.
+func Seek(ctx context.Context, log Log, topic string, partition int, within Range, since time.Time) (int64, error) {
+	for within.First < within.End {
+		middle := within.First + (within.End-within.First)/2
+		messages, _, err := log.Fetch(ctx, topic, partition, middle)
+		if err != nil {
+			return 0, err
+		} else if len(messages) > 0 && messages[0].Time.Before(since) {
+			within.First = min(messages[0].Offset+1, within.End)
+		} else {
+			within.End = middle
+		}
+	}
+	return within.First, nil
 }

@@ -1,0 +1,15 @@
+rule_files: [alerts.yaml]
+tests:
+  - name: a stage that stops alerts, and a stopped replay or a busy stage does not
+    interval: 1m
+    input_series:
+      - {series: 'ensue_lag_seconds{stage="infer",partition="0"}', values: 0+60x10}
+      - {series: 'ensue_lag_seconds{stage="infer.backfill",partition="0"}', values: 0+60x10}
+      - {series: 'ensue_lag_seconds{stage="mine",partition="0"}', values: 0+60x10}
+      - {series: 'ensue_records_total{stage="mine"}', values: 0+50x10}
+    alert_rule_test:
+      - eval_time: 8m
+        alertname: EnsueStalled
+        exp_alerts:
+          - exp_labels: {stage: infer, severity: critical}
+            exp_annotations: {summary: infer has work and finishes none. Check that it is running.}

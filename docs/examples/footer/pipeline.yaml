@@ -1,0 +1,6 @@
+stages:
+  - {name: footer, from: documents, to: bodies, options: {at: All rights reserved}}
+  - {name: preprocess, from: bodies, to: annotations}
+  - {name: abstract, from: annotations, to: events}
+  - {name: mine, from: events, to: pairs}
+  - {name: infer, from: events, to: predictions}

@@ -1,0 +1,6 @@
+//go:build !unix
+
+package cli
+
+// Yield does nothing on this system.
+func Yield() {}

@@ -1,0 +1,104 @@
+package stages
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"ensue/schemas"
+	"ensue/stages/internal/topics"
+)
+
+func TestLag(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		h.wantLag(0, "not started")
+		for i, status := range []string{"not started", "stopped"} {
+			h.send(stories(40*i, 40*i+40))
+			h.wantLag(40, status)
+			notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}})
+			if h.check(err); len(notes) != 40 {
+				h.Errorf("the stage gave %d predictions, want 40", len(notes))
+			}
+			h.wantLag(0, "caught up")
+		}
+	})
+}
+
+func TestLagCountsFromTheFirstOffset(t *testing.T) {
+	h := harness{t, Config{Data: t.TempDir(), Stages: []StageConfig{{Name: "echo", Kind: "echo", From: documentsTopic, To: predictionsTopic}}}}
+	h.send(stories(0, 20))
+	cut := time.Now()
+	h.send(stories(20, 50))
+	h.with(func(p *Pipeline) { h.check(p.log.Expire(t.Context(), documentsTopic, cut)) })
+	h.wantLag(30, notStarted)
+}
+
+func TestAQuietTopicHasNoLag(t *testing.T) {
+	now := progress{ranges: []topics.Range{{End: 50}}, committed: []int64{50}, active: true, at: time.Now()}
+	before := now
+	before.at = now.at.Add(-6 * time.Hour)
+	// With no log, asking for the age of a message would panic.
+	if lag, err := new(watcher).measure(t.Context(), new(StageConfig), before, now); err != nil || lag.Messages != 0 || lag.Seconds != 0 || lag.Status != caughtUp {
+		t.Errorf("got %+v and %v", lag, err)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	for want, b := range map[string]Backlog{
+		"caught up 0":    {Messages: 3, Seconds: 0.1},
+		"catching up 25": {Messages: 100, Seconds: 60, Rate: 5, Arriving: 1},
+		"falling behind": {Messages: 100, Seconds: 60, Rate: 1, Arriving: 5},
+		"stalled":        {Messages: 100, Seconds: 60},
+	} {
+		b = b.judged(progress{active: true})
+		if got := b.Status; b.CatchUp != nil && fmt.Sprint(got, " ", *b.CatchUp) != want || b.CatchUp == nil && got != want {
+			t.Errorf("got %+v, want %s", b, want)
+		}
+	}
+}
+
+func TestRetentionIsKeptByARun(t *testing.T) {
+	h := harness{t, Config{Data: t.TempDir(), Knowledge: "none"}}
+	h.check(h.Read("test", []byte("{retention: 1ms, stages: [{name: join, from: documents, to: pairs}]}")))
+	h.Retention = 0
+	_, err := h.run(t.Context(), RunOptions{Source: From(stories(0, 5))})
+	h.check(err)
+	h.Retention = time.Millisecond
+	h.follow(RunOptions{})
+	h.eventually("the documents to expire", func() bool { return len(h.tail(documentsTopic)) == 0 })
+	if n := len(h.tail(pairsTopic)); n != 5 {
+		t.Errorf("%d of the 5 records of pairs are left", n)
+	}
+}
+
+func TestMetricsAndProbes(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		get := func(p *Pipeline, path string) (int, string) {
+			w := httptest.NewRecorder()
+			p.Handler().ServeHTTP(w, httptest.NewRequest("GET", path, nil))
+			return w.Code, w.Body.String()
+		}
+		h.Kafka.Partitions = 1
+		h.with(func(p *Pipeline) {
+			alive, _ := get(p, "/healthz")
+			if ready, _ := get(p, "/readyz"); alive != 200 || ready != 503 {
+				h.Errorf("before a run the probes give %d and %d", alive, ready)
+			}
+		})
+		hooks.Store(h.Data, func(d *schemas.Document) {
+			if d.ID == "4" {
+				panic("no")
+			}
+		})
+		p, _ := h.follow(RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 10))})
+		h.eventually("readiness", func() bool { ready, _ := get(p, "/readyz"); return ready == 200 })
+		for _, line := range []string{
+			`ensue_records_total{stage="echo"} 10`, `ensue_dead_letters_total{stage="echo"} 1`, `ensue_documents_total{state="sent"} 10`, `ensue_log_up 1`,
+			`ensue_lag_messages{partition="0",stage="join",topic="documents"} 10`, `ensue_latency_seconds_count{stage="echo"} 10`,
+		} {
+			h.eventually(line, func() bool { _, page := get(p, "/metrics"); return strings.Contains(page, line+"\n") })
+		}
+	})
+}
