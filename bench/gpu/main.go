@@ -4,9 +4,9 @@
 package main
 
 import (
-	"context"
 	"bufio"
 	"cmp"
+	"context"
 	"flag"
 	"log"
 	"os"
