@@ -54,8 +54,12 @@ stages:
     from: events
     to: pairs
 
-  - name: infer
+  - name: thread
     from: events
+    to: threads
+
+  - name: infer
+    from: threads
     to: predictions
     options:
       top: 10

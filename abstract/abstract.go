@@ -36,6 +36,10 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 		if text.Credit(written) {
 			continue
 		}
+		for _, name := range s.names {
+			span := s.bytes(name.Span)
+			out.Sentences[n].Names = append(out.Sentences[n].Names, schemas.ProperName{Name: schemas.Name{Span: span, Type: name.Type}, Text: d.quote(span)})
+		}
 		ties := s.ties()
 		at := map[int]int{}
 		for _, parts := range s.compounds(ties) {

@@ -52,6 +52,14 @@ func (w wording) omission(guess guess) schemas.Omission {
 	return out
 }
 
+func (w wording) expectations(guesses []guess) []schemas.Expectation {
+	out := make([]schemas.Expectation, len(guesses))
+	for i, guess := range guesses {
+		out[i], _ = w.expectation(guess)
+	}
+	return out
+}
+
 // expectation describes a guess, and returns its event too.
 func (w wording) expectation(guess guess) (schemas.Expectation, schemas.Event) {
 	event, words := w.book.Say(guess.Predicate, w.cast, w.bound(guess), w.namePeople), likelyWords(guess.arguments)
@@ -92,7 +100,7 @@ func referent(s schemas.Slot) *schemas.Referent {
 	if s.Name == "" {
 		return nil
 	}
-	return &schemas.Referent{Entity: s.Entity, Name: s.Name}
+	return &schemas.Referent{Entity: s.Entity, Name: s.Name, Type: s.Type, Word: s.Word}
 }
 
 func round(p float64) float64 { return math.Round(p*1e6) / 1e6 }

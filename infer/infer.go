@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"ensue/internal/device"
+	"ensue/internal/model/bundled"
+	"ensue/internal/model/counting"
 	"ensue/internal/model/ensemble"
 	"ensue/internal/model/shem"
 	"ensue/mine"
@@ -50,6 +52,8 @@ func (o Options) Check() error {
 type Predictor struct {
 	models ensemble.Models
 	queues ensemble.Queues
+	// counts gives the baseline of a story's forecast.
+	counts counting.Table
 }
 
 // Open loads models to run on the processor. Empty names are the bundled pair.
@@ -71,7 +75,11 @@ func OpenOn(where string, names ...string) (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Predictor{m, queues}, nil
+	if m.KnowSemLM != nil {
+		return &Predictor{m, queues, m.KnowSemLM.Counts}, nil
+	}
+	v, err := bundled.Vocabulary()
+	return &Predictor{m, queues, v.Counts}, err
 }
 
 // Name is that of the models, as their predictions give it.
@@ -101,7 +109,7 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 			return nil, err
 		}
 		all[i] = &schemas.Prediction{
-			Header: d.Header, Title: d.Title, URL: d.URL, Published: d.Published, Entities: names(d), Model: p.Name(), Knowledge: advice.Version,
+			Header: d.Header, Title: d.Title, URL: d.URL, Published: d.Published, Story: d.Story, Entities: names(d), Model: p.Name(), Knowledge: advice.Version,
 			Next: []schemas.Expectation{}, Missing: []schemas.Omission{}, Scenarios: []schemas.Scenario{}, Observed: []schemas.Observation{},
 		}
 		switch {
@@ -124,16 +132,13 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 			return nil, err
 		}
 	}
-	return all, nil
+	return all, p.forecast(docs, all, k, o)
 }
 
 // describe puts a reading into words.
 func (p *Predictor) describe(out *schemas.Prediction, r *reading, o Options) {
 	w := p.wording(r, o)
-	for _, guess := range r.lists[shem.Next] {
-		e, _ := w.expectation(guess)
-		out.Next = append(out.Next, e)
-	}
+	out.Next = w.expectations(r.lists[shem.Next])
 	for _, guess := range r.lists[shem.Missing] {
 		out.Missing = append(out.Missing, w.omission(guess))
 	}

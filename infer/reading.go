@@ -34,8 +34,11 @@ func (r *reading) last() *knowsemlm.Request { return r.requests[len(r.requests)-
 
 // ask returns the questions about a document that has events.
 func (p *Predictor) ask(d *schemas.Events, advice mine.Advice, o Options) *reading {
+	return p.askAbout(d, advice, lexicon.Stale(d), o)
+}
+
+func (p *Predictor) askAbout(d *schemas.Events, advice mine.Advice, stale map[string]bool, o Options) *reading {
 	r := &reading{Events: d, top: cmp.Or(max(o.Top, 0), 10)}
-	stale := lexicon.Stale(d)
 	if m := p.models.SHEM; m != nil {
 		r.forecast = m.Forecast(d, stale, o.All)
 	}

@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"bytes"
 	"slices"
 
 	"ensue/schemas"
@@ -23,7 +24,13 @@ func (s *Store) Evidence(rules []*schemas.Rule, most int) ([][]Evidence, error) 
 		byEnds[ends] = append(byEnds[ends], i)
 	}
 	found, hashes := make([][]Evidence, len(rules)), make([][]string, len(rules))
-	err := s.each(func(d *schemas.Pairs, counts bool) {
+	// Most documents have neither predicate, which shows without decoding them.
+	wanted := func(record []byte) bool {
+		return slices.ContainsFunc(rules, func(r *schemas.Rule) bool {
+			return bytes.Contains(record, []byte(r.Cause.Predicate)) && bytes.Contains(record, []byte(r.Effect.Predicate))
+		})
+	}
+	err := s.each(wanted, func(d *schemas.Pairs, counts bool) {
 		for _, p := range d.Pairs {
 			for _, i := range byEnds[[2]string{p.Cause.Predicate, p.Effect.Predicate}] {
 				at := slices.IndexFunc(d.Quotes, func(q schemas.Quote) bool { return q.Sentence == p.Sentence })

@@ -56,7 +56,7 @@ func open(dir string, k *Knowledge, readOnly bool) (*Store, error) {
 	s := &Store{db: db, knowledge: k}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if err := s.each(func(d *schemas.Pairs, counts bool) {
+	if err := s.each(nil, func(d *schemas.Pairs, counts bool) {
 		if k.note(d, 1); counts {
 			k.choose(d, 1)
 		}
@@ -66,12 +66,16 @@ func open(dir string, k *Knowledge, readOnly bool) (*Store, error) {
 	return s, nil
 }
 
-func (s *Store) each(f func(d *schemas.Pairs, counts bool)) error {
+// each gives f the stored documents. If wanted is set, it passes over those whose bytes that refuses.
+func (s *Store) each(wanted func([]byte) bool, f func(d *schemas.Pairs, counts bool)) error {
 	it, err := s.db.NewIter(store.Within(documentPrefix))
 	if err != nil {
 		return err
 	}
 	for it.First(); it.Valid() && err == nil; it.Next() {
+		if wanted != nil && !wanted(it.Value()) {
+			continue
+		}
 		var d schemas.Pairs
 		counted := &d
 		if err = schemas.Unmarshal(it.Value(), &d); err == nil && d.DuplicateOf != "" {

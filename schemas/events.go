@@ -13,6 +13,24 @@ type Events struct {
 	Events    []Event `json:"events"`
 	Links     []Link  `json:"links"`
 	Sentences []Gist  `json:"sentences"`
+
+	// Thread is set by the stage thread, which also sets Story.
+	Thread *Thread `json:"thread,omitempty"`
+}
+
+// A Thread is a document's place in its story.
+type Thread struct {
+	// Joined is when it came, in microseconds since 1970. It orders the story's documents, and a correction keeps it.
+	Joined int64 `json:"joined"`
+	// Time is when it was published, or else when it came. Expires is when a forecast made from it does. Both are in RFC 3339.
+	Time    string `json:"time"`
+	Expires string `json:"expires"`
+	// Told has the lemmas of the story's earlier documents.
+	Told []string `json:"told,omitempty"`
+	// Events and Sentences are the end of the story's stream, up to this document, with entities linked
+	// and repeats merged. They are empty for its first document.
+	Events    []Event `json:"events,omitempty"`
+	Sentences []Gist  `json:"sentences,omitempty"`
 }
 
 // A Gist is what the models read of a sentence, besides its events.
@@ -26,8 +44,16 @@ type Gist struct {
 	Words []string `json:"words"`
 	// Vector is that of the annotation's Sentence.
 	Vector []byte `json:"vector,omitempty"`
+	// Names has the proper names in it.
+	Names []ProperName `json:"names,omitempty"`
 	// Markers are its discourse connectives, such as "because" and "but".
 	Markers []Marker `json:"markers,omitempty"`
+}
+
+// A ProperName is a Name with its words.
+type ProperName struct {
+	Name
+	Text string `json:"text"`
 }
 
 // A Marker is a discourse connective.

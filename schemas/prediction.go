@@ -7,6 +7,8 @@ type Prediction struct {
 	Title     string `json:"title"`
 	URL       string `json:"url,omitempty"`
 	Published string `json:"published,omitempty"`
+	// Story is the id that the documents about one story share.
+	Story string `json:"story,omitempty"`
 	// Entities has the names that take part in the text's events.
 	Entities []string `json:"entities,omitempty"`
 	// Model and Knowledge name the event models and the state of the knowledge base.
@@ -25,6 +27,18 @@ type Prediction struct {
 	Candidates []Expectation `json:"candidates,omitempty"`
 	// Note says why there are no predictions.
 	Note string `json:"note,omitempty"`
+	// Forecast is about the whole story, where the lists above are about this document. It needs the stage thread.
+	Forecast *Forecast `json:"forecast,omitempty"`
+}
+
+// A Forecast says what a story is likely to tell next, after one of its documents.
+type Forecast struct {
+	// Joined is that of the document's Thread.
+	Joined int64 `json:"joined"`
+	// Next has no event that the story has told, and none that is negated. Its entities and reasons refer to the Thread's events, if that has any.
+	Next []Expectation `json:"next"`
+	// Baseline has as many of the commonest lemmas that the story has not told.
+	Baseline []string `json:"baseline"`
 }
 
 // A Scenario is an abstract frame of FrameNet, such as Crime_scenario.
@@ -56,6 +70,8 @@ type Expectation struct {
 type Referent struct {
 	Entity int    `json:"entity"`
 	Name   string `json:"name"`
+	Type   string `json:"type,omitempty"`
+	Word   string `json:"word,omitempty"`
 }
 
 // A Word is the head of a slot, and its probability if the slot is filled.

@@ -24,8 +24,8 @@ var topics = []struct {
 	name   string
 	record Record
 }{
-	{"documents", new(Document)}, {"annotations", new(Annotation)}, {"events", new(Events)}, {"pairs", new(Pairs)}, {"predictions", new(Prediction)},
-	{"dead-letters", new(DeadLetter)}, {"models", new(Model)}, {"model-parts", new(ModelPart)},
+	{"documents", new(Document)}, {"annotations", new(Annotation)}, {"events", new(Events)}, {"threads", new(Events)}, {"pairs", new(Pairs)},
+	{"predictions", new(Prediction)}, {"dead-letters", new(DeadLetter)}, {"models", new(Model)}, {"model-parts", new(ModelPart)},
 }
 
 // comments returns those of this package by "Type" and "Type.Field". A field with none takes that of an earlier one that names it.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vmihailenco/msgpack/v5"
 	"golang.org/x/sync/errgroup"
 
 	"ensue/stages/internal/topics"
@@ -84,8 +85,9 @@ type cursor struct {
 	topic string
 	// at has the next offset of each partition. Those it lacks are read from their start.
 	at []int64
-	// apply is called for one partition at a time, once at has moved past the messages.
-	apply func([]topics.Message) error
+	// apply is called for one partition at a time, which partition names, once at has moved past the messages.
+	apply     func([]topics.Message) error
+	partition int
 }
 
 // skip moves the cursor to the end of the topic.
@@ -133,7 +135,7 @@ func (c *cursor) read(ctx context.Context, forever bool) error {
 				messages, next, err := fetch(ctx, c.log, c.topic, p, offset)
 				if err == nil && next != offset {
 					mu.Lock()
-					c.at[p], offset = next, next
+					c.partition, c.at[p], offset = p, next, next
 					// What is tried again for one stage has been here before.
 					err = c.apply(slices.DeleteFunc(messages, func(m topics.Message) bool { return m.Note != "" }))
 					mu.Unlock()
@@ -146,4 +148,18 @@ func (c *cursor) read(ctx context.Context, forever bool) error {
 		})
 	}
 	return group.Wait()
+}
+
+// mark returns the cursor's place, for a view to store with what it has read.
+func (c *cursor) mark() []byte {
+	// A list of numbers always encodes.
+	mark, _ := msgpack.Marshal(c.at)
+	return mark
+}
+
+func (c *cursor) resume(mark []byte, err error) error {
+	if mark == nil {
+		return err
+	}
+	return msgpack.Unmarshal(mark, &c.at)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -35,7 +34,7 @@ func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 		if err != nil {
 			return nil, err
 		}
-		store, err := openCopy(filepath.Join(p.config.Data, knowledgeDir), k)
+		store, err := store.FirstFree(filepath.Join(p.config.Data, knowledgeDir), func(dir string) (*mine.Store, error) { return mine.Open(dir, k) })
 		if err != nil {
 			return nil, err
 		}
@@ -51,16 +50,6 @@ func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 		p.knowledge = v
 	}
 	return p.knowledge.Knowledge, p.knowledge.catchUp(ctx)
-}
-
-// openCopy opens the first copy of the knowledge base that no other process has. Each is only a view of the topic.
-func openCopy(dir string, k *mine.Knowledge) (*mine.Store, error) {
-	const mostCopies = 64
-	s, err := mine.Open(dir, k)
-	for n := 2; errors.Is(err, store.ErrInUse) && n <= mostCopies; n++ {
-		s, err = mine.Open(fmt.Sprint(dir, "-", n), k)
-	}
-	return s, err
 }
 
 // Declare puts the rules of a file in force for every worker, in place of its
@@ -95,22 +84,9 @@ func (p *Pipeline) Evidence(ctx context.Context, rules []*schemas.Rule, most int
 }
 
 func (v *knowledgeView) add(messages []topics.Message) error {
-	var docs []*schemas.Pairs
-	for _, m := range messages {
-		d := new(schemas.Pairs)
-		err := schemas.Unmarshal(m.Value, d)
-		if err == nil {
-			err = mine.Check(d)
-		}
-		switch {
-		case errors.Is(err, schemas.ErrNewer):
-			// Going on would leave the record out for good, even after an upgrade.
-			return fmt.Errorf("read %s: %w", pairsTopic, err)
-		case err != nil:
-			passOver(pairsTopic, m, err)
-		default:
-			docs = append(docs, d)
-		}
+	docs, err := decodeAll(pairsTopic, messages, mine.Check)
+	if err != nil {
+		return err
 	}
 	v.marks[v.log.ID()] = v.at
 	mark, err := msgpack.Marshal(v.marks)

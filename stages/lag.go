@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"ensue/schemas"
 	"ensue/stages/internal/topics"
 )
 
@@ -21,39 +22,6 @@ const (
 
 // Verdicts lists the values of a Backlog's Status.
 var Verdicts = []string{caughtUp, catchingUp, fallingBehind, stalled, stopped, notStarted}
-
-// A Backlog is what a stage has not committed, of its topic or of one partition.
-type Backlog struct {
-	// Messages counts them, and Seconds is the age of the oldest.
-	Messages int64   `json:"messages"`
-	Seconds  float64 `json:"seconds"`
-	// Rate is the messages that the stage finished in a second while it was watched, and Arriving those that came.
-	Rate     float64 `json:"rate"`
-	Arriving float64 `json:"arriving"`
-	// CatchUp is the seconds that it will take at these rates, or nil if it never will.
-	CatchUp *float64 `json:"catch_up_seconds"`
-	// Status is one of Verdicts.
-	Status string `json:"status"`
-}
-
-// A Lag says how far a stage is behind its topic.
-type Lag struct {
-	Stage string `json:"stage"`
-	Topic string `json:"topic"`
-	// Backfill says that this is the stage's work on replays.
-	Backfill bool `json:"backfill,omitempty"`
-	Backlog
-	Partitions []PartitionLag `json:"partitions"`
-}
-
-// A PartitionLag is a stage's place in one partition.
-type PartitionLag struct {
-	Partition int `json:"partition"`
-	// Committed is -1 if nothing has been.
-	Committed int64 `json:"committed"`
-	End       int64 `json:"end"`
-	Backlog
-}
 
 // A progress is a stage's place in each partition of its topic.
 type progress struct {
@@ -104,12 +72,12 @@ const (
 
 // Lag returns that of each stage, in the order of the flow, and then that of the stages of replays that have any.
 // If a stage is running, it takes a few seconds.
-func (p *Pipeline) Lag(ctx context.Context) ([]Lag, error) { return p.Watcher()(ctx) }
+func (p *Pipeline) Lag(ctx context.Context) ([]schemas.Lag, error) { return p.Watcher()(ctx) }
 
 // Watcher returns a function like Lag whose later calls do not wait, and give the rates of the last minute.
-func (p *Pipeline) Watcher() func(context.Context) ([]Lag, error) {
+func (p *Pipeline) Watcher() func(context.Context) ([]schemas.Lag, error) {
 	w := p.watcher()
-	return func(ctx context.Context) ([]Lag, error) {
+	return func(ctx context.Context) ([]schemas.Lag, error) {
 		if w.history == nil {
 			lags, err := w.look(ctx)
 			if err != nil || !slices.ContainsFunc(w.history[0], func(p progress) bool { return p.active }) {
@@ -137,7 +105,7 @@ func (p *Pipeline) watcher() *watcher {
 	return &watcher{Pipeline: p, stages: append(live, others...), backfill: len(live)}
 }
 
-func (w *watcher) look(ctx context.Context) (lags []Lag, err error) {
+func (w *watcher) look(ctx context.Context) (lags []schemas.Lag, err error) {
 	now := make([]progress, len(w.stages))
 	for i, s := range w.stages {
 		if now[i], err = w.progress(ctx, s); err != nil {
@@ -160,10 +128,10 @@ func (w *watcher) look(ctx context.Context) (lags []Lag, err error) {
 	return lags, nil
 }
 
-func (w *watcher) measure(ctx context.Context, s *StageConfig, before, now progress) (Lag, error) {
-	lag, watched := Lag{Stage: s.Name, Topic: s.From, Partitions: []PartitionLag{}}, max(now.at.Sub(before.at).Seconds(), 1e-3)
+func (w *watcher) measure(ctx context.Context, s *StageConfig, before, now progress) (schemas.Lag, error) {
+	lag, watched := schemas.Lag{Stage: s.Name, Topic: s.From, Partitions: []schemas.PartitionLag{}}, max(now.at.Sub(before.at).Seconds(), 1e-3)
 	for i, r := range now.ranges {
-		b := Backlog{Messages: max(0, r.End-now.next(i))}
+		b := schemas.Backlog{Messages: max(0, r.End-now.next(i))}
 		if b.Messages > 0 {
 			messages, _, err := fetch(ctx, w.log, s.From, i, now.next(i))
 			if err != nil {
@@ -176,20 +144,20 @@ func (w *watcher) measure(ctx context.Context, s *StageConfig, before, now progr
 			b.Rate, b.Arriving = float64(max(0, now.next(i)-before.next(i)))/watched, float64(max(0, r.End-before.ranges[i].End))/watched
 		}
 		lag.Messages, lag.Seconds, lag.Rate, lag.Arriving = lag.Messages+b.Messages, max(lag.Seconds, b.Seconds), lag.Rate+b.Rate, lag.Arriving+b.Arriving
-		lag.Partitions = append(lag.Partitions, PartitionLag{i, now.committed[i], r.End, b.judged(now)})
+		lag.Partitions = append(lag.Partitions, schemas.PartitionLag{Partition: i, Committed: now.committed[i], End: r.End, Backlog: now.judge(b)})
 	}
-	lag.Backlog = lag.judged(now)
+	lag.Backlog = now.judge(lag.Backlog)
 	return lag, nil
 }
 
-// judged returns a backlog with its verdict.
-func (b Backlog) judged(stage progress) Backlog {
+// judge returns a backlog with its verdict.
+func (p progress) judge(b schemas.Backlog) schemas.Backlog {
 	switch {
-	case !stage.begun():
+	case !p.begun():
 		b.Status = notStarted
-	case b.Messages == 0 || stage.active && b.Seconds < prompt.Seconds():
+	case b.Messages == 0 || p.active && b.Seconds < prompt.Seconds():
 		b.Status, b.CatchUp = caughtUp, new(0.0)
-	case !stage.active:
+	case !p.active:
 		b.Status = stopped
 	case b.Rate == 0:
 		b.Status = stalled

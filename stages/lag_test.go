@@ -46,13 +46,13 @@ func TestAQuietTopicHasNoLag(t *testing.T) {
 }
 
 func TestVerdicts(t *testing.T) {
-	for want, b := range map[string]Backlog{
+	for want, b := range map[string]schemas.Backlog{
 		"caught up 0":    {Messages: 3, Seconds: 0.1},
 		"catching up 25": {Messages: 100, Seconds: 60, Rate: 5, Arriving: 1},
 		"falling behind": {Messages: 100, Seconds: 60, Rate: 1, Arriving: 5},
 		"stalled":        {Messages: 100, Seconds: 60},
 	} {
-		b = b.judged(progress{active: true})
+		b = progress{active: true}.judge(b)
 		if got := b.Status; b.CatchUp != nil && fmt.Sprint(got, " ", *b.CatchUp) != want || b.CatchUp == nil && got != want {
 			t.Errorf("got %+v, want %s", b, want)
 		}

@@ -78,6 +78,12 @@ func (c *Config) lint(d *decoder) {
 			}
 			continue
 		}
+		if o, ok := s.Options.(interface{ check() error }); ok && o.check() != nil {
+			d.fail(d.lines[s], "%v", o.check())
+		}
+		if s.Kind == threadKind && s.Workers > 1 {
+			d.fail(d.lines[s], "thread takes its documents in order, so it has one worker; remove workers")
+		}
 		if t := types[s.From]; t != nil && t != k.in && s.From != "" {
 			d.fail(line(&s.From), "%s reads %s records, and the topic %q holds %s records", k.name, k.in.Name(), s.From, t.Name())
 		}

@@ -14,8 +14,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"ensue/internal/server"
 	"ensue/internal/source"
 	"ensue/mine"
+	"ensue/schemas"
 )
 
 // probeTime is how long the log has to answer a scrape or a probe.
@@ -56,11 +58,15 @@ func newMetrics() *metrics {
 	return m
 }
 
-// Handler serves /metrics, /healthz and /readyz for the runs of a pipeline. Unlike its other methods, it may be used beside them.
+// Handler serves the console, the API, /metrics, /healthz and /readyz for the runs of a pipeline, to anyone who
+// can reach it. Call it before Run. Unlike the pipeline's other methods, it may then be used beside them.
 func (p *Pipeline) Handler() http.Handler {
+	if p.service == nil {
+		p.service = newService(p)
+	}
 	state := prometheus.NewRegistry()
 	state.MustRegister(&gauges{watcher: p.watcher()}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	mux := http.NewServeMux()
+	mux := server.Routes(p.service)
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{p.metrics.registry, state}, promhttp.HandlerOpts{MaxRequestsInFlight: 8}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, request *http.Request) {
@@ -127,12 +133,15 @@ func (g *gauges) Collect(out chan<- prometheus.Metric) {
 	for stage, name := range r.models {
 		gauge("ensue_model_info", "The model that a stage of this process uses.", 1, prometheus.Labels{"stage": stage, "model": name()})
 	}
-	if r.knowledge != nil {
+	if r.followed != nil {
 		if time.Since(g.counted) > time.Minute {
-			g.stats, g.counted = r.knowledge.Stats(), time.Now()
+			g.stats, g.counted = r.followed.Stats(), time.Now()
 		}
 		gauge("ensue_rules", "Rules in this process's knowledge base.", float64(g.stats.Rules), nil)
 		gauge("ensue_knowledge_documents", "Documents that count in it.", float64(g.stats.Documents), nil)
+	}
+	if v := g.service.kept(); v != nil {
+		v.collect(gauge)
 	}
 	// A feed that is no longer followed keeps its status, but is soon overdue.
 	feeds, _ := source.Statuses(g.config.FeedsFolder())
@@ -144,5 +153,27 @@ func (g *gauges) Collect(out chan<- prometheus.Metric) {
 	}
 	for state, n := range counts {
 		gauge("ensue_feeds", "Feeds that are followed, by their last poll.", n, prometheus.Labels{"state": state})
+	}
+}
+
+func (v *boardView) collect(gauge func(name, help string, value float64, labels prometheus.Labels)) {
+	scores, _ := v.Scores()
+	for _, s := range scores {
+		for system, t := range map[string]schemas.Tally{"model": s.Tally, "baseline": s.Baseline} {
+			labels := prometheus.Labels{"model": s.Model, "system": system}
+			gauge("ensue_forecast_hit_rate", "The share of tested predictions that came true.", t.HitRate, labels)
+			gauge("ensue_forecast_lead_seconds", "The mean time from a prediction to its hit.", float64(t.LeadSeconds), labels)
+		}
+		for state, n := range map[string]int{"made": s.Predictions, "open": s.Open, "tested": s.Tested, "settled": s.Settled, "hit": s.Hits} {
+			gauge("ensue_forecast_predictions", "Predictions about the stories that are kept.", float64(n), prometheus.Labels{"model": s.Model, "state": state})
+		}
+		for _, b := range s.Calibration {
+			for side, value := range map[string]float64{"promised": b.Promised, "observed": b.Observed} {
+				gauge("ensue_forecast_calibration", "The chance for a sentence, in the band of probabilities that ends at to.", value, prometheus.Labels{"model": s.Model, "to": fmt.Sprint(b.To), "side": side})
+			}
+		}
+	}
+	if n, err := v.Count(); err == nil {
+		gauge("ensue_stories", "Stories that are kept.", float64(n), nil)
 	}
 }

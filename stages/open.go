@@ -46,7 +46,7 @@ func (r *run) open(ctx context.Context, o RunOptions) error {
 			r.awaited, predicts = append(r.awaited, s), predicts || s.To == r.config.lane(predictionsTopic)
 		}
 	}
-	if r.knowledge != nil {
+	if r.followed = r.knowledge; r.knowledge != nil {
 		fmt.Fprintln(settings, r.knowledge.Name())
 	}
 	r.settings = fmt.Sprintf("%.4x", settings.Sum([]byte(nil)))
@@ -79,19 +79,11 @@ func (r *run) checkNames(chosen []string, ordered []*StageConfig) error {
 
 // openStage also writes the name of the stage's model to settings.
 func (r *run) openStage(ctx context.Context, s *StageConfig, settings io.Writer) error {
-	env := &Env{device: r.config.Device, knowledge: func() (*mine.Knowledge, error) { return r.Knowledge(ctx) }}
-	env.promoted = func(swap func([]string) error) error {
-		paths, err := r.InUse(ctx)
-		if err != nil {
-			return err
-		}
-		r.tasks = append(r.tasks, func(ctx context.Context) error { return r.followModels(ctx, paths, swap) })
-		return swap(paths)
-	}
-	stage, process, err := kinds[s.Kind].open(env, s.Options)
+	stage, process, err := kinds[s.Kind].open(r.env(ctx, s, func(t task) { r.tasks = append(r.tasks, t) }), s.Options)
 	if err != nil {
 		return err
 	}
+	r.opened[s.Kind] = stage
 	if c, ok := stage.(io.Closer); ok {
 		r.closers = append(r.closers, c)
 	}
@@ -103,8 +95,28 @@ func (r *run) openStage(ctx context.Context, s *StageConfig, settings io.Writer)
 	if w, ok := stage.(interface{ workers() int }); ok {
 		workers = w.workers()
 	}
-	r.addRunner(s, process, cmp.Or(s.Workers, workers))
+	if state, ok := stage.(stateful); ok {
+		r.addRunner(s, process, 1).changes = state.changes()
+	} else {
+		r.addRunner(s, process, cmp.Or(s.Workers, workers))
+	}
 	return nil
+}
+
+// env returns that of a stage. It gives start whatever must run beside the stage.
+func (r *run) env(ctx context.Context, s *StageConfig, start func(task)) *Env {
+	return &Env{
+		device: r.config.Device, pipeline: r.Pipeline, stage: s,
+		knowledge: func() (*mine.Knowledge, error) { return r.Knowledge(ctx) },
+		promoted: func(swap func([]string) error) error {
+			paths, err := r.InUse(ctx)
+			if err != nil {
+				return err
+			}
+			start(func(ctx context.Context) error { return r.followModels(ctx, paths, swap) })
+			return swap(paths)
+		},
+	}
 }
 
 func (r *run) addRunner(s *StageConfig, process processor, workers int) *runner {

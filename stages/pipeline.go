@@ -32,6 +32,9 @@ type shared struct {
 	running atomic.Pointer[run]
 	// knowledge is opened when it is first needed.
 	knowledge *knowledgeView
+	boards    boards
+	// service is set once the pipeline has a Handler.
+	service *service
 }
 
 // Open opens the log of a config that Read has accepted.
@@ -49,13 +52,24 @@ func Open(ctx context.Context, c Config) (*Pipeline, error) {
 	return p, nil
 }
 
-// Close closes the log and the knowledge base.
+// Close closes the log and the views of it.
 func (p *Pipeline) Close() error {
-	var err error
+	if p.service != nil {
+		p.service.close()
+	}
+	err := p.boards.close()
 	if p.knowledge != nil {
-		err = p.knowledge.store.Close()
+		err = errors.Join(err, p.knowledge.store.Close())
 	}
 	return errors.Join(err, p.log.Close())
+}
+
+// Backfill returns the pipeline as replays see it. It needs no Close of its own.
+func (p *Pipeline) Backfill() *Pipeline {
+	if p.config.backfill {
+		return p
+	}
+	return &Pipeline{p.config.forBackfill(), p.shared}
 }
 
 // TailOptions say which part of a topic to read.
@@ -70,7 +84,7 @@ type TailOptions struct {
 // Tail passes the records of a topic to f, one at a time.
 func (p *Pipeline) Tail(ctx context.Context, topic string, o TailOptions, f func(schemas.Record) error) error {
 	if !p.config.backfill && strings.HasSuffix(topic, backfillSuffix) {
-		return (&Pipeline{p.config.forBackfill(), p.shared}).Tail(ctx, topic, o, f)
+		return p.Backfill().Tail(ctx, topic, o, f)
 	}
 	types := p.config.recordTypes()
 	if types[topic] == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,8 +35,8 @@ type RunOptions struct {
 // A Source passes its records to send until they or ctx end. Send may be called from
 // several goroutines at once, and returns nil only when its records are durable.
 //
-// A *schemas.Document goes to the topic "documents", and a whole
-// *schemas.Annotation to "annotations". Each must pass Validate.
+// A *schemas.Document goes to the topic "documents", a whole *schemas.Annotation
+// to "annotations", and *schemas.Events to "events". Each must pass Validate.
 type Source func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error
 
 // From returns a source that sends one sequence.
@@ -49,11 +50,13 @@ var ErrDeadLetters = errors.New(`see "ensue dlq list"`)
 // drainTime is how long the work in hand may take once a run is stopped.
 const drainTime = 30 * time.Second
 
+type task = func(context.Context) error
+
 type run struct {
 	*Pipeline
-	// abort ends when work in hand must be dropped.
-	abort   context.Context
-	runners []*runner
+	// stop ends when no more work may start, and abort when that in hand must be dropped.
+	stop, abort context.Context
+	runners     []*runner
 	// awaited holds the stages that must catch up before a finite run ends, in order.
 	awaited []*StageConfig
 	sink    *sink
@@ -62,11 +65,18 @@ type run struct {
 	replay  *replay
 	trainer *trainer
 	// tasks run beside the stages, and models has the name of the one that each stage uses.
-	tasks    []func(context.Context) error
-	models   map[string]func() string
+	tasks  []task
+	models map[string]func() string
+	// opened has a stage of each kind that runs here, and followed the knowledge base if any of them needs it.
+	opened   map[string]any
+	followed *knowledgeView
+	// asked is the knowledge base if only a request has needed it.
+	asked    *knowledgeView
 	settings string
 	dead     atomic.Int64
 	closers  []io.Closer
+	// lent is held for reading by each request that uses the run.
+	lent sync.RWMutex
 }
 
 // Run processes documents until the input has ended and the stages have caught
@@ -76,12 +86,14 @@ func (p *Pipeline) Run(ctx context.Context, o RunOptions) error { return p.run(c
 
 func (p *Pipeline) run(ctx context.Context, o RunOptions, y *replay) (err error) {
 	if o.Backfill {
-		p = &Pipeline{p.config.forBackfill(), p.shared}
+		p = p.Backfill()
 	}
 	abort, drop := context.WithCancel(context.WithoutCancel(ctx))
 	defer drop()
-	r := &run{Pipeline: p, abort: abort, replay: y, models: map[string]func() string{}}
+	r := &run{Pipeline: p, abort: abort, replay: y, models: map[string]func() string{}, opened: map[string]any{}}
 	defer func() {
+		r.lent.Lock()
+		defer r.lent.Unlock()
 		for _, c := range r.closers {
 			err = errors.Join(err, c.Close())
 		}
@@ -89,8 +101,12 @@ func (p *Pipeline) run(ctx context.Context, o RunOptions, y *replay) (err error)
 	working, finish := context.WithCancel(ctx)
 	defer finish()
 	group, stop := errgroup.WithContext(working)
+	r.stop = stop
 	if err := r.open(stop, o); err != nil {
 		return err
+	}
+	if p.service != nil && r.opened[threadKind] != nil && !o.Backfill {
+		p.service.warmUp()
 	}
 	p.running.Store(r)
 	context.AfterFunc(stop, func() { p.running.CompareAndSwap(r, nil); time.AfterFunc(drainTime, drop) })
@@ -148,8 +164,8 @@ func (r *run) cursors() (cursors []*cursor) {
 	if r.sink != nil && r.replay == nil {
 		cursors = append(cursors, &r.sink.cursor)
 	}
-	if r.knowledge != nil {
-		cursors = append(cursors, &r.knowledge.cursor)
+	if r.followed != nil {
+		cursors = append(cursors, &r.followed.cursor)
 	}
 	return cursors
 }

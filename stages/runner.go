@@ -35,6 +35,8 @@ type runner struct {
 	// start has the partitions whose ends a new group begins at. The rest are read whole.
 	start  []topics.Range
 	joined atomic.Bool
+	// changes is that of a stateful stage.
+	changes *cursor
 }
 
 // An unfinished is an error that is no fault of the records. It ends the run, and they are read again in the next.
@@ -61,9 +63,21 @@ func (r *runner) run(stop, abort context.Context) error {
 			}
 		}
 	}()
-	return r.pipeline.log.Join(stop, r.Name, r.From, func(session context.Context, s topics.Session) error {
-		r.joined.Store(true)
+	join := r.pipeline.log.Join
+	if r.changes != nil {
+		join = r.pipeline.log.JoinAlone
+	}
+	return join(stop, r.Name, r.From, func(session context.Context, s topics.Session) error {
 		group, session := errgroup.WithContext(session)
+		if r.changes != nil {
+			if err := r.changes.catchUp(session); session.Err() != nil {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			group.Go(func() error { return r.changes.follow(session) })
+		}
+		r.joined.Store(true)
 		for partition, offset := range s.Claims {
 			queue := make(chan *job, 2*cap(r.slots))
 			if offset == topics.NotCommitted && partition < len(r.start) {

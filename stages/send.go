@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -54,28 +56,43 @@ func (r *run) feed(ctx context.Context, documents iter.Seq[schemas.Record]) erro
 		}
 		if err := r.send(ctx, input, batch); err != nil {
 			return err
+		} else if err := r.holdBack(ctx); err != nil {
+			return err
 		}
 	}
 }
 
-// stamp returns a copy of an input to send, the document in that copy, and its topic.
-func (r *run) stamp(original schemas.Record) (schemas.Record, *schemas.Document, string, error) {
+// stamp returns a copy of an input to send, what the ledger is to know of it, and its topic.
+func (r *run) stamp(original schemas.Record) (record schemas.Record, d *schemas.Document, topic string, err error) {
 	switch in := original.(type) {
 	case *schemas.Document:
-		d := *in
-		d.Hash, d.Pipeline = d.Sum(), r.settings
-		return &d, &d, r.config.lane(documentsTopic), nil
+		d = new(*in)
+		record, topic, d.Hash = d, documentsTopic, d.Sum()
 	case *schemas.Annotation:
-		if !slices.ContainsFunc(r.config.Stages, func(s StageConfig) bool { return s.From == r.config.lane(annotationsTopic) }) {
-			return nil, nil, "", fmt.Errorf("%s is an annotation, and no stage reads the topic %q", in.ID, annotationsTopic)
-		}
 		a := *in
-		a.Hash, a.Pipeline = cmp.Or(a.Hash, a.Sum()), r.settings
-		return &a, &a.Document, r.config.lane(annotationsTopic), nil
+		record, topic, d, a.Hash = &a, annotationsTopic, &a.Document, cmp.Or(a.Hash, a.Sum())
+	case *schemas.Events:
+		e := *in
+		e.Thread = nil
+		record, topic, d = &e, eventsTopic, &schemas.Document{Header: e.Header, Published: e.Published, Story: e.Story}
+		if d.Hash == "" {
+			content, _ := json.Marshal(e)
+			d.Hash = fmt.Sprintf("%.16x", sha256.Sum256(content))
+		}
+	default:
+		return nil, nil, "", fmt.Errorf("a %T cannot be a run's input; give documents, annotations or events", original)
 	}
-	return nil, nil, "", fmt.Errorf("a %T cannot be a run's input; give documents or annotations", original)
+	if topic != documentsTopic && !slices.ContainsFunc(r.config.Stages, func(s StageConfig) bool { return s.From == r.config.lane(topic) }) {
+		return nil, nil, "", fmt.Errorf("%s belongs on the topic %q, and no stage reads that", d.ID, topic)
+	}
+	// A document that is given another story is processed again.
+	if d.Pipeline = r.settings; d.Story != "" {
+		d.Pipeline = fmt.Sprintf("%.4x", sha256.Sum256([]byte(r.settings+d.Story)))
+	}
+	return record, d, r.config.lane(topic), nil
 }
 
+// send writes some inputs to their topics. With no ledger, it does so as another program would.
 func (r *run) send(ctx context.Context, input string, batch []schemas.Record) error {
 	messages := map[string][]topics.Message{}
 	var docs []*schemas.Document
@@ -87,12 +104,18 @@ func (r *run) send(ctx context.Context, input string, batch []schemas.Record) er
 		if d.Replay = nil; r.replay != nil {
 			d.Replay = r.replay.Stages
 		}
-		needed, err := r.sink.admit(d, input)
+		needed := true
+		if r.ledger != nil {
+			needed, err = r.sink.admit(d, input)
+		} else if d.Revision == 0 {
+			d.Arrived = time.Now().UnixMicro()
+		}
 		if err != nil {
 			return err
 		} else if !needed {
 			continue
 		}
+		*record.Head() = d.Header
 		m, err := r.config.encode(topic, record)
 		if err != nil {
 			return err
@@ -112,10 +135,10 @@ func (r *run) send(ctx context.Context, input string, batch []schemas.Record) er
 			r.metrics.documents.WithLabelValues("duplicate").Inc()
 		}
 	}
-	if err := r.sink.logged(docs); err != nil {
-		return err
+	if r.ledger == nil {
+		return nil
 	}
-	return r.holdBack(ctx)
+	return r.sink.logged(docs)
 }
 
 func (r *run) write(ctx context.Context, topic string, messages []topics.Message) error {

@@ -92,6 +92,9 @@ func (f Filter) compile() func(*schemas.Prediction) bool {
 		}
 		p.Next = slices.DeleteFunc(p.Next, func(e schemas.Expectation) bool { return unfit("next", e) })
 		p.Missing = slices.DeleteFunc(p.Missing, func(m schemas.Omission) bool { return unfit("missing", m.Expectation) })
+		if f := p.Forecast; f != nil {
+			f.Next = slices.DeleteFunc(f.Next, func(e schemas.Expectation) bool { return unfit("next", e) })
+		}
 		return len(p.Next)+len(p.Missing) > 0
 	}
 }

@@ -58,6 +58,8 @@ type Kind[Options any, In, Out schemas.Record] struct {
 type Env struct {
 	knowledge func() (*mine.Knowledge, error)
 	device    string
+	pipeline  *Pipeline
+	stage     *StageConfig
 	// promoted gives swap the files of the models in use, now and whenever they change.
 	promoted func(swap func(paths []string) error) error
 }

@@ -39,16 +39,49 @@ func arrival(m topics.Message) int64 {
 	return cmp.Or(arrived, m.Time.UnixMilli()*1000+m.Offset)
 }
 
-// decode reads a message into an empty record. A document may be another program's, in a looser form.
+// decode reads a message into an empty record. A document or its events may be another program's, in a looser form.
 func decode(m topics.Message, into schemas.Record) error {
 	err := schemas.Unmarshal(m.Value, into)
-	d, isDocument := into.(*schemas.Document)
-	if !isDocument || err == nil && d.Version > 0 && d.Hash != "" {
+	if h := into.Head(); err == nil && h.Version > 0 && h.Hash != "" {
 		return err
 	}
-	loose, err := input.Message(m.Key, m.Value, arrival(m))
-	if err == nil {
-		*d = *loose
+	switch d := into.(type) {
+	case *schemas.Document:
+		var loose *schemas.Document
+		if loose, err = input.Message(m.Key, m.Value, arrival(m)); err == nil {
+			*d = *loose
+		}
+	case *schemas.Events:
+		if err == nil && len(d.Sentences) > 0 {
+			break
+		}
+		var loose *schemas.Events
+		if loose, err = input.EventsMessage(m.Key, m.Value, arrival(m)); err == nil {
+			*d = *loose
+		}
 	}
 	return err
+}
+
+// decodeAll returns the records that a view can use, and passes over the rest.
+func decodeAll[R any, P interface {
+	*R
+	schemas.Record
+}](topic string, messages []topics.Message, check func(P) error) (records []P, err error) {
+	for _, m := range messages {
+		r := P(new(R))
+		if err = schemas.Unmarshal(m.Value, r); err == nil && check != nil {
+			err = check(r)
+		}
+		switch {
+		case errors.Is(err, schemas.ErrNewer):
+			// Going on would leave the record out for good, even after an upgrade.
+			return nil, fmt.Errorf("read %s: %w", topic, err)
+		case err != nil:
+			passOver(topic, m, err)
+		default:
+			records = append(records, r)
+		}
+	}
+	return records, nil
 }

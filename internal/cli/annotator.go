@@ -6,6 +6,7 @@ import (
 
 	"ensue/abstract"
 	"ensue/internal/device"
+	"ensue/internal/query"
 	"ensue/preprocess"
 	"ensue/schemas"
 )
@@ -82,3 +83,5 @@ func (open lazyAnnotator) document(d *schemas.Document) (*schemas.Events, error)
 	r.Document = d
 	return open.events(r)
 }
+
+func (open lazyAnnotator) reader() query.Reader { return open.document }

@@ -54,7 +54,7 @@ and predicts what happens next and what a report left out.
 An INPUT is a file, a folder, the address of a feed, or - for standard input. A file
 may be text, JSON, CSV, HTML, Markdown, a feed, OPML, NITF or WARC, and may be in
 tar, zip, gzip or zstd.`,
-		Example: "  ensue predict story.txt\n  ensue run news.jsonl.zst --json\n  ensue run --follow https://news.example/rss\n  ensue kb query crash",
+		Example: "  ensue demo\n  ensue predict story.txt\n  ensue run news.jsonl.zst --json\n  ensue run --follow https://news.example/rss\n  ensue kb query crash",
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(c *cobra.Command, _ []string) error { return a.start(c) },
 	}
@@ -66,7 +66,7 @@ tar, zip, gzip or zstd.`,
 	flags.StringVar(&a.data, "data", "", "the data `folder` (default .ensue)")
 	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
 	flags.StringVar(&a.device, "device", "", "where the models run: cpu, cuda, or auto, which takes a GPU if one works (default auto)")
-	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(), a.similarCommand(),
+	root.AddCommand(a.runCommand(), a.predictCommand(), a.annotateCommand(), a.eventsCommand(), a.kbCommand(), a.similarCommand(), a.storiesCommand(), a.scoreCommand(), a.demoCommand(),
 		a.tailCommand(), a.lagCommand(), a.dlqCommand(), a.replayCommand(), a.feedsCommand(), a.lintCommand(), a.trainCommand(), a.evalCommand(), a.modelsCommand(), a.doctorCommand())
 	a.source.addTo(root)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {

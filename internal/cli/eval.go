@@ -22,7 +22,7 @@ func (a *app) evalCommand() *cobra.Command {
 		a.evalEach("narrative-cloze", "Count the tokens of a story that are among the model's 30 likeliest", onlyKnowSemLM, (*eval.Judge).NarrativeCloze),
 		a.evalEach("activation", "Count how often rules match an event and decide a prediction, and give λ", onlyKnowSemLM, (*eval.Judge).Activation),
 		a.evalEach("masked-event", "Score SHEM's writing of a window that has lost an event of a scenario", onlySHEM, (*eval.Judge).MaskedEvent),
-		a.evalInverseCloze(), a.evalMCNC(), a.evalStoryCloze(), a.evalReferent(), a.evalCOPA(), a.evalSimilarity())
+		a.evalInverseCloze(), a.evalMCNC(), a.evalStoryCloze(), a.evalReferent(), a.evalCOPA(), a.evalSimilarity(), a.evalThreads())
 }
 
 func checkSplit(split string) error {

@@ -17,9 +17,7 @@ func (a *app) show(r schemas.Record) error {
 		return a.printJSON(r)
 	}
 	var b strings.Builder
-	linef := func(format string, args ...any) {
-		b.WriteString(strings.TrimRight(safe.Line(fmt.Sprintf(format, args...)), " ") + "\n")
-	}
+	linef := printerTo(&b)
 	heading := func(title string) {
 		if title != "" {
 			title += "  "
@@ -87,6 +85,21 @@ func table(rows [][]any) string {
 
 type printer = func(format string, args ...any)
 
+func printerTo(b *strings.Builder) printer {
+	return func(format string, args ...any) {
+		b.WriteString(strings.TrimRight(safe.Line(fmt.Sprintf(format, args...)), " ") + "\n")
+	}
+}
+
+// printLines prints what f writes, and an empty line.
+func (a *app) printLines(f func(linef printer)) error {
+	var b strings.Builder
+	f(printerTo(&b))
+	return a.print(b.String() + "\n")
+}
+
+func blank(name string) string { return cmp.Or(name, "_") }
+
 func shorten(s string, most int) string {
 	if runes := []rune(s); len(runes) > most {
 		return string(runes[:most]) + "…"
@@ -121,7 +134,7 @@ func writeAnnotation(linef printer, a *schemas.Annotation) {
 
 func writeEvents(linef printer, d *schemas.Events) {
 	for i, e := range d.Events {
-		linef("  %3d  %-48s %-8s  %s(%s, %s)", i, e.FES, e.Modality, e.Lemma, shorten(cmp.Or(e.Subject.Name, "_"), 40), shorten(cmp.Or(e.Object.Name, "_"), 40))
+		linef("  %3d  %-48s %-8s  %s(%s, %s)", i, e.FES, e.Modality, e.Lemma, shorten(blank(e.Subject.Name), 40), shorten(blank(e.Object.Name), 40))
 	}
 	for _, l := range d.Links {
 		linef("       %d ⇒ %d  (%s)", l.Cause, l.Effect, l.Connective)
@@ -138,18 +151,23 @@ func why(r schemas.Reason) string {
 	return fmt.Sprintf("%s (%d sentences)", r.Text, r.Support)
 }
 
+// writeExpectation writes the ith row of a list.
+func writeExpectation(linef printer, list string, i int, e schemas.Expectation, notes ...string) {
+	if i > 0 {
+		list = ""
+	}
+	if len(e.Because) > 0 {
+		notes = append(notes, "because: "+why(e.Because[0]))
+	}
+	linef("  %-7s %4.1f%%  %-46s %s", list, 100*e.Probability, e.Text, strings.Join(notes, "; "))
+}
+
 func writePrediction(linef printer, p *schemas.Prediction) {
 	if p.Note != "" {
 		linef("  %s", p.Note)
 	}
 	row := func(list string, i int, e schemas.Expectation, notes ...string) {
-		if i > 0 {
-			list = ""
-		}
-		if len(e.Because) > 0 {
-			notes = append(notes, "because: "+why(e.Because[0]))
-		}
-		linef("  %-7s %4.1f%%  %-46s %s", list, 100*e.Probability, e.Text, strings.Join(notes, "; "))
+		writeExpectation(linef, list, i, e, notes...)
 	}
 	for i, s := range p.Scenarios {
 		row("story", i, schemas.Expectation{Text: s.Frame, Probability: s.Probability})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/schemas"
 	"ensue/stages"
 )
 
@@ -31,7 +32,7 @@ func (t *thresholds) check() error {
 	return nil
 }
 
-func (t *thresholds) passed(lags []stages.Lag) (err error) {
+func (t *thresholds) passed(lags []schemas.Lag) (err error) {
 	for _, l := range lags {
 		switch {
 		case l.Backfill:
@@ -96,7 +97,7 @@ status is 2 if a stage is past a threshold, which also ends --watch. Replays pas
 	return c
 }
 
-func ofStages(lags []stages.Lag, names []string) (chosen []stages.Lag, err error) {
+func ofStages(lags []schemas.Lag, names []string) (chosen []schemas.Lag, err error) {
 	var all []string
 	for _, l := range lags {
 		if all = append(all, l.Stage); names == nil || slices.Contains(names, l.Stage) {
@@ -113,12 +114,12 @@ func ofStages(lags []stages.Lag, names []string) (chosen []stages.Lag, err error
 
 func seconds(s float64) string { return time.Duration(s * 1e9).Round(time.Second).String() }
 
-func (a *app) showLag(lags []stages.Lag, watching bool) error {
+func (a *app) showLag(lags []schemas.Lag, watching bool) error {
 	if a.json {
 		return printEach(a, lags)
 	}
 	rows := [][]any{{"STAGE", "TOPIC", "PARTITION", "MESSAGES", "OLDEST", "RATE", "CATCH UP", "STATUS"}}
-	row := func(stage, topic string, partition any, b stages.Backlog) {
+	row := func(stage, topic string, partition any, b schemas.Backlog) {
 		catchUp := "-"
 		if b.CatchUp != nil {
 			catchUp = seconds(*b.CatchUp)

@@ -13,6 +13,7 @@ import (
 	"ensue/internal/eval"
 	"ensue/internal/input"
 	"ensue/internal/source"
+	"ensue/internal/thread"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -70,7 +71,7 @@ func (a *app) predictCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "predict [INPUT...]",
 		Short: "Print predictions, and change nothing",
-		Long:  "Predict uses the bundled knowledge and models, or those of --data or --brokers.\n\n" + probabilityNote,
+		Long:  "Predict uses the bundled knowledge and models, or those of --data or --brokers. It\ngroups its input into stories, but only run forecasts those.\n\n" + probabilityNote,
 		RunE: func(c *cobra.Command, args []string) error {
 			config, err := models.settings(a)
 			if err != nil {
@@ -89,7 +90,21 @@ func (a *app) predictCommand() *cobra.Command {
 			if err := cmp.Or(err, o.Check()); err != nil {
 				return err
 			}
-			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (schemas.Record, error) { return p.Predict(d, k, o) }, a.show)
+			stories, err := thread.NewIndex(threadOptions(config))
+			if err != nil {
+				return err
+			}
+			type predicted struct {
+				*schemas.Prediction
+				events *schemas.Events
+			}
+			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (predicted, error) {
+				out, err := p.Predict(d, k, o)
+				return predicted{out, d}, err
+			}, func(out predicted) error {
+				out.Story = stories.Assign(out.events)
+				return a.show(out.Prediction)
+			})
 		},
 	}
 	models.addLists(c.Flags())

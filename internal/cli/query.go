@@ -29,8 +29,12 @@ func (a *app) kbQuery(models *modelFlags) *cobra.Command {
 				top = 0
 			}
 			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, p *stages.Pipeline) error {
-				sides, err := a.lookUp(k, strings.ToLower(strings.Join(strings.Fields(strings.Join(args, " ")), " ")))
+				word := strings.Join(args, " ")
+				sides, err := lazily(device.CPU, "").reader().Rules(k, word)
 				totals := [2]int{len(sides[0]), len(sides[1])}
+				if err == nil && totals == [2]int{} {
+					a.notef(`No rule has %q. Try a verb, such as "arrest".`, word)
+				}
 				for i := range sides {
 					if top > 0 {
 						sides[i] = sides[i][:min(top, totals[i])]
@@ -55,29 +59,6 @@ func (a *app) kbQuery(models *modelFlags) *cobra.Command {
 	c.Flags().IntVar(&top, "top", 20, "how many causes, and how many effects, to list; zero is all, which is the default in formats other than text")
 	c.Flags().IntVar(&sentences, "sentences", 3, "how many sentences of your own documents to give for each rule")
 	return c
-}
-
-// lookUp returns the causes and the effects of a word.
-func (a *app) lookUp(k *mine.Knowledge, word string) (sides [2][]*schemas.Rule, err error) {
-	sides[0], sides[1] = k.Query(word, "")
-	// The annotator knows that "exploded" and "explosion" are both explode, and knows their frame.
-	read := lazily(device.CPU, "")
-	for _, sentence := range []string{"They %s it.", "The %s happened yesterday."} {
-		if len(sides[0])+len(sides[1]) > 0 {
-			return sides, nil
-		}
-		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "query"}, Text: fmt.Sprintf(sentence, word)})
-		if err != nil {
-			return sides, err
-		}
-		if i := slices.IndexFunc(d.Events, func(e schemas.Event) bool { return e.Text == word }); i >= 0 {
-			sides[0], sides[1] = k.Query(d.Events[i].Lemma, d.Events[i].Frame)
-		}
-	}
-	if len(sides[0])+len(sides[1]) == 0 {
-		a.notef(`No rule has %q. Try a verb, such as "arrest".`, word)
-	}
-	return sides, nil
 }
 
 func ruleTable(heading string, rules []*schemas.Rule, evidence [][]mine.Evidence, total int) string {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ensue/internal/input"
 	"ensue/internal/server"
@@ -21,7 +22,7 @@ import (
 func (a *app) runCommand() *cobra.Command {
 	var models modelFlags
 	var o stages.RunOptions
-	var address string
+	var listen listenFlags
 	c := &cobra.Command{
 		Use:   "run [INPUT...]",
 		Short: "Run the pipeline: print predictions, and learn rules from the input",
@@ -31,6 +32,7 @@ document. A document that has been processed is not processed again.
 
 With --follow it polls each feed, every five minutes unless --poll says otherwise,
 and reads files as they appear or change. It then prints only what is new.
+With --listen it serves the console and the API, and with no input it then follows.
 
 ` + probabilityNote,
 		RunE: func(c *cobra.Command, args []string) error {
@@ -38,10 +40,15 @@ and reads files as they appear or change. It then prints only what is new.
 			if err != nil {
 				return err
 			}
-			if o.Backfill && (len(args) > 0 || !o.Follow) {
-				return errors.New(`--backfill takes --follow and no input; "ensue replay" sends the work`)
-			} else if !o.Backfill && len(args) == 0 && (len(o.Stages) == 0 || slices.Contains(o.Stages, "source")) {
+			sends := !o.Backfill && (len(o.Stages) == 0 || slices.Contains(o.Stages, "source"))
+			if sends && len(args) == 0 {
 				args = config.Source.Inputs
+			}
+			if o.Follow = o.Follow || listen.address != "" && len(args) == 0; o.Backfill && (len(args) > 0 || !o.Follow) {
+				return errors.New(`--backfill takes --follow and no input; "ensue replay" sends the work`)
+			} else if sends && listen.address != "" {
+				// Documents that are posted then go through the ledger, which finds repeats and copies.
+				o.Source = stages.From(slices.Values([]schemas.Record{}))
 			}
 			var in *source.Reader
 			var read atomic.Int64
@@ -63,8 +70,8 @@ and reads files as they appear or change. It then prints only what is new.
 				o.Sink = nil
 			}
 			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
-				if address != "" {
-					l, err := server.Listen(address, os.Getenv(server.TokenVariable))
+				if listen.address != "" {
+					l, err := listen.open()
 					if err != nil {
 						return err
 					}
@@ -77,10 +84,28 @@ and reads files as they appear or change. It then prints only what is new.
 	}
 	models.addLists(c.Flags())
 	c.Flags().BoolVarP(&o.Follow, "follow", "f", false, "keep running: poll feeds, watch files and folders, or serve the topics with no input")
-	c.Flags().StringVar(&address, "listen", "", "serve /metrics, /healthz and /readyz at this `port` of loopback, or host:port")
+	listen.add(c.Flags(), "")
 	c.Flags().BoolVar(&o.Backfill, "backfill", false, "work on the topics of replays, and not on live news")
 	c.Flags().StringSliceVar(&o.Stages, "stage", nil, "run only the stages with these `names`; source only sends the input, and sink only prints and runs the sinks")
 	return c
+}
+
+type listenFlags struct {
+	address string
+	server.Options
+}
+
+func (f *listenFlags) add(set *pflag.FlagSet, address string) {
+	set.StringVar(&f.address, "listen", address, "serve the console, the API and metrics at this `port` of loopback, or at host:port with "+server.TokenVariable+" set")
+	set.StringSliceVar(&f.Hosts, "allow-host", nil, "`names` that the server may be called by, besides its addresses")
+	set.Float64Var(&f.Rate, "rate", 50, "the `requests` a second that one address may keep up; zero is no limit")
+}
+
+func (f *listenFlags) open() (*server.Listener, error) {
+	if f.Token = os.Getenv(server.TokenVariable); !(f.Rate >= 0) {
+		return nil, errors.New("--rate must be at least 0")
+	}
+	return server.Listen(f.address, f.Options)
 }
 
 // sourceOf reports the bad records of an input, and hands the rest to a run.
@@ -90,7 +115,9 @@ func (a *app) sourceOf(in *source.Reader, annotator lazyAnnotator, read *atomic.
 			return send(func(yield func(schemas.Record) bool) {
 				for r := range records {
 					var next schemas.Record = r.Document
-					if r.Err == nil && r.Document == nil {
+					if r.Events != nil {
+						next = r.Events
+					} else if r.Err == nil && r.Document == nil {
 						next, r.Err = annotator.annotation(record{Record: r})
 					}
 					if read.Add(1); r.Err != nil {

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ensue/internal/device"
-	"ensue/internal/eval"
 	"ensue/internal/model/similar"
 	"ensue/internal/safe"
 	"ensue/schemas"
@@ -36,7 +34,7 @@ quotes, or "subject | predicate | object", where a blank part matches anything.`
 			if err != nil {
 				return err
 			}
-			query, err := readQuery(flags.annotator, args[0])
+			query, err := lazily(device.CPU, flags.annotator).reader().Event(args[0])
 			if err != nil {
 				return err
 			}
@@ -97,47 +95,4 @@ func (a *app) showMatches(matches []similar.Match) (err error) {
 		}
 	}
 	return err
-}
-
-// readQuery returns the event of a phrase that has most of its parts.
-func readQuery(annotator, phrase string) (best similar.Event, err error) {
-	const longest = 1000
-	words := strings.Fields(phrase)
-	if len(words) == 0 || len(phrase) > longest {
-		return best, fmt.Errorf(`an event is a few words, such as "troops seize city", and at most %d bytes`, longest)
-	} else if parts := strings.Split(phrase, "|"); len(parts) > 1 {
-		if len(parts) != len(best) || strings.TrimSpace(parts[similar.Predicate]) == "" {
-			return best, errors.New(`an event in parts is "subject | predicate | object", and needs its predicate`)
-		}
-		return similar.Event{strings.TrimSpace(parts[0]), strings.TrimSpace(parts[1]), strings.TrimSpace(parts[2])}, nil
-	}
-	// A headline's verb can pass for a noun, as in "court jails man", but not after "will".
-	readings, read := [][]string{words}, lazily(device.CPU, annotator)
-	if len(words) >= len(best) {
-		readings = append(readings, append([]string{"the", words[0], "will", words[1], "the"}, words[2:]...))
-	}
-	filled := func(e similar.Event) int { return len(slices.DeleteFunc(e[:], func(p string) bool { return p == "" })) }
-	for _, reading := range readings {
-		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "query"}, Text: eval.Sentence(strings.Join(reading, " "))})
-		if err != nil {
-			return best, err
-		}
-		for i := range d.Events {
-			if e := similar.Of(&d.Events[i]); filled(e) > filled(best) {
-				best = e
-			}
-		}
-	}
-	// Failing that, bare words are taken in their order.
-	switch n := filled(best); {
-	case len(words) == len(best) && n < 2:
-		return similar.Event(words), nil
-	case len(words) == 2 && n == 0:
-		return similar.Event{words[0], words[1]}, nil
-	case len(words) == 1 && n == 0:
-		return similar.Event{similar.Predicate: words[0]}, nil
-	case n == 0:
-		return best, fmt.Errorf(`%q tells of no event; give its parts, as in "troops | seize | city"`, phrase)
-	}
-	return best, nil
 }

@@ -25,7 +25,7 @@ func (a *app) tailCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "tail TOPIC",
 		Short: "Print the last records of a topic",
-		Long:  "The default topics are documents, annotations, events, pairs, predictions, models and\ndead-letters. Those of replays are like events.backfill.",
+		Long:  "The default topics are documents, annotations, events, pairs, threads, predictions,\nmodels and dead-letters. Those of replays are like events.backfill.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
 			return a.withTopics(c.Context(), func(p *stages.Pipeline) error { return p.Tail(c.Context(), args[0], o, a.show) })

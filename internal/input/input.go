@@ -29,7 +29,9 @@ type Record struct {
 	Feed string
 	// Item says that the document is a feed's, and so may be a teaser for its URL.
 	Item bool
-	Err  error
+	// Unnamed says that the events had no id, so theirs is a hash.
+	Unnamed bool
+	Err     error
 }
 
 // Options settle what a file leaves open. The zero value guesses nothing that is in doubt.

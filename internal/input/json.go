@@ -195,7 +195,14 @@ func (r *reading) parse(place string, raw []byte) (record Record, o object) {
 		return Record{Err: err}, o
 	}
 	if o["events"] != nil && !slices.ContainsFunc(fields, func(f field) bool { return f.role == textRole }) {
-		return parseEvents(raw), nil
+		if o.hasSentences() {
+			return parseEvents(raw), nil
+		}
+		about, err := r.document(place, append(fields, field{name: "text", meaning: meanings["text"]}))
+		if err != nil {
+			return Record{Err: err}, nil
+		}
+		return parseBare(o["events"], about), nil
 	}
 	d, err := r.document(place, fields)
 	if err != nil {

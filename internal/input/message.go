@@ -19,8 +19,41 @@ import (
 // msgpack, as a line of a file would be read. Its key stands for an id, and an
 // empty value retracts it. If it has no revision, its arrival orders it.
 func Message(key, value []byte, arrived int64) (*schemas.Document, error) {
-	o := object{}
-	var err error
+	o, err := unpack(value)
+	if err != nil {
+		return nil, err
+	}
+	d, err := o.document(key, arrived)
+	if err != nil {
+		return nil, err
+	}
+	d.Hash = d.Sum()
+	return d, check(d)
+}
+
+// EventsMessage is like Message, for events with or without their sentences.
+func EventsMessage(key, value []byte, arrived int64) (*schemas.Events, error) {
+	o, err := unpack(value)
+	if err != nil {
+		return nil, err
+	} else if o["events"] == nil && o["deleted"] == nil {
+		return nil, errors.New(`it has no "events"; write a text to the topic documents`)
+	} else if o.hasSentences() {
+		r := parseEvents(value)
+		r.Events.ID = cmp.Or(r.Events.ID, string(key))
+		return r.Events, r.Err
+	}
+	o["text"] = []byte(`""`)
+	about, err := o.document(key, arrived)
+	if err != nil {
+		return nil, err
+	}
+	r := parseBare(o["events"], about)
+	return r.Events, r.Err
+}
+
+func unpack(value []byte) (o object, err error) {
+	o = object{}
 	switch text := bytes.TrimLeft(value, "\ufeff"+spaces); {
 	case len(value) == 0:
 		o["deleted"] = []byte("true")
@@ -32,9 +65,10 @@ func Message(key, value []byte, arrived int64) (*schemas.Document, error) {
 		err = schemas.Unmarshal(value, &packed{schemas.Header{ID: "any"}, o})
 	}
 	version, _ := strconv.Atoi(string(o["version"]))
-	if err := cmp.Or(err, tooNew(version)); err != nil {
-		return nil, err
-	}
+	return o, cmp.Or(err, tooNew(version))
+}
+
+func (o object) document(key []byte, arrived int64) (*schemas.Document, error) {
 	// Each message is a file of its own, so a warning about dates would fill the log.
 	r := reading{undated: true}
 	fields, err := r.fieldsIn(o)
@@ -48,8 +82,8 @@ func Message(key, value []byte, arrived int64) (*schemas.Document, error) {
 	if !slices.ContainsFunc(fields, func(f field) bool { return f.role == revisionRole }) {
 		d.Arrived = arrived
 	}
-	d.ID, d.Hash = cmp.Or(d.ID, string(key)), d.Sum()
-	return d, check(d)
+	d.ID = cmp.Or(d.ID, string(key))
+	return d, nil
 }
 
 // A packed is a msgpack map with any fields. As a record, it gets the checks of one.

@@ -3,12 +3,12 @@ package server
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
+	"slices"
 	"strings"
 	"time"
 )
@@ -16,14 +16,26 @@ import (
 // TokenVariable names the environment variable with the token.
 const TokenVariable = "ENSUE_TOKEN"
 
+// Options say who may ask, and how often.
+type Options struct {
+	// Token, if set, must come with each request for data.
+	Token string
+	// Hosts are names that the server is known by, besides its addresses.
+	Hosts []string
+	// Rate is the requests a second that one address may keep up. Zero is no limit.
+	Rate float64
+}
+
 // A Listener is an open port, and what a request to it must show.
 type Listener struct {
 	net.Listener
-	token string
+	Options
+	// public says that other machines can reach it.
+	public bool
 }
 
 // Listen opens an address. One with no host is on loopback, and any other than that needs a token.
-func Listen(address, token string) (*Listener, error) {
+func Listen(address string, o Options) (*Listener, error) {
 	if !strings.Contains(address, ":") {
 		address = ":" + address
 	}
@@ -33,14 +45,18 @@ func Listen(address, token string) (*Listener, error) {
 	} else if host == "" {
 		host = "127.0.0.1"
 	}
-	if !loopback(host) && token == "" {
+	if !loopback(host) && o.Token == "" {
 		return nil, fmt.Errorf("other machines could reach %s; set %s to a secret that they must send, or give only a port", address, TokenVariable)
 	}
 	l, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
 		return nil, fmt.Errorf("%w; give --listen a free port such as 8080, or host:port", err)
 	}
-	return &Listener{l, token}, nil
+	if o.Hosts = append(slices.Clip(o.Hosts), host); !loopback(host) {
+		own, _ := os.Hostname()
+		o.Hosts = append(o.Hosts, own)
+	}
+	return &Listener{l, o, !loopback(host)}, nil
 }
 
 func loopback(host string) bool {
@@ -64,16 +80,4 @@ func (l *Listener) Serve(h http.Handler) (stop func()) {
 			_ = s.Close()
 		}
 	}
-}
-
-func (l *Listener) guard(next http.Handler) http.Handler {
-	want := sha256.Sum256([]byte("Bearer " + l.token))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		got := sha256.Sum256([]byte(r.Header.Get("Authorization")))
-		if probe := r.URL.Path == "/healthz" || r.URL.Path == "/readyz"; !probe && l.token != "" && subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-			http.Error(w, "send the header Authorization: Bearer TOKEN", http.StatusUnauthorized)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }

@@ -81,3 +81,25 @@ func (l logger) Fatalf(format string, args ...any) {
 	l.Errorf(format, args...)
 	os.Exit(1)
 }
+
+// Each gives f the entries within some bounds, in order, for as long as it returns true. F must not keep the bytes.
+func Each(r pebble.Reader, bounds *pebble.IterOptions, f func(key, value []byte) (more bool, err error)) error {
+	it, err := r.NewIter(bounds)
+	if err != nil {
+		return err
+	}
+	for more := it.First(); more && err == nil; more = more && it.Next() {
+		more, err = f(it.Key(), it.Value())
+	}
+	return errors.Join(err, it.Close())
+}
+
+// FirstFree opens the first copy of a view that no other process has. Each copy follows its topics by itself.
+func FirstFree[T any](dir string, open func(dir string) (T, error)) (T, error) {
+	const mostCopies = 64
+	view, err := open(dir)
+	for n := 2; errors.Is(err, ErrInUse) && n <= mostCopies; n++ {
+		view, err = open(fmt.Sprint(dir, "-", n))
+	}
+	return view, err
+}

@@ -96,7 +96,7 @@ func BenchmarkStages(b *testing.B) {
 		b.ReportMetric((p.ProcessState.UserTime()+p.ProcessState.SystemTime()).Seconds()*1e3/n, stage+"-ms")
 		b.ReportMetric(float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1e3, stage+"-MB")
 	}
-	b.Log(objects[stages.Lag](b, s, "lag")[0].Status, "under the prefix", s.get("ENSUE_PREFIX"))
+	b.Log(objects[schemas.Lag](b, s, "lag")[0].Status, "under the prefix", s.get("ENSUE_PREFIX"))
 }
 
 func fourHundredWords(b *testing.B, n int) (docs []*schemas.Document) {

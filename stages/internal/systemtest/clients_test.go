@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"ensue/stages"
+	"ensue/schemas"
 	"ensue/stages/internal/topics"
 )
 
@@ -23,7 +23,7 @@ func TestLagAgreesWithKafkasOwnTool(t *testing.T) {
 	s, docs := oneBroker(t), articles(t, 70)
 	s.run(t, "run", "--stage=preprocess", file(t, docs[:30]))
 	s.run(t, "run", "--stage=source", file(t, docs[30:]))
-	lag, got, want := objects[stages.Lag](t, s, "lag", "--stage=preprocess")[0], map[string]bool{}, map[string]bool{}
+	lag, got, want := objects[schemas.Lag](t, s, "lag", "--stage=preprocess")[0], map[string]bool{}, map[string]bool{}
 	for _, p := range lag.Partitions {
 		got[fmt.Sprint(p.Partition, p.Committed, p.End, p.Messages)] = true
 	}

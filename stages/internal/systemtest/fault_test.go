@@ -162,7 +162,7 @@ func (s *storm) settle() {
 			}
 		}
 		lags, err := look(s.Context())
-		return err == nil && !slices.ContainsFunc(lags, func(l stages.Lag) bool { return l.Messages > 0 })
+		return err == nil && !slices.ContainsFunc(lags, func(l schemas.Lag) bool { return l.Messages > 0 })
 	})
 }
 

@@ -168,6 +168,10 @@ func (l *embedded) Join(ctx context.Context, group, topic string, work func(cont
 	}})
 }
 
+func (l *embedded) JoinAlone(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
+	return l.Join(ctx, group, topic, work)
+}
+
 func (l *embedded) Group(ctx context.Context, group, topic string) ([]int64, bool, error) {
 	if ranges, err := l.Ranges(ctx, topic); ranges == nil {
 		return nil, false, err

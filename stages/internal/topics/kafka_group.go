@@ -1,10 +1,13 @@
 package topics
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -13,12 +16,41 @@ import (
 // joinPatience is how long a member goes on failing to join before it gives up.
 const joinPatience = 2 * time.Minute
 
-// Join uses a ConsumerGroup, since kafka-go's group Reader does not tell when a partition is taken away.
 func (l *kafkaLog) Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
+	return l.join(ctx, group, topic, nil, work)
+}
+
+func (l *kafkaLog) JoinAlone(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
+	return l.join(ctx, group, topic, []kafka.GroupBalancer{eldest{time.Now()}}, work)
+}
+
+// eldest gives every partition to the member that has run longest, so that a new one does not take the work away.
+type eldest struct{ since time.Time }
+
+func (eldest) ProtocolName() string { return "ensue-eldest" }
+
+func (e eldest) UserData() ([]byte, error) {
+	return binary.BigEndian.AppendUint64(nil, uint64(e.since.UnixNano())), nil
+}
+
+func (eldest) AssignGroups(members []kafka.GroupMember, partitions []kafka.Partition) kafka.GroupMemberAssignments {
+	all := kafka.GroupMemberAssignments{}
+	for _, m := range members {
+		all[m.ID] = map[string][]int{}
+	}
+	chosen := all[slices.MinFunc(members, func(a, b kafka.GroupMember) int { return bytes.Compare(a.UserData, b.UserData) }).ID]
+	for _, p := range partitions {
+		chosen[p.Topic] = append(chosen[p.Topic], p.ID)
+	}
+	return all
+}
+
+// join uses a ConsumerGroup, since kafka-go's group Reader does not tell when a partition is taken away.
+func (l *kafkaLog) join(ctx context.Context, group, topic string, balancers []kafka.GroupBalancer, work func(context.Context, Session) error) error {
 	topic = l.Prefix + topic
 	members, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
 		ID: l.Prefix + group, Brokers: l.Brokers, Dialer: l.dialer, Topics: []string{topic}, StartOffset: kafka.FirstOffset, WatchPartitionChanges: true,
-		HeartbeatInterval: time.Second, SessionTimeout: 10 * time.Second, JoinGroupBackoff: time.Second,
+		HeartbeatInterval: time.Second, SessionTimeout: 10 * time.Second, JoinGroupBackoff: time.Second, GroupBalancers: balancers,
 	})
 	if err != nil {
 		return err

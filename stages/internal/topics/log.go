@@ -77,6 +77,8 @@ type Log interface {
 	// Join calls work for each session of a member, until ctx ends or work
 	// fails. Work's context ends with its session, and it may commit until it returns.
 	Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error
+	// JoinAlone is like Join, but one member has all the partitions, and the others none.
+	JoinAlone(ctx context.Context, group, topic string, work func(context.Context, Session) error) error
 	// Group returns a group's committed offset in each partition, and whether it has a member.
 	Group(ctx context.Context, group, topic string) (committed []int64, active bool, err error)
 	Close() error

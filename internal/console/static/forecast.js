@@ -1,0 +1,41 @@
+import { h, href } from "./dom.js";
+import { capital, count, percent, scenario } from "./format.js";
+
+/** A full bar is 25%, since few events are likelier. @param {number} p */
+function chance(p) {
+  const bar = h("span", "bar");
+  bar.style.setProperty("--share", String(Math.min(1, p * 4)));
+  return h("span", "chance", h("b", "", percent(p)), bar);
+}
+
+/**
+ * @param {Reason} reason
+ * @param {string} lemma
+ */
+function because(reason, lemma) {
+  if (reason.source === "scenario") return h("span", "", `part of the scenario “${scenario(reason.frame ?? "")}”`);
+  const support = reason.source === "declared" ? "declared" : count(reason.support, "sentence");
+  return h("span", "", h("a", { href: href("knowledge", { word: lemma, rule: reason.text }) }, reason.text), ` (${support})`);
+}
+
+/** @param {Expectation} e */
+export const why = (e) => e.because.length > 0 && h("small", "why", ...e.because.slice(0, 2).map((r) => because(r, e.lemma)));
+
+/**
+ * @param {Expectation[]} list
+ * @param {boolean} reasons
+ */
+export function expectations(list, reasons) {
+  const rows = list.map((e) => h("li", "", chance(e.probability), h("span", "", capital(e.text), reasons && why(e))));
+  const bare = reasons && list.some((e) => e.because.length === 0);
+  return [h("ol", "forecast", rows), bare && h("p", "note", "Where no rule is given, the wording and the order of events are the reason.")];
+}
+
+/**
+ * @param {Scenario[]} list
+ * @param {boolean} backfill
+ */
+export const scenarios = (list, backfill) =>
+  list
+    .filter((s) => s.probability >= 0.25)
+    .map((s) => h("a", { class: "chip scenario", href: href("", { by: "scenario", q: scenario(s.frame), backfill }) }, scenario(s.frame)));

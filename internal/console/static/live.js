@@ -1,0 +1,107 @@
+import { call, loader, sleep, troubled, watch } from "./api.js";
+import { code, empty, fill, h, href } from "./dom.js";
+import { expectations, scenarios } from "./forecast.js";
+import { count, time } from "./format.js";
+
+/**
+ * @param {Story} s
+ * @param {boolean} backfill
+ */
+function card(s, backfill) {
+  const hits = s.came_true.length > 0 && h("span", "badge good", `${s.came_true.length} came true`);
+  const names = s.entities.slice(0, 5).map((q) => h("a", { class: "chip", href: href("", { by: "entity", q, backfill }) }, q));
+  return h(
+    "article",
+    "panel story",
+    h(
+      "div",
+      "",
+      h("p", "meta", time(s.updated), h("span", "", count(s.documents, "article")), hits),
+      h("h2", "", h("a", { href: href("story", { id: s.id, backfill }) }, s.title || s.id)),
+      h("p", "chips", scenarios(s.scenarios, backfill), names),
+    ),
+    h("div", "", h("h3", "", "Likely next"), s.next.length ? expectations(s.next.slice(0, 3), false) : h("p", "note", "No forecast yet.")),
+  );
+}
+
+const fields = { q: "Anything", entity: "Entity", predicate: "Predicate", scenario: "Scenario" };
+
+/**
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ */
+export function live(query, signal) {
+  const words = h("input", { type: "search", value: query.get("q") ?? "", placeholder: "Search stories", "aria-label": "Search stories", maxlength: 200 });
+  const options = Object.entries(fields).map(([value, label]) => h("option", { value, selected: value === query.get("by") }, label));
+  const by = h("select", { "aria-label": "Search by" }, options);
+  const [developing, replays] = ["developing", "backfill"].map((name) => h("input", { type: "checkbox", checked: query.has(name) }));
+  const [list, total] = [h("div", "stack"), h("p", "meta")];
+  const state = h("span", { class: "badge", role: "status" }, "Connecting");
+  let [seen, paged, newest] = ["", false, 0];
+
+  /** @param {number} [before] */
+  async function page(before) {
+    const backfill = replays.checked;
+    const found = await call("stories", { [by.value]: words.value.trim(), least: developing.checked && 2, backfill, before }, signal);
+    const rest = h("div", "stack");
+    const more = () => {
+      paged = true;
+      loader(fill(rest), signal, async () => (await page(found.before)).content)();
+    };
+    if (found.before) rest.append(h("button", { onclick: more }, "Older stories"));
+    return { found, content: [...found.stories.map((s) => card(s, backfill)), rest] };
+  }
+
+  const refresh = loader(list, signal, async () => {
+    const { found, content } = await page();
+    fill(total, count(found.total, "story", "stories"), found.catching_up && " so far; the rest are being read");
+    if (found.catching_up) sleep(1500).then(() => signal.aborted || refresh());
+    const now = JSON.stringify([found, words.value, developing.checked, replays.checked]);
+    if (now === seen && !troubled(list)) return null;
+    [seen, paged, newest] = [now, false, found.stories[0]?.joined];
+    if (found.stories.length) return content;
+    if (found.total) return empty("No story fits", "Try fewer words, or search by anything.");
+    if (replays.checked) return empty("Nothing has been replayed", code("ensue replay CORPUS"), " sends an archive through the pipeline.");
+    return empty("No stories yet", "They appear here as articles arrive. Follow a feed with ", code("ensue run --follow --listen 8080 ADDRESS"), ", or ", h("a", { href: href("try") }, "try an article"), ".");
+  });
+
+  /** @param {Event} event */
+  const apply = (event) => {
+    event.preventDefault();
+    const chosen = { q: words.value, by: by.value !== "q" && by.value, developing: developing.checked, backfill: replays.checked };
+    history.replaceState(null, "", href("", chosen));
+    refresh();
+  };
+  const showNews = () => {
+    news.hidden = true;
+    refresh();
+  };
+  const news = h("button", { class: "primary news", hidden: true, onclick: () => {
+ scrollTo(0, 0);
+ showNews();
+ } }, "Show new stories");
+  // The list does not move under someone who is reading it.
+  const changed = async () => {
+    if (!paged && scrollY < 200 && !list.querySelector("article :focus")) return showNews();
+    const latest = await page().catch(() => null);
+    news.hidden = !latest || latest.found.stories[0]?.joined === newest;
+  };
+  refresh();
+  watch("", signal, changed, (connected) => {
+    fill(state, connected ? "Live" : "Not connected").className = `badge ${connected ? "good" : "bad"}`;
+  });
+  return [
+    h("div", "heading", h("h1", "", "Live stories"), state, total),
+    h(
+      "form",
+      { class: "controls", role: "search", onsubmit: apply, onchange: apply },
+      words,
+      by,
+      h("button", "primary", "Search"),
+      h("label", "", developing, "Several articles"),
+      h("label", "", replays, "Replays"),
+    ),
+    news,
+    list,
+  ];
+}

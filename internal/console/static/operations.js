@@ -1,0 +1,131 @@
+import { call, loader, sleep } from "./api.js";
+import { calibrationChart, lagChart } from "./charts.js";
+import { code, h, href, panel, table } from "./dom.js";
+import { count, duration, number, percent, time } from "./format.js";
+
+/** @type {Record<string, string>} */
+const moods = { "caught up": "good", "catching up": "warn", "falling behind": "bad", stalled: "bad", stopped: "bad" };
+
+/**
+ * Draws the stages that read a topic, each followed by those that it feeds.
+ * @param {string} topic
+ * @param {Stage[]} stages
+ * @param {Lag[]} lags
+ * @returns {HTMLElement | false}
+ */
+function flow(topic, stages, lags) {
+  const branches = stages
+    .filter((s) => s.from === topic)
+    .map((s) => {
+      const lag = lags.find((l) => l.stage === s.name);
+      const node = h(
+        "div",
+        "node",
+        h("b", "", s.name),
+        h("small", "", s.to ? `writes ${s.to}` : "a sink"),
+        lag && [
+          h("span", "", h("b", "rate", lag.rate.toFixed(lag.rate < 10 ? 1 : 0)), " a second"),
+          h("small", "", `${number(lag.messages)} behind`, lag.seconds >= 2 && `, ${duration(lag.seconds)}`),
+          h("span", `badge ${moods[lag.status] ?? ""}`, lag.status),
+        ],
+      );
+      return h("li", "", node, s.to && stages.find((o) => o.to === s.to) === s && flow(s.to, stages, lags));
+    });
+  return branches.length > 0 && h("ul", "", branches);
+}
+
+/** @param {Score} s */
+function score(s) {
+  const title = h("p", "meta", code(s.model));
+  if (!s.tested) return h("div", "", title, h("p", "note", `${count(s.predictions, "prediction")}, and no later article to test them yet.`));
+  /** @type {(name: string, t: Tally) => string[]} */
+  const row = (name, t) => [name, number(t.hits), percent(t.hit_rate), t.interval[1] ? t.interval.map(percent).join(" to ") : "–", t.hits ? duration(t.lead_seconds) : "–"];
+  /** @type {(value: string, label: string) => HTMLElement} */
+  const figure = (value, label) => h("div", "", h("b", "", value), h("small", "", label));
+  return h(
+    "div",
+    "score",
+    h(
+      "div",
+      "stack",
+      title,
+      h("div", "figures", figure(percent(s.hit_rate), "came true"), figure(s.lift ? `${s.lift.toFixed(2)}×` : "–", "the baseline"), figure(number(s.tested), "tested"), figure(number(s.open), "open")),
+      table(["Forecaster", "Hits", "Hit rate", "95% interval", "Mean lead"], [row("ensue", s), row("Commonest events", s.baseline)]),
+      h("p", "note", `A prediction is tested when a later article of its story comes in time. These are from ${count(s.stories, "story", "stories")}.`),
+    ),
+    h("div", "", h("h3", "", "Calibration, per sentence"), calibrationChart(s.calibration)),
+  );
+}
+
+/** @param {Status[]} list */
+function feeds(list) {
+  if (!list.length) return h("p", "note", "No feed is followed. ", code("ensue run --follow ADDRESS"), " adds one.");
+  const rows = list
+    .toSorted((a, b) => b.failures - a.failures)
+    .map((f) => [
+      [h("span", "address", f.address), f.failures > 0 && h("small", "", f.last_error)],
+      h("span", `badge ${f.failures ? "bad" : "good"}`, f.failures ? count(f.failures, "failure") : "ok"),
+      time(f.last_success) ?? "never",
+      number(f.sent),
+    ]);
+  return table(["Address", "State", "Last success", "Items"], rows);
+}
+
+/** @param {Overview} o */
+function letters(o) {
+  if (!o.dead_letters) return h("p", "note", "No record has failed.");
+  const rows = o.letters.map((l) => [code(l.ref), [h("span", "address", l.id), h("small", "", l.reason)], l.stage, time(l.time)]);
+  return [table(["Ref", "Document and reason", "Stage", "When"], rows), h("p", "note", `${count(o.dead_letters, "record")}. `, code("ensue dlq retry REF"), " sends one back.")];
+}
+
+/** @param {Overview} o */
+function models(o) {
+  const inUse = () => h("span", "badge good", "in use");
+  const bundled = o.in_use.filter((name) => !o.published.some((m) => m.id === name)).map((name) => [code(name), inUse(), "bundled", "–"]);
+  const published = o.published.toReversed().map((m) => [
+    code(m.id),
+    o.in_use.includes(m.id) && inUse(),
+    time(m.time),
+    m.trial ? `${percent(m.trial.recall)} against ${percent(m.trial.rival_recall)}` : "–",
+  ]);
+  return table(["Model", "State", "Made", "Held-out recall"], [...published, ...bundled]);
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ */
+export function operations(query, signal) {
+  const backfill = query.has("backfill");
+  const [now, rest] = [h("div", "stack"), h("div", "stack")];
+  let overview = call("pipeline", {}, signal);
+  const quick = loader(now, signal, async () => {
+    const [lag, { stages }] = await Promise.all([call("lag", {}, signal), overview]);
+    const diagram = h("div", { class: "scroll flow", tabindex: 0 }, h("div", "node source", h("b", "", "source"), h("small", "", "writes documents")), flow("documents", stages, lag.stages));
+    return [panel("Pipeline", diagram), panel("Lag", lagChart(lag))];
+  });
+  const slow = loader(rest, signal, async () => {
+    // The place above says why, if this fails.
+    const o = await overview.catch(() => null);
+    if (!o) return [];
+    const board = await call("scores", { backfill }, signal);
+    const other = h("a", { href: href("operations", { backfill: !backfill }) }, backfill ? "See that of live news" : "See that of replays");
+    const state = h("p", "note", board.catching_up && "Older records are still being read. ", !board.scores.length && "Nothing has been forecast yet. ", other);
+    return [
+      panel(backfill ? "Scoreboard of replays" : "Scoreboard", board.scores.map(score), state),
+      h("div", "pair", panel("Feeds", feeds(o.feeds)), panel("Models", models(o))),
+      panel("Dead letters", letters(o)),
+    ];
+  });
+  (async () => {
+    for (let turn = 0; !signal.aborted && !now.querySelector("form"); turn++) {
+      const whole = turn % 5 === 0 || now.querySelector(".failed");
+      if (turn === 0 || !document.hidden) {
+        if (turn && whole) overview = call("pipeline", {}, signal);
+        await Promise.all([quick(), whole && slow()]);
+      }
+      await sleep(2000);
+    }
+  })();
+  return [h("div", "heading", h("h1", "", "Operations")), h("div", "stack", now, rest)];
+}

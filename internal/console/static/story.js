@@ -1,0 +1,98 @@
+import { call, loader, troubled, watch } from "./api.js";
+import { article, legend, spotlight } from "./article.js";
+import { h, href, outside, panel } from "./dom.js";
+import { expectations, scenarios } from "./forecast.js";
+import { capital, count, duration, percent, time } from "./format.js";
+
+// So many of the latest articles start open. The rest are laid out when they are asked for.
+const opened = 6;
+
+/**
+ * @param {Article} a
+ * @param {boolean} open
+ */
+function report(a, open) {
+  const copy = a.duplicate_of && h("span", "badge", "copy of an earlier article");
+  const title = a.title || (!open && a.sentences[0]?.map((p) => p.text).join(""));
+  const element = h("details", { class: "panel report", open }, h("summary", "", h("span", "meta", time(a.time), copy), title && h("h3", "", title)));
+  /** @type {ReturnType<typeof article> | undefined} */
+  let body;
+  const layOut = () => {
+    if (!body) {
+      body = article(a);
+      const source = outside(a.url);
+      element.append(body.element, source ? h("p", "note", "Source: ", source) : "");
+    }
+    return body;
+  };
+  if (open) layOut();
+  element.addEventListener("toggle", layOut);
+  /** @param {number} sentence */
+  const point = (sentence) => {
+    element.open = true;
+    layOut().point(sentence);
+  };
+  return { element, point };
+}
+
+/**
+ * @param {Hit} hit
+ * @param {() => void} onclick
+ */
+function cameTrue(hit, onclick) {
+  const lead = hit.lead_seconds ? `${duration(hit.lead_seconds)} ahead` : "the same day";
+  return h("li", "", h("b", "", capital(hit.text)), h("small", "", `forecast at ${percent(hit.probability)}, ${lead}`), h("button", { class: "quote", onclick }, hit.quote));
+}
+
+/**
+ * @param {Dossier} d
+ * @param {boolean} backfill
+ */
+function dossier(d, backfill) {
+  const reports = new Map(d.articles.toReversed().map((a, i) => [a.id, report(a, i < opened && !a.duplicate_of)]));
+  const hits = d.came_true.map((hit) => cameTrue(hit, () => reports.get(hit.document)?.point(hit.sentence)));
+  const actors = d.actors.slice(0, 16).map((a) => {
+    const onclick = () => spotlight([...document.querySelectorAll(`[data-actor="${a.id}"]`)]);
+    return h("button", { class: "chip", onclick }, a.name, a.documents > 1 && h("small", "", ` ${a.documents}`));
+  });
+  const expired = Date.parse(d.expires ?? "") < Date.now();
+  const until = h("p", "note", expired ? "This forecast expired on " : "This forecast is open until ", time(d.expires), ".");
+  const span = h("span", "", time(d.started), d.started !== d.updated && [" to ", time(d.updated)]);
+  const older = d.documents > d.articles.length && h("p", "note", `These are the last ${d.articles.length} of ${d.documents} articles.`);
+  return [
+    h("h1", d.title.length > 110 ? "headline long" : "headline", d.title || d.id),
+    h("p", "meta", span, h("span", "", count(d.documents, "article")), scenarios(d.scenarios, backfill)),
+    h(
+      "div",
+      "split",
+      h(
+        "div",
+        "stack side",
+        panel("What comes next", d.next.length ? [...expectations(d.next, true), until] : h("p", "note", "There is too little to go on.")),
+        panel("What came true", hits.length ? h("ul", "hits", hits) : h("p", "note", "Nothing yet. Each new article is checked against the open forecasts.")),
+        actors.length > 0 && panel("Who and where", h("p", "chips", actors)),
+      ),
+      h("section", "stack", h("div", "heading", h("h2", "", "The story so far, newest first"), legend()), [...reports.values()].map((r) => r.element), older),
+    ),
+  ];
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ */
+export function story(query, signal) {
+  const [id, backfill, place] = [query.get("id") ?? "", query.has("backfill"), h("div")];
+  let seen = "";
+  const refresh = loader(place, signal, async () => {
+    const d = await call("stories/{id}", { id, backfill }, signal);
+    const now = JSON.stringify(d);
+    if (now === seen && !troubled(place)) return null;
+    seen = now;
+    document.title = `${d.title} · ensue`;
+    return dossier(d, backfill);
+  });
+  refresh();
+  watch(id, signal, refresh);
+  return [h("a", { class: "back", href: href("", { backfill }) }, "← All stories"), place];
+}
