@@ -10,6 +10,7 @@ interface Responses {
   "predictions/{id}": Prediction;
   "scores": Scoreboard;
   "rules": RuleList;
+  "evidence": EvidenceList;
   "similar": MatchList;
   "lag": LagReport;
   "pipeline": Overview;
@@ -20,6 +21,7 @@ type Article = { id: string; title: string; url?: string; time?: string; duplica
 type Band = { from: number; to: number; sentences: number; promised: number; observed: number };
 type Dossier = { id: string; title: string; documents: number; started: string; updated: string; joined: number; entities: string[]; scenarios: Scenario[]; next: Expectation[]; model?: string; expires?: string; came_true: Hit[]; actors: Actor[]; articles: Article[] };
 type Evidence = { id: string; title?: string; url?: string; text: string };
+type EvidenceList = { sentences: Evidence[] };
 type Expectation = { fes: string; predicate?: string; frame?: string; lemma: string; text: string; subject?: Referent; object?: Referent; subject_words?: Word[]; object_words?: Word[]; probability: number; because: Reason[] };
 type Explained = { version: number; id: string; revision: number; arrived?: number; hash: string; annotator?: string; generation?: number; pipeline?: string; deleted?: boolean; duplicate_of?: string; skipped?: string; replay?: string[]; title: string; url?: string; published?: string; story?: string; entities?: string[]; model: string; knowledge: string; next: Expectation[]; missing: Omission[]; scenarios: Scenario[]; observed: Observation[]; rollout?: Expectation[]; candidates?: Expectation[]; note?: string; forecast?: Forecast; article?: Article };
 type Failure = { error: string; status: number };
@@ -42,7 +44,7 @@ type PredictionList = { predictions: Prediction[] };
 type Reason = { text: string; cause: string; effect: string; source: string; support: number; via?: string[]; frame?: string; event: number };
 type Receipt = { ids: string[] };
 type Referent = { entity: number; name: string; type?: string; word?: string };
-type Rule = { cause: Pattern; effect: Pattern; shared?: Share[]; source: string; support: number; reverse: number; added: number; connectives: string[]; via?: string[]; like?: string[]; origin?: string; text: string; cause_text: string; effect_text: string; sentences: Evidence[] };
+type Rule = { cause: Pattern; effect: Pattern; shared?: Share[]; source: string; support: number; reverse: number; added: number; connectives: string[]; via?: string[]; like?: string[]; origin?: string; text: string; cause_text: string; effect_text: string };
 type RuleList = { causes: Rule[]; effects: Rule[] };
 type Sample = { time: number; messages: Record<string, number> };
 type Scenario = { frame: string; probability: number };

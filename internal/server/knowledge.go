@@ -3,8 +3,6 @@ package server
 import (
 	"context"
 	"net/http"
-	"slices"
-	"strings"
 	"sync"
 
 	"ensue/internal/lexicon"
@@ -23,8 +21,6 @@ type Rule struct {
 	Text       string `json:"text"`
 	CauseText  string `json:"cause_text"`
 	EffectText string `json:"effect_text"`
-	// Sentences are from the pipeline's own documents. The base keeps none.
-	Sentences []mine.Evidence `json:"sentences"`
 }
 
 // A RuleList has the rules to an event, and those from it.
@@ -41,14 +37,10 @@ func (a *api) reader(ctx context.Context) query.Reader {
 }
 
 func (a *api) rules(r *http.Request, p struct {
-	Word      string `query:"word" required:"true" doc:"An event, such as crash or lay off."`
-	Top       int    `query:"top" default:"20" min:"1" max:"500" doc:"How many causes, and how many effects, to list."`
-	Sentences int    `query:"sentences" default:"3" max:"20" doc:"How many sentences to give for each rule."`
+	Word string `query:"word" required:"true" doc:"An event, such as crash or lay off."`
+	Top  int    `query:"top" default:"20" min:"1" max:"500" doc:"How many causes, and how many effects, to list."`
 }) (out RuleList, err error) {
-	if strings.TrimSpace(p.Word) == "" {
-		return out, failf(http.StatusBadRequest, "name an event, as in /v1/rules?word=crash")
-	}
-	k, evidence, err := a.Rules()
+	k, _, err := a.Rules()
 	if err != nil {
 		return out, err
 	}
@@ -56,16 +48,34 @@ func (a *api) rules(r *http.Request, p struct {
 	if err != nil {
 		return out, err
 	}
-	causes := sides[0][:min(p.Top, len(sides[0]))]
-	rules, all := slices.Concat(causes, sides[1][:min(p.Top, len(sides[1]))]), []Rule{}
-	sentences := make([][]mine.Evidence, len(rules))
-	if p.Sentences > 0 && len(rules) > 0 {
-		sentences, err = evidence(rules, p.Sentences)
+	worded := [2][]Rule{{}, {}}
+	for side, rules := range sides {
+		for _, rule := range rules[:min(p.Top, len(rules))] {
+			worded[side] = append(worded[side], Rule{rule, mine.Gloss(rule), lexicon.Gloss(rule.Cause.Predicate), lexicon.Gloss(rule.Effect.Predicate)})
+		}
 	}
-	for i, rule := range rules {
-		all = append(all, Rule{rule, mine.Gloss(rule), lexicon.Gloss(rule.Cause.Predicate), lexicon.Gloss(rule.Effect.Predicate), list(sentences[i])})
+	return RuleList{worded[0], worded[1]}, nil
+}
+
+// An EvidenceList has sentences of the pipeline's own documents. The base keeps none.
+type EvidenceList struct {
+	Sentences []mine.Evidence `json:"sentences"`
+}
+
+func (a *api) evidence(_ *http.Request, p struct {
+	Cause  string `query:"cause" required:"true" doc:"The predicate of a rule's cause, such as crash.01."`
+	Effect string `query:"effect" required:"true" doc:"That of its effect."`
+	Top    int    `query:"top" default:"5" min:"1" max:"100" doc:"How many sentences to give."`
+}) (out EvidenceList, err error) {
+	_, evidence, err := a.Rules()
+	if err != nil {
+		return out, err
 	}
-	return RuleList{all[:len(causes)], all[len(causes):]}, err
+	found, err := evidence([]*schemas.Rule{{Cause: schemas.Pattern{Predicate: p.Cause}, Effect: schemas.Pattern{Predicate: p.Effect}}}, p.Top)
+	if err != nil {
+		return out, err
+	}
+	return EvidenceList{list(found[0])}, nil
 }
 
 // A MatchList has the nearest events first.

@@ -126,6 +126,7 @@ var routes = []route{
 	{http.MethodGet, "/v1/stream", "Follow predictions as server-sent events. The header Last-Event-ID resumes.", http.StatusOK, reflect.TypeFor[streamParameters](), nil, (*api).stream},
 	get("/v1/scores", "Get the scoreboard.", (*api).scores),
 	get("/v1/rules", "List the causes and the effects of an event, strongest first.", (*api).rules),
+	get("/v1/evidence", "List the sentences behind a rule.", (*api).evidence),
 	get("/v1/similar", "Find the stored events that are nearest to one. It reads every stored document.", (*api).similar),
 	get("/v1/lag", "Get the lag of each stage, now and over the last hour.", (*api).lag),
 	get("/v1/pipeline", "Get the stages, feeds, dead letters and models.", (*api).pipeline),
@@ -178,6 +179,8 @@ func bind(r *http.Request, into any) error {
 		switch kind := v.Kind(); {
 		case len(text) > schemas.MaxField:
 			return failf(http.StatusBadRequest, "a parameter is past the limit of %d bytes", schemas.MaxField)
+		case f.Tag.Get("required") != "" && strings.TrimSpace(text) == "":
+			return failf(http.StatusBadRequest, "the parameter %s is needed. %s", name, f.Tag.Get("doc"))
 		case kind == reflect.String:
 			v.SetString(text)
 		case text == "":

@@ -25,7 +25,7 @@ var FS = vfs.Default
 
 // Open opens or makes the database in a folder. It refuses one whose format
 // is later than the given one.
-func Open(dir string, format int, readOnly bool) (*pebble.DB, error) {
+func Open(dir string, format int, readOnly bool, tune ...func(*pebble.Options)) (*pebble.DB, error) {
 	o := &pebble.Options{
 		FS: FS, Logger: logger{}, ReadOnly: readOnly,
 		// Fixed, so that a newer pebble does not change the folder unasked.
@@ -33,6 +33,9 @@ func Open(dir string, format int, readOnly bool) (*pebble.DB, error) {
 	}
 	// Most keys that are asked for are those of new documents, and are not there.
 	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	for _, f := range tune {
+		f(o)
+	}
 	db, err := pebble.Open(dir, o)
 	// Pebble has no value for the error of a lock that this process holds.
 	if errors.Is(err, syscall.EAGAIN) || err != nil && strings.Contains(err.Error(), "lock held by current process") {

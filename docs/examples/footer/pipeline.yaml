@@ -3,4 +3,5 @@ stages:
   - {name: preprocess, from: bodies, to: annotations}
   - {name: abstract, from: annotations, to: events}
   - {name: mine, from: events, to: pairs}
-  - {name: infer, from: events, to: predictions}
+  - {name: thread, from: events, to: threads}
+  - {name: infer, from: threads, to: predictions}

@@ -82,14 +82,13 @@ export async function watch(story, signal, changed, connected = () => {}) {
   }
 }
 
-/** @param {() => void} retry */
-function signIn(retry) {
+function signIn() {
   const input = h("input", { type: "password", required: true, autocomplete: "current-password", pattern: "[ -~]+" });
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
     sessionStorage.setItem("token", input.value.trim());
-    retry();
+    location.reload();
   };
   return h(
     "form",
@@ -101,36 +100,60 @@ function signIn(retry) {
 }
 
 /**
- * Returns a function that fills a place with what load gives, or with why it cannot. The place shows that it is
- * loading only while it is empty, and keeps the focus and what was scrolled.
+ * @param {Error} error
+ * @param {() => void} onclick
+ */
+function failure(error, onclick) {
+  if (error instanceof Refusal && error.status === 401) return signIn();
+  return h(
+    "div",
+    { class: "empty failed", role: "alert" },
+    h("strong", "", "That did not load"),
+    h("p", "", error.message),
+    h("button", { onclick }, "Try again"),
+  );
+}
+
+/**
+ * Replaces what a place shows, and keeps the focus and what was scrolled.
+ * @param {HTMLElement} place
+ * @param {import("./dom.js").Child} content
+ */
+function swap(place, content) {
+  const stops = () => [...place.querySelectorAll("a, button, summary, [tabindex]")];
+  const boxes = () => [...place.querySelectorAll(".scroll")];
+  const focused = document.activeElement ? stops().indexOf(document.activeElement) : -1;
+  const scrolled = boxes().map((box) => ({ left: box.scrollLeft, top: box.scrollTop }));
+  fill(place, content);
+  for (const [i, box] of boxes().entries()) box.scrollTo(scrolled[i]);
+  const again = stops()[focused];
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+}
+
+/**
+ * Returns a function that draws what load gives in a place, or why it cannot. The place shows that it is loading
+ * only while it is empty, and is left alone if nothing has changed.
+ * @template T
  * @param {HTMLElement} place
  * @param {AbortSignal} signal
- * @param {() => Promise<import("./dom.js").Child>} load gives null if nothing has changed
+ * @param {() => Promise<T>} load
+ * @param {(data: T) => import("./dom.js").Child} draw
  */
-export function loader(place, signal, load) {
-  let turn = 0;
+export function loader(place, signal, load, draw) {
+  let [turn, shown] = [0, ""];
   const refresh = async () => {
     const mine = ++turn;
     if (!place.firstChild) {
-      place.setAttribute("aria-busy", "true");
+      shown = "";
       fill(place, h("div", { class: "loading", role: "status" }, "Loading…"));
     }
-    const content = await load().catch((error) => {
-      if (error instanceof Refusal && error.status === 401) return signIn(() => location.reload());
-      const retry = h("button", { onclick: refresh }, "Try again");
-      return h("div", { class: "empty failed", role: "alert" }, h("strong", "", "That did not load"), h("p", "", error.message), retry);
-    });
-    if (signal.aborted || mine !== turn || content === null) return;
-    const stops = () => [...place.querySelectorAll("a, button, summary, [tabindex]")];
-    const focused = document.activeElement ? stops().indexOf(document.activeElement) : -1;
-    const scrolled = [...place.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
-    fill(place, content).removeAttribute("aria-busy");
-    for (const [i, box] of place.querySelectorAll(".scroll").entries()) box.scrollTo(scrolled[i]?.[0] ?? 0, scrolled[i]?.[1] ?? 0);
-    const again = stops()[focused];
-    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+    const outcome = await load().then(
+      (data) => ({ key: JSON.stringify(data), content: () => draw(data) }),
+      (error) => ({ key: String(error), content: () => failure(error, refresh) }),
+    );
+    if (signal.aborted || mine !== turn || outcome.key === shown) return;
+    shown = outcome.key;
+    swap(place, outcome.content());
   };
   return refresh;
 }
-
-/** Reports whether a place is showing a failure or asking for the token. @param {HTMLElement} place */
-export const troubled = (place) => place.querySelector("[role=alert]") !== null;

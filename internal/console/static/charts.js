@@ -38,7 +38,13 @@ export function lagChart({ stages, history }) {
   /** @param {number} share */
   const clock = (share) => new Date(1000 * (end - (1 - share) * span)).toLocaleTimeString("en-GB");
   const width = Math.min(1180, document.documentElement.clientWidth - 70);
-  const { at, chart } = frame("Messages behind, for each stage", width, clock, (share) => number(share * most), "messages behind, over time");
+  const { at, chart } = frame(
+    "Messages behind, for each stage",
+    width,
+    clock,
+    (share) => number(share * most),
+    "messages behind, over time",
+  );
   const key = stages.map(({ stage }, i) => {
     const points = history.map((sample) => at(1 - (end - sample.time) / span, (sample.messages[stage] ?? 0) / most));
     chart.append(svg("polyline", { class: `series s${i % 6}`, points: points.join(" ") }));
@@ -57,7 +63,11 @@ export function calibrationChart(bands) {
   chart.append(svg("path", { class: "ideal", d: `M${at(0, 0)}L${at(1, 1)}` }));
   for (const b of bands) {
     const [cx, cy] = at(b.promised / most, b.observed / most);
-    const tip = svg("title", {}, `${percent(b.promised)} promised and ${percent(b.observed)} observed, in ${count(b.sentences, "sentence")}`);
+    const tip = svg(
+      "title",
+      {},
+      `${percent(b.promised)} promised and ${percent(b.observed)} observed, in ${count(b.sentences, "sentence")}`,
+    );
     chart.append(svg("circle", { cx, cy, r: 3 + 7 * Math.sqrt(b.sentences / all) }, tip));
   }
   return chart;

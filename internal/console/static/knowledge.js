@@ -5,7 +5,7 @@ import { count, number } from "./format.js";
 const starts = ["arrest", "crash", "protest", "resign", "flood", "evacuate"];
 
 /** @param {Rule} r */
-function origin(r) {
+function support(r) {
   if (r.source === "declared") return `It was declared at ${r.origin}.`;
   if (r.via) return `It is derived from a chain through “${r.via.join("”, “")}”, whose weakest step has ${count(r.support, "sentence")}.`;
   if (r.like) return `It is derived from related events: ${r.like.join(", ")}.`;
@@ -13,18 +13,27 @@ function origin(r) {
   return `${count(r.support, "sentence says", "sentences say")} so, and ${number(r.reverse)} the opposite.${added}`;
 }
 
-/**
- * @param {Rule} r
- * @param {Evidence[]} sentences
- */
-function evidence(r, sentences) {
-  const quotes = sentences.map((s) => h("li", "", h("p", "quote", s.text), h("small", "", s.title || s.id, " ", outside(s.url))));
-  return [
-    h("h3", "rule", r.text),
-    h("p", "", origin(r)),
-    r.connectives?.length > 0 && h("p", "chips", h("span", "note", "Joined by"), r.connectives.slice(0, 6).map((word) => h("span", "chip", word))),
-    quotes.length ? h("ul", "quotes", quotes) : h("p", "note", "None of your own documents has a sentence for it. The bundled knowledge keeps counts, and no text."),
-  ];
+/** @param {Rule} r */
+const origin = (r) => [
+  h("h3", "rule", r.text),
+  h("p", "", support(r)),
+  r.connectives?.length > 0 &&
+    h(
+      "p",
+      "chips",
+      h("span", "note", "Joined by"),
+      r.connectives.slice(0, 6).map((word) => h("span", "chip", word)),
+    ),
+];
+
+/** @param {Evidence[]} sentences */
+function quotes(sentences) {
+  if (!sentences.length)
+    return h("p", "note", "None of your own documents has a sentence for it. The bundled knowledge keeps counts, and no text.");
+  const items = sentences.map((s) =>
+    h("li", "", h("p", "quote", s.text), h("small", "", s.title, " ", outside(s.url) ?? (!s.title && s.id))),
+  );
+  return h("ul", "quotes", items);
 }
 
 /**
@@ -62,7 +71,11 @@ function graph(word, found, wanted, explain) {
         explain(r);
       };
       const other = side ? r.effect_text : r.cause_text;
-      const button = h("button", { onclick: choose, "aria-label": `Evidence for ${r.text}` }, r.source === "declared" ? "rule" : number(r.support));
+      const button = h(
+        "button",
+        { onclick: choose, "aria-label": `Evidence for ${r.text}` },
+        r.source === "declared" ? "rule" : number(r.support),
+      );
       const node = h("li", "", h("a", { href: href("knowledge", { word: other }) }, other), button);
       choices.push([r, choose]);
       return node;
@@ -70,9 +83,47 @@ function graph(word, found, wanted, explain) {
     const list = h("ul", { "aria-label": side ? "Effects" : "Causes" }, nodes, !nodes.length && h("li", "note", "None known"));
     return { list, element };
   });
-  const whole = h("div", "graph", h("h3", "", "Causes"), causes.list, causes.element, h("strong", "", word), effects.element, h("h3", "", "Effects"), effects.list);
+  const whole = h(
+    "div",
+    "graph",
+    h("h3", "", "Causes"),
+    causes.list,
+    causes.element,
+    h("strong", "", word),
+    effects.element,
+    h("h3", "", "Effects"),
+    effects.list,
+  );
   (choices.find(([r]) => r.text === wanted) ?? choices.find(([r]) => r.added > 0) ?? choices[0])[1]();
   return whole;
+}
+
+/**
+ * @param {string} word
+ * @param {RuleList} all
+ * @param {string | null} wanted
+ * @param {AbortSignal} signal
+ */
+function explorer(word, all, wanted, signal) {
+  if (all.causes.length + all.effects.length === 0) return empty(`No rule has “${word}”`, "Try a verb, such as ", code("arrest"), ".");
+  // The senses of a word share a node, and a rule that a forecast links to is always drawn.
+  /** @param {Rule[]} rules */
+  const few = (rules) =>
+    rules.filter((r, i) => rules.findIndex((o) => o.text === r.text) === i).filter((r, i) => i < 10 || r.text === wanted);
+  const detail = h("div", { class: "stack", "aria-live": "polite" });
+  const drawn = graph(word, { causes: few(all.causes), effects: few(all.effects) }, wanted, (rule) => {
+    const load = async () =>
+      rule.added ? (await call("evidence", { cause: rule.cause.predicate, effect: rule.effect.predicate }, signal)).sentences : [];
+    const place = h("div", "stack");
+    fill(detail, origin(rule), place);
+    loader(place, signal, load, quotes)();
+  });
+  const advice = h(
+    "p",
+    "note",
+    "Choose an event to move to it, or a number for its evidence. A number counts sentences. A dashed line is derived or declared.",
+  );
+  return h("div", "split", h("section", "panel", drawn, advice), panel("Evidence", detail));
 }
 
 /**
@@ -80,35 +131,10 @@ function graph(word, found, wanted, explain) {
  * @param {AbortSignal} signal
  */
 export function knowledge(query, signal) {
-  const [word, wanted, place] = [query.get("word")?.trim() || starts[0], query.get("rule"), h("div")];
+  const [word, place] = [query.get("word")?.trim() || starts[0], h("div")];
   const input = h("input", { type: "search", value: word, required: true, maxlength: 100, "aria-label": "An event" });
-  loader(place, signal, async () => {
-    const all = await call("rules", { word, top: 40, sentences: 0 }, signal);
-    if (all.causes.length + all.effects.length === 0) return empty(`No rule has “${word}”`, "Try a verb, such as ", code("arrest"), ".");
-    // The senses of a word share a node, and a rule that a forecast links to is always drawn.
-    /** @param {Rule[]} rules */
-    const few = (rules) => rules.filter((r, i) => rules.findIndex((o) => o.text === r.text) === i).filter((r, i) => i < 10 || r.text === wanted);
-    const detail = h("div", { class: "stack", "aria-live": "polite" });
-    /** @type {Rule} */
-    let chosen;
-    /** @type {Promise<RuleList> | undefined} */
-    let quoted;
-    const explain = loader(detail, signal, async () => {
-      const rule = chosen;
-      if (!rule.added) return evidence(rule, []);
-      quoted ??= call("rules", { word, top: 40, sentences: 4 }, signal).finally(() => (quoted = undefined));
-      const { causes, effects } = await quoted;
-      const same = [...causes, ...effects].find((r) => r.cause.predicate === rule.cause.predicate && r.effect.predicate === rule.effect.predicate);
-      return evidence(rule, same?.sentences ?? []);
-    });
-    const drawn = graph(word, { causes: few(all.causes), effects: few(all.effects) }, wanted, (rule) => {
-      chosen = rule;
-      fill(detail);
-      explain();
-    });
-    const advice = h("p", "note", "Choose an event to move to it, or a number for its evidence. A number counts sentences. A dashed line is derived or declared.");
-    return h("div", "split", h("section", "panel", drawn, advice), panel("Evidence", detail));
-  })();
+  const load = () => call("rules", { word, top: 60 }, signal);
+  loader(place, signal, load, (all) => explorer(word, all, query.get("rule"), signal))();
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();

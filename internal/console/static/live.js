@@ -1,4 +1,4 @@
-import { call, loader, sleep, troubled, watch } from "./api.js";
+import { call, loader, watch } from "./api.js";
 import { code, empty, fill, h, href } from "./dom.js";
 import { expectations, scenarios } from "./forecast.js";
 import { count, time } from "./format.js";
@@ -31,40 +31,65 @@ const fields = { q: "Anything", entity: "Entity", predicate: "Predicate", scenar
  * @param {AbortSignal} signal
  */
 export function live(query, signal) {
-  const words = h("input", { type: "search", value: query.get("q") ?? "", placeholder: "Search stories", "aria-label": "Search stories", maxlength: 200 });
+  const words = h("input", {
+    type: "search",
+    value: query.get("q") ?? "",
+    placeholder: "Search stories",
+    "aria-label": "Search stories",
+    maxlength: 200,
+  });
   const options = Object.entries(fields).map(([value, label]) => h("option", { value, selected: value === query.get("by") }, label));
   const by = h("select", { "aria-label": "Search by" }, options);
   const [developing, replays] = ["developing", "backfill"].map((name) => h("input", { type: "checkbox", checked: query.has(name) }));
   const [list, total] = [h("div", "stack"), h("p", "meta")];
   const state = h("span", { class: "badge", role: "status" }, "Connecting");
-  let [seen, paged, newest] = ["", false, 0];
+  let [paged, newest] = [false, 0];
 
   /** @param {number} [before] */
-  async function page(before) {
-    const backfill = replays.checked;
-    const found = await call("stories", { [by.value]: words.value.trim(), least: developing.checked && 2, backfill, before }, signal);
-    const rest = h("div", "stack");
-    const more = () => {
-      paged = true;
-      loader(fill(rest), signal, async () => (await page(found.before)).content)();
-    };
-    if (found.before) rest.append(h("button", { onclick: more }, "Older stories"));
-    return { found, content: [...found.stories.map((s) => card(s, backfill)), rest] };
+  async function load(before) {
+    const asked = { [by.value]: words.value.trim(), least: developing.checked && 2, backfill: replays.checked, before };
+    return { asked, ...(await call("stories", asked, signal)) };
   }
 
-  const refresh = loader(list, signal, async () => {
-    const { found, content } = await page();
+  /**
+   * @param {StoryList} found
+   * @returns {HTMLElement[]}
+   */
+  function page(found) {
+    const rest = h("div", "stack");
+    const onclick = () => {
+      paged = true;
+      older();
+    };
+    const older = loader(rest, signal, () => load(found.before), page);
+    if (found.before) rest.append(h("button", { onclick }, "Older stories"));
+    return [...found.stories.map((s) => card(s, replays.checked)), rest];
+  }
+
+  /** @param {StoryList} found */
+  function draw(found) {
     fill(total, count(found.total, "story", "stories"), found.catching_up && " so far; the rest are being read");
-    if (found.catching_up) sleep(1500).then(() => signal.aborted || refresh());
-    const now = JSON.stringify([found, words.value, developing.checked, replays.checked]);
-    if (now === seen && !troubled(list)) return null;
-    [seen, paged, newest] = [now, false, found.stories[0]?.joined];
-    if (found.stories.length) return content;
+    [paged, newest] = [false, found.stories[0]?.joined];
+    if (found.stories.length) return page(found);
     if (found.total) return empty("No story fits", "Try fewer words, or search by anything.");
     if (replays.checked) return empty("Nothing has been replayed", code("ensue replay CORPUS"), " sends an archive through the pipeline.");
-    return empty("No stories yet", "They appear here as articles arrive. Follow a feed with ", code("ensue run --follow --listen 8080 ADDRESS"), ", or ", h("a", { href: href("try") }, "try an article"), ".");
-  });
+    const attempt = h("a", { href: href("try") }, "try an article");
+    return empty(
+      "No stories yet",
+      "They appear here as articles arrive. Follow a feed with ",
+      code("ensue run --follow --listen 8080 ADDRESS"),
+      ", or ",
+      attempt,
+      ".",
+    );
+  }
 
+  const first = async () => {
+    const found = await load();
+    if (found.catching_up) setTimeout(changed, 1500);
+    return found;
+  };
+  const refresh = loader(list, signal, first, draw);
   /** @param {Event} event */
   const apply = (event) => {
     event.preventDefault();
@@ -76,15 +101,24 @@ export function live(query, signal) {
     news.hidden = true;
     refresh();
   };
-  const news = h("button", { class: "primary news", hidden: true, onclick: () => {
- scrollTo(0, 0);
- showNews();
- } }, "Show new stories");
+  const news = h(
+    "button",
+    {
+      class: "primary news",
+      hidden: true,
+      onclick: () => {
+        scrollTo(0, 0);
+        showNews();
+      },
+    },
+    "Show new stories",
+  );
   // The list does not move under someone who is reading it.
+  /** @returns {Promise<void>} */
   const changed = async () => {
     if (!paged && scrollY < 200 && !list.querySelector("article :focus")) return showNews();
-    const latest = await page().catch(() => null);
-    news.hidden = !latest || latest.found.stories[0]?.joined === newest;
+    const latest = await load().catch(() => null);
+    news.hidden = !latest || latest.stories[0]?.joined === newest;
   };
   refresh();
   watch("", signal, changed, (connected) => {

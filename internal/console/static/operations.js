@@ -37,9 +37,16 @@ function flow(topic, stages, lags) {
 /** @param {Score} s */
 function score(s) {
   const title = h("p", "meta", code(s.model));
-  if (!s.tested) return h("div", "", title, h("p", "note", `${count(s.predictions, "prediction")}, and no later article to test them yet.`));
+  if (!s.tested)
+    return h("div", "", title, h("p", "note", `${count(s.predictions, "prediction")}, and no later article to test them yet.`));
   /** @type {(name: string, t: Tally) => string[]} */
-  const row = (name, t) => [name, number(t.hits), percent(t.hit_rate), t.interval[1] ? t.interval.map(percent).join(" to ") : "–", t.hits ? duration(t.lead_seconds) : "–"];
+  const row = (name, t) => [
+    name,
+    number(t.hits),
+    percent(t.hit_rate),
+    t.interval[1] ? t.interval.map(percent).join(" to ") : "–",
+    t.hits ? duration(t.lead_seconds) : "–",
+  ];
   /** @type {(value: string, label: string) => HTMLElement} */
   const figure = (value, label) => h("div", "", h("b", "", value), h("small", "", label));
   return h(
@@ -49,9 +56,20 @@ function score(s) {
       "div",
       "stack",
       title,
-      h("div", "figures", figure(percent(s.hit_rate), "came true"), figure(s.lift ? `${s.lift.toFixed(2)}×` : "–", "the baseline"), figure(number(s.tested), "tested"), figure(number(s.open), "open")),
+      h(
+        "div",
+        "figures",
+        figure(percent(s.hit_rate), "came true"),
+        figure(s.lift ? `${s.lift.toFixed(2)}×` : "–", "the baseline"),
+        figure(number(s.tested), "tested"),
+        figure(number(s.open), "open"),
+      ),
       table(["Forecaster", "Hits", "Hit rate", "95% interval", "Mean lead"], [row("ensue", s), row("Commonest events", s.baseline)]),
-      h("p", "note", `A prediction is tested when a later article of its story comes in time. These are from ${count(s.stories, "story", "stories")}.`),
+      h(
+        "p",
+        "note",
+        `A prediction is tested when a later article of its story comes in time. These are from ${count(s.stories, "story", "stories")}.`,
+      ),
     ),
     h("div", "", h("h3", "", "Calibration, per sentence"), calibrationChart(s.calibration)),
   );
@@ -75,19 +93,24 @@ function feeds(list) {
 function letters(o) {
   if (!o.dead_letters) return h("p", "note", "No record has failed.");
   const rows = o.letters.map((l) => [code(l.ref), [h("span", "address", l.id), h("small", "", l.reason)], l.stage, time(l.time)]);
-  return [table(["Ref", "Document and reason", "Stage", "When"], rows), h("p", "note", `${count(o.dead_letters, "record")}. `, code("ensue dlq retry REF"), " sends one back.")];
+  return [
+    table(["Ref", "Document and reason", "Stage", "When"], rows),
+    h("p", "note", `${count(o.dead_letters, "record")}. `, code("ensue dlq retry REF"), " sends one back."),
+  ];
 }
 
 /** @param {Overview} o */
 function models(o) {
   const inUse = () => h("span", "badge good", "in use");
   const bundled = o.in_use.filter((name) => !o.published.some((m) => m.id === name)).map((name) => [code(name), inUse(), "bundled", "–"]);
-  const published = o.published.toReversed().map((m) => [
-    code(m.id),
-    o.in_use.includes(m.id) && inUse(),
-    time(m.time),
-    m.trial ? `${percent(m.trial.recall)} against ${percent(m.trial.rival_recall)}` : "–",
-  ]);
+  const published = o.published
+    .toReversed()
+    .map((m) => [
+      code(m.id),
+      o.in_use.includes(m.id) && inUse(),
+      time(m.time),
+      m.trial ? `${percent(m.trial.recall)} against ${percent(m.trial.rival_recall)}` : "–",
+    ]);
   return table(["Model", "State", "Made", "Held-out recall"], [...published, ...bundled]);
 }
 
@@ -99,18 +122,33 @@ export function operations(query, signal) {
   const backfill = query.has("backfill");
   const [now, rest] = [h("div", "stack"), h("div", "stack")];
   let overview = call("pipeline", {}, signal);
-  const quick = loader(now, signal, async () => {
-    const [lag, { stages }] = await Promise.all([call("lag", {}, signal), overview]);
-    const diagram = h("div", { class: "scroll flow", tabindex: 0 }, h("div", "node source", h("b", "", "source"), h("small", "", "writes documents")), flow("documents", stages, lag.stages));
+  const lags = () => Promise.all([call("lag", {}, signal), overview]);
+  const quick = loader(now, signal, lags, ([lag, { stages }]) => {
+    const diagram = h(
+      "div",
+      { class: "scroll flow", tabindex: 0 },
+      h("div", "node source", h("b", "", "source"), h("small", "", "writes documents")),
+      flow("documents", stages, lag.stages),
+    );
     return [panel("Pipeline", diagram), panel("Lag", lagChart(lag))];
   });
-  const slow = loader(rest, signal, async () => {
-    // The place above says why, if this fails.
-    const o = await overview.catch(() => null);
-    if (!o) return [];
-    const board = await call("scores", { backfill }, signal);
+  // The place above says why, if the overview fails.
+  const scores = () =>
+    overview.then(
+      async (o) => ({ o, board: await call("scores", { backfill }, signal) }),
+      () => null,
+    );
+  const slow = loader(rest, signal, scores, (data) => {
+    if (!data) return null;
+    const { o, board } = data;
     const other = h("a", { href: href("operations", { backfill: !backfill }) }, backfill ? "See that of live news" : "See that of replays");
-    const state = h("p", "note", board.catching_up && "Older records are still being read. ", !board.scores.length && "Nothing has been forecast yet. ", other);
+    const state = h(
+      "p",
+      "note",
+      board.catching_up && "Older records are still being read. ",
+      !board.scores.length && "Nothing has been forecast yet. ",
+      other,
+    );
     return [
       panel(backfill ? "Scoreboard of replays" : "Scoreboard", board.scores.map(score), state),
       h("div", "pair", panel("Feeds", feeds(o.feeds)), panel("Models", models(o))),

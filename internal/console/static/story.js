@@ -1,4 +1,4 @@
-import { call, loader, troubled, watch } from "./api.js";
+import { call, loader, watch } from "./api.js";
 import { article, legend, spotlight } from "./article.js";
 import { h, href, outside, panel } from "./dom.js";
 import { expectations, scenarios } from "./forecast.js";
@@ -14,7 +14,11 @@ const opened = 6;
 function report(a, open) {
   const copy = a.duplicate_of && h("span", "badge", "copy of an earlier article");
   const title = a.title || (!open && a.sentences[0]?.map((p) => p.text).join(""));
-  const element = h("details", { class: "panel report", open }, h("summary", "", h("span", "meta", time(a.time), copy), title && h("h3", "", title)));
+  const element = h(
+    "details",
+    { class: "panel report", open },
+    h("summary", "", h("span", "meta", time(a.time), copy), title && h("h3", "", title)),
+  );
   /** @type {ReturnType<typeof article> | undefined} */
   let body;
   const layOut = () => {
@@ -41,7 +45,13 @@ function report(a, open) {
  */
 function cameTrue(hit, onclick) {
   const lead = hit.lead_seconds ? `${duration(hit.lead_seconds)} ahead` : "the same day";
-  return h("li", "", h("b", "", capital(hit.text)), h("small", "", `forecast at ${percent(hit.probability)}, ${lead}`), h("button", { class: "quote", onclick }, hit.quote));
+  return h(
+    "li",
+    "",
+    h("b", "", capital(hit.text)),
+    h("small", "", `forecast at ${percent(hit.probability)}, ${lead}`),
+    h("button", { class: "quote", onclick }, hit.quote),
+  );
 }
 
 /**
@@ -49,6 +59,7 @@ function cameTrue(hit, onclick) {
  * @param {boolean} backfill
  */
 function dossier(d, backfill) {
+  document.title = `${d.title} · ensue`;
   const reports = new Map(d.articles.toReversed().map((a, i) => [a.id, report(a, i < opened && !a.duplicate_of)]));
   const hits = d.came_true.map((hit) => cameTrue(hit, () => reports.get(hit.document)?.point(hit.sentence)));
   const actors = d.actors.slice(0, 16).map((a) => {
@@ -69,10 +80,19 @@ function dossier(d, backfill) {
         "div",
         "stack side",
         panel("What comes next", d.next.length ? [...expectations(d.next, true), until] : h("p", "note", "There is too little to go on.")),
-        panel("What came true", hits.length ? h("ul", "hits", hits) : h("p", "note", "Nothing yet. Each new article is checked against the open forecasts.")),
+        panel(
+          "What came true",
+          hits.length ? h("ul", "hits", hits) : h("p", "note", "Nothing yet. Each new article is checked against the open forecasts."),
+        ),
         actors.length > 0 && panel("Who and where", h("p", "chips", actors)),
       ),
-      h("section", "stack", h("div", "heading", h("h2", "", "The story so far, newest first"), legend()), [...reports.values()].map((r) => r.element), older),
+      h(
+        "section",
+        "stack",
+        h("div", "heading", h("h2", "", "The story so far, newest first"), legend()),
+        [...reports.values()].map((r) => r.element),
+        older,
+      ),
     ),
   ];
 }
@@ -83,15 +103,8 @@ function dossier(d, backfill) {
  */
 export function story(query, signal) {
   const [id, backfill, place] = [query.get("id") ?? "", query.has("backfill"), h("div")];
-  let seen = "";
-  const refresh = loader(place, signal, async () => {
-    const d = await call("stories/{id}", { id, backfill }, signal);
-    const now = JSON.stringify(d);
-    if (now === seen && !troubled(place)) return null;
-    seen = now;
-    document.title = `${d.title} · ensue`;
-    return dossier(d, backfill);
-  });
+  const load = () => call("stories/{id}", { id, backfill }, signal);
+  const refresh = loader(place, signal, load, (d) => dossier(d, backfill));
   refresh();
   watch(id, signal, refresh);
   return [h("a", { class: "back", href: href("", { backfill }) }, "← All stories"), place];

@@ -14,7 +14,12 @@ function result(p) {
   return h(
     "div",
     "split",
-    h("div", "stack side", panel("What comes next", expectations(p.next, true)), p.missing.length > 0 && panel("What may be missing", expectations(p.missing.slice(0, 5), true))),
+    h(
+      "div",
+      "stack side",
+      panel("What comes next", expectations(p.next, true)),
+      p.missing.length > 0 && panel("What may be missing", expectations(p.missing.slice(0, 5), true)),
+    ),
     h(
       "section",
       "stack",
@@ -30,8 +35,12 @@ function result(p) {
  */
 export function tryIt(_, signal) {
   const [title, text] = [h("input", { maxlength: 1000 }), h("textarea", { rows: 6, required: true })];
-  const place = h("div", { "aria-live": "polite" }, empty("Paste an article above", "Its events, its gaps and what may follow appear here. Nothing is stored."));
-  const predict = loader(place, signal, async () => result(await call("predict", { article: true }, signal, { title: title.value, text: text.value })));
+  const place = h(
+    "div",
+    { "aria-live": "polite" },
+    empty("Paste an article above", "Its events, its gaps and what may follow appear here. Nothing is stored."),
+  );
+  const predict = loader(place, signal, () => call("predict", { article: true }, signal, { title: title.value, text: text.value }), result);
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();

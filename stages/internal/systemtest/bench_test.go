@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"ensue/schemas"
-	"ensue/stages"
 	"ensue/stages/internal/topics"
 )
 
@@ -88,7 +87,7 @@ func BenchmarkStages(b *testing.B) {
 	const n = 1000
 	s := oneBroker(b).with("CORES=0")
 	s.run(b, "run", "--stage=source", file(b, fourHundredWords(b, n)))
-	for _, stage := range []string{"preprocess", "abstract", "mine", "infer"} {
+	for _, stage := range []string{"preprocess", "abstract", "mine", "thread", "infer"} {
 		p := start(b, s.command("run", "--json", "--stage", stage))
 		if p.status() != 0 {
 			b.Fatal(p.stderr())
@@ -127,7 +126,7 @@ func publish(b *testing.B, log topics.Log, docs ...*schemas.Document) {
 func BenchmarkLatency(b *testing.B) {
 	s, docs := oneBroker(b), fourHundredWords(b, 1320)
 	s.run(b, "run", "--stage=source")
-	start(b, s.command("run", "--follow", "--stage=preprocess,abstract,mine,infer", "--json"))
+	start(b, s.command("run", "--follow", "--stage=preprocess,abstract,mine,thread,infer", "--json"))
 	log := s.open(b)
 	defer log.Close()
 	var arrived sync.Map

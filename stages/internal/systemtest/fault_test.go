@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	faultCount   = flag.Int("faults", 7, "how many faults a test makes")
+	faultCount   = flag.Int("faults", 8, "how many faults a test makes")
 	articleCount = flag.Int("articles", 140, "how many articles it sends")
 	seed         = flag.Uint64("seed", 1, "chooses the faults")
 )
@@ -86,12 +86,15 @@ func (s *storm) killSender() {
 	s.sender.end(syscall.SIGKILL)
 }
 
-func (s *storm) loseKnowledge() {
-	s.send()
-	w := s.pick("infer")
-	w.end(syscall.SIGKILL)
-	check(s, os.RemoveAll(filepath.Join(w.get("ENSUE_DATA"), "knowledge")))
-	s.start(w)
+// lose returns the fault of a stage's worker losing one of its folders.
+func (s *storm) lose(stage, folder string) func() {
+	return func() {
+		s.send()
+		w := s.pick(stage)
+		w.end(syscall.SIGKILL)
+		check(s, os.RemoveAll(filepath.Join(w.get("ENSUE_DATA"), folder)))
+		s.start(w)
+	}
 }
 
 func (s *storm) swapModel() {
@@ -148,7 +151,7 @@ func (s *storm) settle() {
 	if brokers := s.get("ENSUE_BROKERS"); brokers != "" {
 		c.Kafka.Brokers = strings.Split(brokers, ",")
 	}
-	for _, stage := range [][2]string{{"preprocess", "documents"}, {"abstract", "annotations"}, {"mine", "events"}, {"infer", "events"}} {
+	for _, stage := range [][2]string{{"preprocess", "documents"}, {"abstract", "annotations"}, {"mine", "events"}, {"thread", "events"}, {"infer", "threads"}} {
 		c.Stages = append(c.Stages, stages.StageConfig{Name: stage[0], From: stage[1]})
 	}
 	p, err := stages.Open(s.Context(), c)
@@ -170,17 +173,30 @@ func (s *storm) compare(docs []*schemas.Document) {
 	for _, w := range s.workers {
 		w.end(syscall.SIGTERM)
 	}
-	predicted, models, dead := map[string]bool{}, map[string]int{}, map[string]bool{}
+	storyOf, models, dead := map[string]string{}, map[string]int{}, map[string]bool{}
 	for _, p := range objects[schemas.Prediction](s, s.site, "tail", "predictions", "--from-start") {
-		predicted[p.ID] = true
+		if old := storyOf[p.ID]; old != "" && old != p.Story {
+			s.Errorf("%s was put in the story %s, and then in %s", p.ID, old, p.Story)
+		}
+		storyOf[p.ID] = p.Story
 		models[p.Model]++
 	}
 	for _, l := range objects[schemas.DeadLetter](s, s.site, "dlq", "list") {
 		dead[l.ID] = true
 	}
-	lost := slices.DeleteFunc(slices.Clone(docs), func(d *schemas.Document) bool { return predicted[d.ID] })
+	lost := slices.DeleteFunc(slices.Clone(docs), func(d *schemas.Document) bool { _, predicted := storyOf[d.ID]; return predicted })
 	if len(lost) > 0 || !slices.Equal(slices.Sorted(maps.Keys(dead)), slices.Sorted(slices.Values(s.poisons))) {
 		s.Errorf("%d articles have no prediction, and the dead letters are %v, want %v", len(lost), dead, s.poisons)
+	}
+	sizes, listed := map[string]int{}, map[string]int{}
+	for _, story := range storyOf {
+		sizes[story]++
+	}
+	for _, story := range objects[schemas.Story](s, s.site, "stories") {
+		listed[story.ID] = story.Documents
+	}
+	if delete(sizes, ""); len(sizes) == 0 || !maps.Equal(sizes, listed) {
+		s.Errorf("the predictions have %d stories, and %d are listed, or some have other sizes", len(sizes), len(listed))
 	}
 	calm := site{}.folder(s)
 	calm.run(s, "run", "--stage=preprocess,abstract,mine", file(s, docs))
@@ -193,18 +209,18 @@ func (s *storm) compare(docs []*schemas.Document) {
 			s.Errorf("the knowledge is %s, and with no faults %s", w.run(s, "kb", "stats"), calm.run(s, "kb", "stats"))
 		}
 	}
-	s.Log("predictions by model:", models, "rules:", strings.Count(want, "\n"))
+	s.Log("predictions by model:", models, "stories:", len(sizes), "rules:", strings.Count(want, "\n"))
 }
 
 func TestFaultsOnKafka(t *testing.T) {
 	c := newCluster(t, 3, freePorts(6), "broker.heartbeat.interval.ms=1000\nbroker.session.timeout.ms=6000\n")
 	s := &storm{T: t, site: c.site(), random: rand.New(rand.NewPCG(*seed, 0))}
-	for _, stage := range slices.Repeat([]string{"preprocess", "abstract", "mine", "infer"}, 2) {
+	for _, stage := range slices.Repeat([]string{"preprocess", "abstract", "mine", "thread", "infer"}, 2) {
 		s.add(s.folder(t), stage)
 	}
 	s.rage(map[string]func(){
 		"kill a worker": s.kill, "rebalance": s.rebalance, "kill the sender": s.killSender,
-		"lose a knowledge base": s.loseKnowledge, "swap the model": s.swapModel, "poison": s.poison,
+		"lose a knowledge base": s.lose("infer", "knowledge"), "lose the stories": s.lose("thread", "threads"), "swap the model": s.swapModel, "poison": s.poison,
 		"kill a broker": func() {
 			s.send()
 			i := s.random.IntN(3)
@@ -219,7 +235,7 @@ func TestFaultsOnKafka(t *testing.T) {
 func TestFaultsOnTheEmbeddedLog(t *testing.T) {
 	s := &storm{T: t, site: site{}.folder(t), random: rand.New(rand.NewPCG(*seed, 0))}
 	s.add(s.site, "preprocess,mine")
-	s.add(s.site, "abstract,infer")
+	s.add(s.site, "abstract,thread,infer")
 	// A fault of the disk strikes one process that does everything, while it has work.
 	disk := func(fault string, status int, message string) func() {
 		return func() {
@@ -241,7 +257,8 @@ func TestFaultsOnTheEmbeddedLog(t *testing.T) {
 		}
 	}
 	s.rage(map[string]func(){
-		"kill a worker": s.kill, "kill the sender": s.killSender, "lose the knowledge base": s.loseKnowledge, "swap the model": s.swapModel, "poison": s.poison,
+		"kill a worker": s.kill, "kill the sender": s.killSender, "lose the knowledge base": s.lose("infer", "knowledge"), "lose the stories": s.lose("thread", "threads"),
+		"swap the model": s.swapModel, "poison": s.poison,
 		"lose power": disk(powerLoss, lostPower, ""), "fill the disk": disk(fullDisk, 1, "no space left"),
 	})
 }
