@@ -115,7 +115,7 @@ type Score struct {
 type Tally struct {
 	Hits    int     `json:"hits"`
 	HitRate float64 `json:"hit_rate"`
-	// Interval is that of 95% confidence. It allows for the predictions of one story going together, and is all zeros until there are two.
+	// Interval is that of 95% confidence. It allows for the predictions of one story going together, and is all zeros until there are two stories and ten hits.
 	Interval [2]float64 `json:"interval"`
 	// LeadSeconds is the mean time from a prediction to its hit.
 	LeadSeconds int64 `json:"lead_seconds"`

@@ -77,7 +77,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 
 func TestAnEmptyFileIsTheDefault(t *testing.T) {
 	for _, file := range []string{"", "# nothing yet\n", "---\n"} {
-		if c, err := read(t, file); err != nil || len(c.Stages) != 4 {
+		if c, err := read(t, file); err != nil || len(c.Stages) != 5 {
 			t.Errorf("%q gave %+v and %v", file, c, err)
 		}
 	}
@@ -88,7 +88,7 @@ func TestVariables(t *testing.T) {
 	t.Setenv("ENSUE_TEST_PARTS", "12")
 	c, err := read(t, "\ufeffdata: ${ENSUE_TEST_DIR:x}\r\nknowledge: $$${ENSUE_TEST_UNSET:a:b}\r\n"+
 		"kafka: {partitions: \"${ENSUE_TEST_PARTS}\", brokers: \"${ENSUE_TEST_UNSET:a:1, b:2}\"}\r\n# ${ENSUE_TEST_UNSET}\r\n")
-	if err != nil || c.Data != "null" || c.Knowledge != "$a:b" || c.Kafka.Partitions != 12 || !slices.Equal(c.Kafka.Brokers, []string{"a:1", "b:2"}) || len(c.Stages) != 4 {
+	if err != nil || c.Data != "null" || c.Knowledge != "$a:b" || c.Kafka.Partitions != 12 || !slices.Equal(c.Kafka.Brokers, []string{"a:1", "b:2"}) || len(c.Stages) != 5 {
 		t.Errorf("got %+v and %v", c, err)
 	}
 }

@@ -108,6 +108,8 @@ func (l *ledger) record(predictions []*schemas.Prediction, at []int64) error {
 type sending struct {
 	schemas.Header
 	Run string `json:"run"`
+	// Story is the one that it named. Naming another is a correction too.
+	Story string `json:"story,omitempty"`
 	// Logged says that it is known to be on its topic.
 	Logged bool `json:"logged"`
 	// Versions has those that one input gave in turn, as a file that is appended to does.
@@ -132,16 +134,22 @@ func (l *ledger) logged(docs []*schemas.Document) error {
 	return nil
 }
 
+// posted is the input of a document that came in a request, which is never a file that is read again.
+const posted = ""
+
 // mostVersions bounds the Versions of a sending.
 const mostVersions = 256
 
 // reread moves on through the versions of an id that its input had when it was last
 // read, and reports whether a document is one of those that a later one replaced.
-func (s *sending) reread(d *schemas.Header, input string) bool {
-	if s.Input != input {
+func (s *sending) reread(d *schemas.Document, input string) bool {
+	if input == posted {
+		s.Versions, s.Read = nil, 0
+		return false
+	} else if s.Input != input {
 		s.Input, s.Read = input, 0
 	}
-	version := fmt.Sprintf("%.8s%t%d", d.Hash, d.Deleted, d.Revision)
+	version := fmt.Sprintf("%.8s%t%d%s", d.Hash, d.Deleted, d.Revision, d.Story)
 	switch n := len(s.Versions); {
 	case s.Read < n && s.Versions[s.Read] == version:
 		s.Read++
@@ -168,10 +176,12 @@ func (l *ledger) admit(d *schemas.Document, input string, awaited bool) (needed 
 		return false, nil, err
 	}
 	if wasPredicted && (!wasSent || predicted.Revision > last.Revision) {
-		last = sending{Header: predicted.Header, Logged: true}
+		last = sending{Header: predicted.Header, Story: d.Story, Logged: true}
 	}
-	replaced := last.reread(&d.Header, input)
-	same := func(h schemas.Header) bool { return h.Hash == d.Hash && h.Deleted == d.Deleted }
+	replaced := last.reread(d, input)
+	same := func(h schemas.Header) bool {
+		return h.Hash == d.Hash && h.Deleted == d.Deleted && (d.Deleted || last.Story == d.Story)
+	}
 	if d.Revision == 0 && (wasSent || wasPredicted) {
 		if d.Revision = last.Revision; !same(last.Header) {
 			d.Revision++
@@ -184,14 +194,15 @@ func (l *ledger) admit(d *schemas.Document, input string, awaited bool) (needed 
 	case replaced:
 	case wasPredicted && same(predicted.Header) && predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline:
 		known = &predicted
-	case unchanged && (last.Run == l.run || last.Logged && !awaited):
+	// A request may be the retry of one whose write failed.
+	case unchanged && (last.Run == l.run && (last.Logged || input != posted) || last.Logged && !awaited):
 	case d.Revision < last.Revision:
 		needed = awaited
 	default:
-		if !same(last.Header) {
+		if last.Hash != d.Hash || last.Deleted != d.Deleted {
 			err = l.markDuplicate(d, batch, last.Read > 1)
 		}
-		needed, last.Header, last.Run, last.Logged = true, d.Header, l.run, false
+		needed, last.Header, last.Story, last.Run, last.Logged = true, d.Header, d.Story, l.run, false
 	}
 	if err := errors.Join(err, l.put(batch, "s/"+d.ID, &last)); err != nil {
 		return false, nil, err

@@ -128,7 +128,7 @@ func (p *Pipeline) run(ctx context.Context, o RunOptions, y *replay) (err error)
 			err = r.copyTopic(stop)
 		}
 		if err == nil && !o.Follow {
-			if err = r.await(stop); err == nil {
+			if err = r.await(stop, r.awaited); err == nil {
 				if r.trainer != nil {
 					r.trainer.trainIfDue(stop)
 				}
@@ -172,8 +172,8 @@ func (r *run) cursors() (cursors []*cursor) {
 
 // await waits for each stage in turn to commit all that its topic held when
 // the stage before it had done so.
-func (r *run) await(ctx context.Context) error {
-	for _, s := range r.awaited {
+func (r *run) await(ctx context.Context, stages []*StageConfig) error {
+	for _, s := range stages {
 		target, err := r.progress(ctx, s)
 		for now, wait := target, 5*time.Millisecond; err == nil && now.behind() > 0; wait = min(wait*3/2, 200*time.Millisecond) {
 			now, err = r.progress(ctx, s)

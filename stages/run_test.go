@@ -308,10 +308,10 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 			// The first starts before its topic exists.
 			start()
 			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Source: From(stories(0, 600))}))
-			h.check((&run{Pipeline: p, awaited: []*StageConfig{&h.Stages[1]}}).await(ctx))
+			h.check((&run{Pipeline: p}).await(ctx, []*StageConfig{&h.Stages[1]}))
 			start()
 			h.check(p.Run(ctx, RunOptions{Stages: []string{"source"}, Source: From(stories(600, 1200))}))
-			h.check((&run{Pipeline: p, awaited: []*StageConfig{&h.Stages[1]}}).await(ctx))
+			h.check((&run{Pipeline: p}).await(ctx, []*StageConfig{&h.Stages[1]}))
 			stop()
 			workers.Wait()
 		})

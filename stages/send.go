@@ -85,19 +85,21 @@ func (r *run) stamp(original schemas.Record) (record schemas.Record, d *schemas.
 	if topic != documentsTopic && !slices.ContainsFunc(r.config.Stages, func(s StageConfig) bool { return s.From == r.config.lane(topic) }) {
 		return nil, nil, "", fmt.Errorf("%s belongs on the topic %q, and no stage reads that", d.ID, topic)
 	}
-	// A document that is given another story is processed again.
-	if d.Pipeline = r.settings; d.Story != "" {
-		d.Pipeline = fmt.Sprintf("%.4x", sha256.Sum256([]byte(r.settings+d.Story)))
-	}
+	d.Pipeline = r.settings
 	return record, d, r.config.lane(topic), nil
 }
 
 // send writes some inputs to their topics. With no ledger, it does so as another program would.
 func (r *run) send(ctx context.Context, input string, batch []schemas.Record) error {
-	messages := map[string][]topics.Message{}
+	var to string
+	var messages []topics.Message
 	var docs []*schemas.Document
 	for _, original := range batch {
 		record, d, topic, err := r.stamp(original)
+		if err == nil && topic != to {
+			err = r.enter(ctx, to, messages, docs)
+			to, messages, docs = topic, nil, nil
+		}
 		if err != nil {
 			return err
 		}
@@ -112,7 +114,7 @@ func (r *run) send(ctx context.Context, input string, batch []schemas.Record) er
 		}
 		if err != nil {
 			return err
-		} else if !needed {
+		} else if !needed || slices.ContainsFunc(docs, func(o *schemas.Document) bool { return sentAs(&o.Header) == sentAs(&d.Header) && o.Deleted == d.Deleted && o.Story == d.Story }) {
 			continue
 		}
 		*record.Head() = d.Header
@@ -120,15 +122,27 @@ func (r *run) send(ctx context.Context, input string, batch []schemas.Record) er
 		if err != nil {
 			return err
 		}
-		messages[topic], docs = append(messages[topic], m), append(docs, d)
+		messages, docs = append(messages, m), append(docs, d)
 	}
+	return r.enter(ctx, to, messages, docs)
+}
+
+// enter writes the messages of some documents, once those that were sent to earlier topics have passed this one.
+// Otherwise a story's events could overtake the text that came before them.
+func (r *run) enter(ctx context.Context, topic string, messages []topics.Message, docs []*schemas.Document) error {
 	if len(messages) == 0 {
 		return nil
 	}
-	for topic, list := range messages {
-		if err := r.write(ctx, topic, list); err != nil {
-			return err
+	var before []*StageConfig
+	for from, i := topic, len(r.runners)-1; i >= 0; i-- {
+		if s := r.runners[i].StageConfig; s.To == from {
+			before, from = slices.Insert(before, 0, s), s.From
 		}
+	}
+	if err := r.await(ctx, before); err != nil {
+		return err
+	} else if err := r.write(ctx, topic, messages); err != nil {
+		return err
 	}
 	for _, d := range docs {
 		if r.metrics.documents.WithLabelValues("sent").Inc(); d.DuplicateOf != "" {

@@ -3,7 +3,6 @@ package stages
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -129,9 +128,8 @@ func (s *service) Send(ctx context.Context, records []schemas.Record) error {
 		if r.config.backfill {
 			return fmt.Errorf("this process works on replays: %w", server.ErrNotRunning)
 		}
-		input := rand.Text()
 		for batch := range slices.Chunk(records, sendBatch) {
-			if err := r.send(ctx, input, batch); err != nil {
+			if err := r.send(ctx, posted, batch); err != nil {
 				return err
 			}
 		}
@@ -206,8 +204,11 @@ func (s *service) Follow(ctx context.Context, at []int64, f func(*schemas.Predic
 	c := &cursor{log: s.log, topic: predictionsTopic}
 	if err := c.skip(ctx); err != nil {
 		return err
-	} else if len(at) > len(c.at) {
-		return server.ErrForeignPlace
+	}
+	for partition, offset := range at {
+		if partition >= len(c.at) || offset > c.at[partition] {
+			return server.ErrForeignPlace
+		}
 	}
 	if at != nil {
 		c.at = append(at, make([]int64, len(c.at)-len(at))...)

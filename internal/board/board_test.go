@@ -100,9 +100,9 @@ func TestTheScoreAndTheHit(t *testing.T) {
 	board := filled(t, a, expect(a, "arrest", "rescue"), report("a", 3, 2, "arrest:Ivo Brandt", "rescue"), b, expect(b, "arrest", "rescue"), report("b", 4, 4, "kill", "rescue"))
 	const day = 24 * 60 * 60
 	want := schemas.Score{
-		Model: "m", Predictions: 4, Open: 1, Tested: 4, Settled: 3, Stories: 2, Lift: 1.5, LiftInterval: [2]float64{0, 5.42},
-		Tally:       schemas.Tally{Hits: 3, HitRate: 0.75, Interval: [2]float64{0.26, 1}, LeadSeconds: 8 * day / 3},
-		Baseline:    schemas.Tally{Hits: 2, HitRate: 0.5, Interval: [2]float64{0, 1}, LeadSeconds: 4 * day},
+		Model: "m", Predictions: 4, Open: 1, Tested: 4, Settled: 3, Stories: 2, Lift: 1.5,
+		Tally:       schemas.Tally{Hits: 3, HitRate: 0.75, LeadSeconds: 8 * day / 3},
+		Baseline:    schemas.Tally{Hits: 2, HitRate: 0.5, LeadSeconds: 4 * day},
 		Calibration: []schemas.Band{{From: 0.04, To: 0.08, Sentences: 11, Promised: 0.05, Observed: 0.27273}},
 	}
 	if got := must(board.Scores())[0]; !reflect.DeepEqual(got, want) {
@@ -123,6 +123,24 @@ func TestTheScoreAndTheHit(t *testing.T) {
 		if got != want {
 			t.Errorf("%+v finds %q, want %q", q, got, want)
 		}
+	}
+}
+
+func TestAnIntervalIsOverStories(t *testing.T) {
+	var sum total
+	sum.addStory(count{100, 10, 5}, 1)
+	sum.addStory(count{100, 20, 5}, 1)
+	// The rates are 0.1 and 0.2, so their mean has a standard error of 0.05.
+	if got := sum.tally(hits); got.HitRate != 0.15 || got.Interval != [2]float64{0.052, 0.248} {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestADayWithNoHourTestsAForecastOfThatDay(t *testing.T) {
+	d := report("s", 1, 0, "sink")
+	d.Thread.Time = start.Add(9 * time.Hour).Format(time.RFC3339)
+	if s := must(filled(t, d, expect(d, "arrest"), report("s", 2, 0, "arrest")).Scores())[0]; s.Hits != 1 || s.LeadSeconds != 0 {
+		t.Errorf("got %+v", s)
 	}
 }
 

@@ -152,7 +152,10 @@ func judge(before, after []*entry) *result {
 
 // testedBy reports whether a document that came later is news from the time when the forecast was open.
 func (e *entry) testedBy(later *entry) bool {
-	return later.Header.DuplicateOf == "" && later.Sentences > 0 && e.Time <= later.Time && later.Time < e.Expires
+	// Midnight stands for a whole day.
+	const day = 24 * 60 * 60
+	since := e.Time <= later.Time || later.Time%day == 0 && e.Time < later.Time+day
+	return later.Header.DuplicateOf == "" && later.Sentences > 0 && since && later.Time < e.Expires
 }
 
 // follow returns the hit of a prediction, and counts the sentences that it waited through.
@@ -167,7 +170,7 @@ func follow(expected schemas.Expectation, before, after []*entry) (h hit, senten
 		if e.testedBy(later) {
 			for _, f := range facts {
 				if thread.Fits(expected.Subject, f.Subject) && thread.Fits(expected.Object, f.Object) {
-					return hit{Joined: later.Joined, Sentence: f.Sentence, Lead: later.Time - e.Time}, sentences + int64(f.Sentence) + 1, true
+					return hit{Joined: later.Joined, Sentence: f.Sentence, Lead: max(0, later.Time-e.Time)}, sentences + int64(f.Sentence) + 1, true
 				}
 			}
 			sentences += int64(later.Sentences)

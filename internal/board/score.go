@@ -102,6 +102,9 @@ func (ts totals) tidy(now time.Time) {
 	}
 }
 
+// With fewer hits than this, the normal approximation claims more than is known.
+const leastHits = 10
+
 // ratio returns that of two counts, with its interval. Stories are the units that vary.
 func (t *total) ratio(over, under int, most float64) (float64, [2]float64) {
 	n, p := float64(t.Count[under]), &t.Products
@@ -109,7 +112,7 @@ func (t *total) ratio(over, under int, most float64) (float64, [2]float64) {
 		return 0, [2]float64{}
 	}
 	r := float64(t.Count[over]) / n
-	if t.Stories < 2 {
+	if t.Stories < 2 || min(t.Count[over], t.Count[under]) < leastHits {
 		return round(r), [2]float64{}
 	}
 	spread := float64(p[over][over]) - 2*r*float64(p[over][under]) + r*r*float64(p[under][under])

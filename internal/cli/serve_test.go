@@ -170,6 +170,33 @@ func TestAStoryOverHTTP(t *testing.T) {
 	s.await("/v1/lag", `"messages":1`)
 }
 
+func TestEachPostIsTheNewest(t *testing.T) {
+	s := serve(t, "run", "--data="+t.TempDir())
+	version := func(story, date, dead string) string {
+		return fmt.Sprintf(`{"id": "v", "story": %q, "published": %q, "text": "%s people died."}`+"\n", story, date, dead)
+	}
+	for revision, body := range []string{
+		version("a", "2025-03-04", "Five") + version("a", "2025-03-04", "Six"), version("a", "2025-03-04", "Five"),
+		version("b", "2025-03-04", "Five"), `{"revision": 4,` + version("b", "2026-03-04", "Five")[1:],
+	} {
+		call[server.Receipt](s, "/v1/documents", body)
+		s.await("/v1/predictions/v", fmt.Sprintf(`"revision":%d`, revision+1))
+	}
+	s.await("/v1/stories", `"id":"b","title":"Five people died.","documents":1,"started":"2026-03-04`)
+	s.await("/v1/stories", `"total":1`)
+	const events = `{"story": "b", "events": [{"lemma": "flee"}]}`
+	if a, b := call[server.Receipt](s, "/v1/documents", events), call[server.Receipt](s, "/v1/stories/b/events", events); a.IDs[0] != b.IDs[0] {
+		t.Errorf("the same events have the ids %v and %v", a, b)
+	}
+}
+
+func TestEventsDoNotOvertakeTexts(t *testing.T) {
+	news := ferryNews + "\n" + `{"id": "b", "story": "ferry/1", "events": [{"lemma": "sink"}]}`
+	if out := objects(t, news, "run", "--data="+t.TempDir()); len(out) != 2 || out[0]["id"] != "a" {
+		t.Errorf("got %.200v", out)
+	}
+}
+
 func TestBadRequests(t *testing.T) {
 	s := serve(t, "run", "--stage=source", "--data="+t.TempDir())
 	for _, c := range [][3]string{
@@ -179,7 +206,9 @@ func TestBadRequests(t *testing.T) {
 		{"POST /v1/stories/x/events", ferryNews, "400 send {"}, {"POST /v1/stories/x/events", `{"events": [{"subject": "x"}]}`, `400 body:1: event 1: it needs a "lemma"`},
 		{"GET /v1/predict", "", "405 /v1/predict takes POST"}, {"GET /v1/story", "", "404 there is no GET"}, {"GET /v1/stories/x", "", "404 there is no story"},
 		{"GET /v1/stories?top=0", "", "400 top must be"}, {"GET /v1/stories?limit=3", "", `400 there is no parameter "limit"`}, {"GET /v1/rules", "", "400 the parameter word is needed"},
-		{"GET /v1/stream?after=x", "", "400 that event id"}, {"GET /v1/stream?after=1.2", "", "400 that event id"}, {"GET /v1/similar?event=a|b", "", "400 an event in parts"},
+		{"GET /v1/stream?after=x", "", "400 that event id"}, {"GET /v1/stream?after=1", "", "400 that event id"},
+		{"POST /v1/stories/x/events", `[{"lemma": "x"}]`, "400 send {"}, {"POST /v1/documents", `{"events": []}`, `400 body:1: "events" must be`},
+		{"GET /v1/stories/%ff", "", "400 a parameter is not"}, {"GET /v1/similar?event=a|b", "", "400 an event in parts"},
 	} {
 		method, path, _ := strings.Cut(c[0], " ")
 		status, text := s.text(method, path, c[1])

@@ -43,7 +43,7 @@ func (o object) hasSentences() bool {
 // parseBare reads events that come with no sentences, and makes a sentence of each. About has their id, title, date and story.
 func parseBare(raw json.RawMessage, about *schemas.Document) Record {
 	var given []bareEvent
-	if raw != nil && json.Unmarshal(raw, &given) != nil {
+	if !about.Deleted && (json.Unmarshal(raw, &given) != nil || len(given) == 0) {
 		return Record{Err: errors.New(`"events" must be a list like [{"lemma": "arrest", "subject": "police", "object": "the captain"}]`)}
 	} else if len(given) > mostBare {
 		return Record{Err: fmt.Errorf("there are %d events and the limit is %d; split them", len(given), mostBare)}
@@ -64,11 +64,15 @@ func parseBare(raw json.RawMessage, about *schemas.Document) Record {
 	}
 	content, _ := json.Marshal([]any{d.Title, d.Events})
 	d.Hash = fmt.Sprintf("%.16x", sha256.Sum256(content))
-	// The same events may be news to another story, or on another day.
-	about.ID = cmp.Or(d.ID, fmt.Sprintf("%.6x", sha256.Sum256([]byte(d.Hash+d.Published+d.Story))))
+	about.ID = cmp.Or(d.ID, IDOf(d))
 	unnamed := d.ID == ""
 	d.ID = about.ID
 	return Record{Events: d, Unnamed: unnamed, Err: about.Validate()}
+}
+
+// IDOf returns the id of events that were given none. The same ones may be news to another story, or on another day.
+func IDOf(d *schemas.Events) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(d.Hash+d.Published+d.Story)))
 }
 
 func (g bareEvent) event(entities map[string]int) (e schemas.Event, err error) {

@@ -2,10 +2,8 @@ package server
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -145,18 +143,18 @@ func (a *api) send(r *http.Request, _ struct{}) (Receipt, error) {
 func (a *api) appendEvents(r *http.Request, p struct {
 	ID string `path:"id" doc:"The story."`
 }) (Receipt, error) {
+	wrong := failf(http.StatusBadRequest, `send {"events": [{"lemma": "arrest", "subject": "police"}]} here, and texts and retractions to /v1/documents`)
 	in, err := records(r)
-	if err != nil {
+	switch {
+	case err != nil && !strings.HasSuffix(err.Error(), `no "text"`):
 		return Receipt{}, err
-	} else if slices.ContainsFunc(in, func(record input.Record) bool { return record.Events == nil }) {
-		return Receipt{}, failf(http.StatusBadRequest, `send {"events": [{"lemma": "arrest", "subject": "police"}]} here, and texts to /v1/documents`)
+	case err != nil || slices.ContainsFunc(in, func(record input.Record) bool { return record.Events == nil }):
+		return Receipt{}, wrong
 	}
 	for _, record := range in {
-		// An id that was made from the events alone would be the same in every story.
-		if d := record.Events; record.Unnamed {
-			d.ID = fmt.Sprintf("%.6x", sha256.Sum256([]byte(d.ID+p.ID)))
+		if record.Events.Story = p.ID; record.Unnamed {
+			record.Events.ID = input.IDOf(record.Events)
 		}
-		record.Events.Story = p.ID
 	}
 	return a.accept(r, in)
 }

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"ensue/internal/board"
 	"ensue/internal/console"
@@ -177,8 +178,8 @@ func bind(r *http.Request, into any) error {
 			query.Del(name)
 		}
 		switch kind := v.Kind(); {
-		case len(text) > schemas.MaxField:
-			return failf(http.StatusBadRequest, "a parameter is past the limit of %d bytes", schemas.MaxField)
+		case len(text) > schemas.MaxField || !utf8.ValidString(text):
+			return failf(http.StatusBadRequest, "a parameter is not UTF-8, or is past the limit of %d bytes", schemas.MaxField)
 		case f.Tag.Get("required") != "" && strings.TrimSpace(text) == "":
 			return failf(http.StatusBadRequest, "the parameter %s is needed. %s", name, f.Tag.Get("doc"))
 		case kind == reflect.String:

@@ -1,0 +1,3 @@
+version: 1
+retention: 0
+knowledge: none
