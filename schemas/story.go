@@ -81,10 +81,13 @@ type Piece struct {
 // A Step is an event of a timeline. It has only Sentence and Missing if the text does not tell of it.
 type Step struct {
 	// Sentence is the index of the one that it is in, or that it would come before.
-	Sentence int    `json:"sentence"`
+	Sentence int `json:"sentence"`
+	// Subject and Object are names of the story's entities. The next four are as in Event.
 	Subject  string `json:"subject,omitempty"`
-	Word     string `json:"word,omitempty"`
 	Object   string `json:"object,omitempty"`
+	Word     string `json:"word,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Form     string `json:"form,omitempty"`
 	Modality string `json:"modality,omitempty"`
 	// Reports counts the documents that tell of it.
 	Reports int          `json:"reports,omitempty"`

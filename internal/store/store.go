@@ -31,6 +31,13 @@ func Open(dir string, format int, readOnly bool, tune ...func(*pebble.Options)) 
 		// Fixed, so that a newer pebble does not change the folder unasked.
 		FormatMajorVersion: pebble.FormatColumnarBlocks,
 	}
+	// Pebble tries a failed flush again at once and for ever, which on a full disk is a hang that floods the log.
+	o.EventListener = &pebble.EventListener{BackgroundError: func(err error) {
+		if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+			logger{}.Fatalf("write to %s: %v; free some space, and run again", dir, err)
+		}
+		logger{}.Errorf("write to %s: %v", dir, err)
+	}}
 	// Most keys that are asked for are those of new documents, and are not there.
 	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 	for _, f := range tune {

@@ -44,7 +44,8 @@ func LayOut(documents []*schemas.Events, missing [][]schemas.Omission) ([]schema
 		for i, e := range w.Events[n] {
 			if w.First[n][i].Document == n && !lexicon.Stop(e.Lemma) {
 				a.Timeline = append(a.Timeline, schemas.Step{
-					Sentence: e.Sentence, Subject: caption(e.Subject), Word: cmp.Or(e.Word, e.Lemma), Object: caption(e.Object), Modality: e.Modality, Reports: reports[Place{n, i}],
+					Sentence: e.Sentence, Subject: caption(e.Subject), Object: caption(e.Object),
+					Word: cmp.Or(e.Word, e.Lemma), Text: e.Text, Form: e.Form, Modality: e.Modality, Reports: reports[Place{n, i}],
 				})
 			}
 		}

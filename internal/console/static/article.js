@@ -39,9 +39,21 @@ function step(s, point) {
     const label = h("small", "", `may be missing · ${percent(s.missing.probability)}`);
     return h("li", "missing", label, capital(s.missing.text), why(s.missing));
   }
-  const mood = { negated: "not ", possible: "may " }[s.modality ?? ""] ?? "";
-  const again = (s.reports ?? 0) > 1 && h("small", "", ` ${count(s.reports ?? 0, "report")}`);
-  return h("li", "", h("button", { onclick: () => point(s.sentence) }, s.subject, " ", h("b", "", mood, s.word), " ", s.object, again));
+  const tags = [moods[s.modality ?? ""], (s.reports ?? 0) > 1 && count(s.reports ?? 0, "report")].map(
+    (tag) => tag && [" ", h("small", "", tag)],
+  );
+  return h("li", "", h("button", { onclick: () => point(s.sentence) }, phrase(s), ...tags));
+}
+
+/** @type {Record<string, string>} */
+const moods = { negated: "did not happen", possible: "not confirmed" };
+
+/** Puts an event's entities around its own words. @param {Step} s */
+function phrase({ subject, object, text, word, form }) {
+  const words = h("b", "", text || word);
+  if (form === "noun") return [words, (subject || object) && `: ${[subject, object].filter(Boolean).join(", ")}`];
+  if (form === "active" || (form === "adjective" && subject)) return [subject, " ", words, " ", object];
+  return [object, " ", words, subject && ` by ${subject}`];
 }
 
 // A long article is cut after so many sentences, until the reader asks for the rest.

@@ -1,10 +1,10 @@
 import { h, href } from "./dom.js";
 import { capital, count, percent, scenario } from "./format.js";
 
-/** A full bar is 25%, since few events are likelier. @param {number} p */
+/** A full bar is 10%, since few events are likelier. @param {number} p */
 function chance(p) {
   const bar = h("span", "bar");
-  bar.style.setProperty("--share", String(Math.min(1, p * 4)));
+  bar.style.setProperty("--share", String(Math.min(1, p * 10)));
   return h("span", "chance", h("b", "", percent(p)), bar);
 }
 
@@ -13,9 +13,14 @@ function chance(p) {
  * @param {string} lemma
  */
 function because(reason, lemma) {
-  if (reason.source === "scenario") return h("span", "", `part of the scenario “${scenario(reason.frame ?? "")}”`);
+  if (reason.source === "scenario") return h("span", "", `it is part of the scenario “${scenario(reason.frame ?? "")}”`);
   const support = reason.source === "declared" ? "declared" : count(reason.support, "sentence");
-  return h("span", "", h("a", { href: href("knowledge", { word: lemma, rule: reason.text }) }, reason.text), ` (${support})`);
+  return h(
+    "span",
+    "",
+    h("a", { href: href("knowledge", { word: lemma, rule: reason.text }) }, reason.text),
+    ` (${support.replace(" ", "\u00a0")})`,
+  );
 }
 
 /** @param {Expectation} e */

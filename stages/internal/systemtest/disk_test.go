@@ -7,9 +7,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
@@ -58,6 +60,19 @@ func copyData(from, to vfs.FS, data string) {
 			if _, err := vfs.Clone(from, to, dir, dir, vfs.CloneSkip(func(path string) bool { return filepath.Base(path) == "socket" })); err != nil {
 				panic(err)
 			}
+		}
+	}
+}
+
+// The first writes of a run flush what the last one left in its write-ahead logs.
+func TestAFullDiskAtTheStartEndsTheRun(t *testing.T) {
+	s, news := site{}.folder(t), file(t, articles(t, 1))
+	s.run(t, "run", "--stage=source", news)
+	for at := 1; at <= 6; at++ {
+		p := start(t, s.with(fmt.Sprint("ENSUE_TEST_DISK=", fullDisk, " ", at)).command("run", "--stage=source", news))
+		eventually(t, "the run to end", func() bool { return !p.running() || strings.Count(p.stderr(), "no space left") > 10 })
+		if p.running() || p.status() != 1 || !strings.Contains(p.stderr(), "no space left") {
+			t.Fatalf("at write %d it gave %s", at, p.stderr())
 		}
 	}
 }
