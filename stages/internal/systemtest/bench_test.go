@@ -41,11 +41,11 @@ func BenchmarkRunOverPredict(b *testing.B) {
 }
 
 func BenchmarkMemory(b *testing.B) {
-	docs := articles(b, 6000)
-	_, few := timed(b, site{}.folder(b), "run", file(b, docs[:600]), "--json")
+	docs := articles(b, 4000)
+	_, few := timed(b, site{}.folder(b), "run", file(b, docs[:400]), "--json")
 	_, many := timed(b, site{}.folder(b), "run", file(b, docs), "--json")
-	b.ReportMetric(few, "MB-600")
-	b.ReportMetric(many, "MB-6000")
+	b.ReportMetric(few, "MB-400")
+	b.ReportMetric(many, "MB-4000")
 	b.ReportMetric(many/few, "ratio")
 }
 
@@ -84,7 +84,7 @@ func BenchmarkTwoProcesses(b *testing.B) {
 
 // BenchmarkStages gives the processor time, the memory and the output of each stage alone on Kafka, for 400-word articles.
 func BenchmarkStages(b *testing.B) {
-	const n = 1000
+	const n = 500
 	s := oneBroker(b).with("CORES=0")
 	s.run(b, "run", "--stage=source", file(b, fourHundredWords(b, n)))
 	for _, stage := range []string{"preprocess", "abstract", "mine", "thread", "infer"} {

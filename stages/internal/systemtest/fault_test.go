@@ -200,16 +200,17 @@ func (s *storm) compare(docs []*schemas.Document) {
 	}
 	calm := site{}.folder(s)
 	calm.run(s, "run", "--stage=preprocess,abstract,mine", file(s, docs))
-	want := calm.run(s, "kb", "export", "--json")
-	if stats := objects[map[string]any](s, calm, "kb", "stats")[0]; stats["pairs"] == 0.0 {
-		s.Errorf("the articles add nothing: %v", stats)
+	knowledge := func(at site) string { return at.run(s, "kb", "stats", "--json") + at.run(s, "kb", "export", "--json") }
+	want := knowledge(calm)
+	if strings.HasSuffix(want, site{}.folder(s).run(s, "kb", "export", "--json")) {
+		s.Error("the articles add nothing to the rules, so a loss would not show; use some that the base was not mined from")
 	}
 	for _, w := range s.workers {
-		if strings.Contains(w.stages, "infer") && w.run(s, "kb", "export", "--json") != want {
+		if strings.Contains(w.stages, "infer") && knowledge(w.site) != want {
 			s.Errorf("the knowledge is %s, and with no faults %s", w.run(s, "kb", "stats"), calm.run(s, "kb", "stats"))
 		}
 	}
-	s.Log("predictions by model:", models, "stories:", len(sizes), "rules:", strings.Count(want, "\n"))
+	s.Log("predictions by model:", models, "stories:", len(sizes), "rules:", strings.Count(want, "\n")-1)
 }
 
 func TestFaultsOnKafka(t *testing.T) {
