@@ -114,7 +114,9 @@ func (r *run) send(ctx context.Context, input string, batch []schemas.Record) er
 		}
 		if err != nil {
 			return err
-		} else if !needed || slices.ContainsFunc(docs, func(o *schemas.Document) bool { return sentAs(&o.Header) == sentAs(&d.Header) && o.Deleted == d.Deleted && o.Story == d.Story }) {
+		} else if !needed || slices.ContainsFunc(docs, func(o *schemas.Document) bool {
+			return sentAs(&o.Header) == sentAs(&d.Header) && o.Deleted == d.Deleted && o.Story == d.Story
+		}) {
 			continue
 		}
 		*record.Head() = d.Header
