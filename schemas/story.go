@@ -9,7 +9,7 @@ type Story struct {
 	// Started and Updated are the times of its first and its latest document, in RFC 3339.
 	Started string `json:"started"`
 	Updated string `json:"updated"`
-	// Joined is that of the latest document's Thread. Stories are listed by it.
+	// Joined is that in the Thread of the last document to come. Stories are listed by it.
 	Joined int64 `json:"joined"`
 	// Entities has the names that it tells of most.
 	Entities  []string   `json:"entities"`

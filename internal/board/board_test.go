@@ -144,6 +144,14 @@ func TestADayWithNoHourTestsAForecastOfThatDay(t *testing.T) {
 	}
 }
 
+func TestAStoryIsShownInTheOrderOfItsDates(t *testing.T) {
+	newer := report("s", 1, 3, "arrest")
+	newer.Title = "Newer"
+	if d := must(filled(t, newer, report("s", 2, 0, "sink")).Dossier("s")); d.Title != "Newer" || d.Articles[0].ID != "s2" {
+		t.Errorf("got %+v", d)
+	}
+}
+
 func TestOrderAndRedeliveryChangeNothing(t *testing.T) {
 	random, lemmas := rand.New(rand.NewPCG(1, 2)), strings.Fields("kill arrest rescue")
 	var records []schemas.Record

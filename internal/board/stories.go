@@ -38,7 +38,7 @@ func (c *change) sumUp(s storyKey, a *account) {
 	}
 	c.stories++
 	last := list[len(list)-1]
-	story := schemas.Story{ID: a.Story, Title: last.Title, Documents: a.Documents, Joined: last.Joined, CameTrue: c.cameTrue(s, list)}
+	story := schemas.Story{ID: a.Story, Title: byTime(list)[len(list)-1].Title, Documents: a.Documents, Joined: last.Joined, CameTrue: c.cameTrue(s, list)}
 	story.Next, story.Scenarios = []schemas.Expectation{}, []schemas.Scenario{}
 	started, updated, names := c.entries(s, 0, 0, 0, 1)[0].Time, last.Time, map[string]int{}
 	var terms [lines][]string
@@ -75,6 +75,11 @@ func (c *change) sumUp(s storyKey, a *account) {
 	c.check(c.batch.Set(timeKey(recentKind, math.MaxInt64-a.Joined, s), text, nil))
 	c.put(s.key(accountKind), a)
 	c.put(s.key(summaryKind), story)
+}
+
+// byTime returns entries in the order of their dates, which a feed gives backwards.
+func byTime(list []*entry) []*entry {
+	return slices.SortedStableFunc(slices.Values(list), func(a, b *entry) int { return cmp.Compare(a.Time, b.Time) })
 }
 
 // foremost returns the first few names, less those that are part of another.
@@ -197,7 +202,7 @@ func (b *Board) Dossier(id string) (*schemas.Dossier, error) {
 	}
 	var documents []*schemas.Events
 	var missing [][]schemas.Omission
-	for _, e := range r.latest(s) {
+	for _, e := range byTime(r.latest(s)) {
 		d, p := new(schemas.Events), new(schemas.Prediction)
 		if r.get(place{s, e.Joined}.key(eventsKind), d); e.current() != nil {
 			r.get(place{s, e.Joined}.key(predictionKind), p)

@@ -56,13 +56,14 @@ export function lagChart({ stages, history }) {
 /** @param {Band[]} bands */
 export function calibrationChart(bands) {
   const most = ceiling(Math.max(0.02, ...bands.flatMap((b) => [b.promised, b.observed])));
+  // Most probabilities are small, so both axes are on a scale of square roots.
   /** @param {number} share */
-  const label = (share) => percent(share * most);
-  const { at, chart } = frame("Observed against promised probability", 340, label, label, "promised, against observed above");
+  const label = (share) => percent(share * share * most);
+  const { at, chart } = frame("Observed against promised probability", 340, label, label, "promised (across) and observed (up)");
   const all = bands.reduce((sum, b) => sum + b.sentences, 0);
   chart.append(svg("path", { class: "ideal", d: `M${at(0, 0)}L${at(1, 1)}` }));
   for (const b of bands) {
-    const [cx, cy] = at(b.promised / most, b.observed / most);
+    const [cx, cy] = at(Math.sqrt(b.promised / most), Math.sqrt(b.observed / most));
     const tip = svg(
       "title",
       {},

@@ -13,7 +13,7 @@ function chance(p) {
  * @param {string} lemma
  */
 function because(reason, lemma) {
-  if (reason.source === "scenario") return h("span", "", `it is part of the scenario “${scenario(reason.frame ?? "")}”`);
+  if (reason.source === "scenario") return h("span", "", `it fits the scenario “${scenario(reason.frame ?? "")}”`);
   const support = reason.source === "declared" ? "declared" : count(reason.support, "sentence");
   return h(
     "span",

@@ -9,7 +9,7 @@ function support(r) {
   if (r.source === "declared") return `It was declared at ${r.origin}.`;
   if (r.via) return `It is derived from a chain through “${r.via.join("”, “")}”, whose weakest step has ${count(r.support, "sentence")}.`;
   if (r.like) return `It is derived from related events: ${r.like.join(", ")}.`;
-  const added = r.added > 0 ? ` Your own documents gave ${number(r.added)} of them.` : "";
+  const added = r.added > 0 ? ` Your own documents added ${number(r.added)} to the bundled count.` : "";
   return `${count(r.support, "sentence says", "sentences say")} so, and ${number(r.reverse)} the opposite.${added}`;
 }
 
@@ -71,11 +71,11 @@ function graph(word, found, wanted, explain) {
         explain(r);
       };
       const other = side ? r.effect_text : r.cause_text;
-      const button = h(
-        "button",
-        { onclick: choose, "aria-label": `Evidence for ${r.text}` },
-        r.source === "declared" ? "rule" : number(r.support),
-      );
+      const onclick = () => {
+        choose();
+        document.querySelector(".rule")?.scrollIntoView({ block: "nearest" });
+      };
+      const button = h("button", { onclick, "aria-label": `Evidence for ${r.text}` }, r.source === "declared" ? "rule" : number(r.support));
       const node = h("li", "", h("a", { href: href("knowledge", { word: other }) }, other), button);
       choices.push([r, choose]);
       return node;
@@ -113,7 +113,9 @@ function explorer(word, all, wanted, signal) {
   const detail = h("div", { class: "stack", "aria-live": "polite" });
   const drawn = graph(word, { causes: few(all.causes), effects: few(all.effects) }, wanted, (rule) => {
     const load = async () =>
-      rule.added ? (await call("evidence", { cause: rule.cause.predicate, effect: rule.effect.predicate }, signal)).sentences : [];
+      rule.source === "mined"
+        ? (await call("evidence", { cause: rule.cause.predicate, effect: rule.effect.predicate }, signal)).sentences
+        : [];
     const place = h("div", "stack");
     fill(detail, origin(rule), place);
     loader(place, signal, load, quotes)();

@@ -55,7 +55,7 @@ func TestRecordsFitTheirSchemas(t *testing.T) {
 	s.run(t, "run", root+"/examples")
 	s.run(t, "models", "promote", root+"/internal/model/bundled/shem.model")
 	log := s.open(t)
-	check(t, log.Append(t.Context(), "events", []topics.Message{{Key: []byte("junk")}}))
+	check(t, log.Append(t.Context(), "events", []topics.Message{{Key: []byte("junk"), Value: []byte("junk")}}))
 	check(t, log.Close())
 	start(t, s.command("run", "--stage=mine")).status()
 	paths, _ := filepath.Glob(root + "/docs/schemas/*.json")
