@@ -48,6 +48,7 @@ func FuzzMarkdown(f *testing.F) { fuzz(f, "a.md", samples["a.md"][0]) }
 func FuzzCoNLL(f *testing.F)    { fuzz(f, "a.conll", conllSample) }
 
 func FuzzJSON(f *testing.F) {
+	f.Add([]byte(`{"story": 1, "events": [{"lemma": "arrest", "subject": "police", "object": {"name": "Ivo Brandt", "type": "PER"}}]}`))
 	packed, _ := msgpack.Marshal(map[string]any{"id": 1, "text": "x", "more": []any{1.5, nil, map[string]any{"a": true}}})
 	for _, seed := range []string{samples["lines"][0], samples["array.json"][0], samples["api.json"][0], samples["feed.json"][0], string(packed)} {
 		f.Add([]byte(seed))
