@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"ensue/internal/cli"
+	"ensue/internal/sys"
 )
 
 //go:embed pipeline.yaml
@@ -20,5 +21,5 @@ func Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal drains the work in hand. A second one kills.
 	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Run(ctx, cli.Process{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Pipeline: defaultPipeline, Yield: cli.Yield}))
+	os.Exit(cli.Run(ctx, cli.Process{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Pipeline: defaultPipeline, Yield: sys.Yield}))
 }

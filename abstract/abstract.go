@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode"
 
-	"ensue/internal/parse"
-	"ensue/internal/text"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 

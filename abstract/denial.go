@@ -1,8 +1,8 @@
 package abstract
 
 import (
-	"ensue/internal/parse"
-	"ensue/internal/text"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 	"ensue/schemas"
 )
 

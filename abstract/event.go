@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/lexicon"
-	"ensue/internal/parse"
-	"ensue/internal/text"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 )
 
 // A tie is a connective and the head words of its two sides.

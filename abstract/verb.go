@@ -3,8 +3,8 @@ package abstract
 import (
 	"slices"
 
-	"ensue/internal/lexicon"
-	"ensue/internal/parse"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/parse"
 )
 
 // verbTie reads "the storm caused the outage", its passive, and "it rained, causing floods".

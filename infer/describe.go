@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/phrase"
 	"ensue/internal/model/shem"
-	"ensue/internal/phrase"
 	"ensue/mine"
 	"ensue/schemas"
 )

@@ -8,11 +8,11 @@ import (
 	"math"
 	"slices"
 
-	"ensue/internal/device"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/counting"
 	"ensue/internal/model/ensemble"
 	"ensue/internal/model/shem"
+	"ensue/internal/nn/device"
 	"ensue/mine"
 	"ensue/schemas"
 )

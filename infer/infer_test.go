@@ -11,7 +11,7 @@ import (
 
 	"ensue/abstract"
 	"ensue/infer"
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/model/shem"
 	"ensue/mine"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/shem"
 	"ensue/mine"
 	"ensue/schemas"

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

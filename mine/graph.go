@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 )
 
 // The two ways to walk the rules: to effects, and to causes.

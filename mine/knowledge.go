@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

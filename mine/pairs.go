@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ensue/internal/lexicon"
-	"ensue/internal/text"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

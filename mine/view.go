@@ -3,7 +3,7 @@ package mine
 import (
 	"math"
 
-	"ensue/internal/text"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 

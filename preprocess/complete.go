@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ensue/internal/parse"
-	"ensue/internal/text"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 

@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"strings"
 
-	"ensue/internal/device"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
-	"ensue/internal/parse"
-	"ensue/internal/text"
+	"ensue/internal/nn/device"
 	"ensue/schemas"
 )
 

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"ensue/internal/input"
-	"ensue/internal/source"
-	"ensue/internal/web"
+	"ensue/internal/ingest"
+	"ensue/internal/ingest/input"
+	"ensue/internal/ingest/web"
 	"ensue/schemas"
 )
 
@@ -86,11 +86,11 @@ func BenchmarkFeeds(b *testing.B) {
 		names = append(names, fmt.Sprint(server.URL, "/", n))
 	}
 	config := Config{Data: b.TempDir(), Stages: []StageConfig{{Name: "preprocess", Kind: "preprocess", From: documentsTopic, To: annotationsTopic}}}
-	o := source.Options{Follow: true, Poll: 500 * time.Millisecond, State: config.Data + "/feeds", Web: web.Options{Timeout: time.Second}}
+	o := ingest.Options{Follow: true, Poll: 500 * time.Millisecond, State: config.Data + "/feeds", Web: web.Options{Timeout: time.Second}}
 	h := harness{b, config}
 	for part := 1; part <= 5; part++ {
 		ctx, stop := context.WithCancel(b.Context())
-		r, err := source.Open(names, o)
+		r, err := ingest.Open(names, o)
 		h.check(err)
 		// note moves the server on, once the source has read an item.
 		note := func(d *schemas.Document) {

@@ -7,7 +7,7 @@ import (
 
 	"ensue/abstract"
 	"ensue/infer"
-	"ensue/internal/device"
+	"ensue/internal/nn/device"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"

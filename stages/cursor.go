@@ -13,7 +13,8 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"golang.org/x/sync/errgroup"
 
-	"ensue/stages/internal/topics"
+	topics "ensue/internal/log"
+	"ensue/internal/sys"
 )
 
 // patience is how long the log may go on failing. It outlasts a broker's restart.
@@ -37,18 +38,9 @@ func retry(ctx context.Context, what string, f func() error) error {
 		case wait > time.Second:
 			slog.Warn("cannot "+what+"; trying again", "error", err)
 		}
-		if err := sleep(ctx, wait); err != nil {
+		if err := sys.Sleep(ctx, wait); err != nil {
 			return err
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
 

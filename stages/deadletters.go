@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 func (r *runner) deadLetter(m topics.Message, partition int, reason error) topics.Message {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 const wire = `A ferry ran aground off Tessaly on Tuesday after its engine failed in a storm, the coast guard said. All 212 passengers were taken ashore
@@ -18,11 +18,11 @@ func TestTheSameStoryTwice(t *testing.T) {
 		edited := "TESSALY (Corin Wire) — " + strings.NewReplacer("Tuesday", "Tuesday night", "cancelled", "canceled", "three", "3").Replace(wire)
 		sequel := wire[:len(wire)/3] + " An inquiry has now found that the owner knew of the fault and hid it from inspectors, who have passed their file to prosecutors."
 		want := map[string]string{"a": "", "edited": "a", "sequel": "", "next month": "", "/88/dam-leaks": "", "/88/dam-bursts": "/88/dam-leaks", "short": "", "corrected": ""}
-		first, again := story("a", wire), story("next month", strings.Replace(edited, "Ida Roke", "Tom Adair", 1))
+		first, again := article("a", wire), article("next month", strings.Replace(edited, "Ida Roke", "Tom Adair", 1))
 		first.Published, again.Published = "2026-03-03", "2026-04-03T10:00:00Z"
 		for _, docs := range [][]schemas.Record{
-			{first, first, story("corrected", wire), story("/88/dam-leaks", "The dam at Kalda has burst.")},
-			{story("edited", edited), story("sequel", sequel), again, story("corrected", "Wrong story."), story("/88/dam-bursts", "The dam at Kalda has burst."), story("short", "The dam at Kalda has not burst.")},
+			{first, first, article("corrected", wire), article("/88/dam-leaks", "The dam at Kalda has burst.")},
+			{article("edited", edited), article("sequel", sequel), again, article("corrected", "Wrong story."), article("/88/dam-bursts", "The dam at Kalda has burst."), article("short", "The dam at Kalda has not burst.")},
 		} {
 			notes, err := h.run(h.Context(), RunOptions{Source: From(slices.Values(docs))})
 			if h.check(err); len(notes) != len(docs) {
@@ -66,9 +66,9 @@ func TestAnotherProgramWritesDocuments(t *testing.T) {
 
 func TestAFileWithItsOwnCorrectionsCanBeReadAgain(t *testing.T) {
 	onEachLog(t, func(h harness) {
-		gone := story("b", "")
+		gone := article("b", "")
 		gone.Deleted = true
-		file := []schemas.Record{story("a", "dam leaks"), story("b", "ferry sinks"), story("a", "dam bursts"), gone, story("a", "dam leaks")}
+		file := []schemas.Record{article("a", "dam leaks"), article("b", "ferry sinks"), article("a", "dam bursts"), gone, article("a", "dam leaks")}
 		for _, lines := range []int{2, 4, 4, 5, 5} {
 			notes, err := h.run(h.Context(), RunOptions{Source: From(slices.Values(file[:lines]))})
 			if h.check(err); len(h.tail(documentsTopic)) != lines || !slices.Contains(notes, map[bool]string{true: "dam bursts", false: "dam leaks"}[lines == 4]) {

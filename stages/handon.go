@@ -3,8 +3,8 @@ package stages
 import (
 	"sync"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // A sink hands on predictions as they reach their topic.

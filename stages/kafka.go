@@ -13,7 +13,7 @@ import (
 	"github.com/segmentio/kafka-go/sasl/plain"
 	"github.com/segmentio/kafka-go/sasl/scram"
 
-	"ensue/stages/internal/topics"
+	topics "ensue/internal/log"
 )
 
 // A KafkaConfig says where the topics are, and how to make them.

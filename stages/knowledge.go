@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	topics "ensue/internal/log"
 	"ensue/internal/store"
+	"ensue/internal/sys"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 const knowledgeDir = "knowledge"
@@ -98,14 +98,14 @@ func (v *knowledgeView) add(messages []topics.Message) error {
 
 // StoredKnowledge returns a config's knowledge base. If the embedded log is at rest, it changes nothing.
 func StoredKnowledge(ctx context.Context, c Config) (k *mine.Knowledge, err error) {
-	if dir := filepath.Join(c.Data, knowledgeDir); len(c.Kafka.Brokers) == 0 && exists(dir) {
+	if dir := filepath.Join(c.Data, knowledgeDir); len(c.Kafka.Brokers) == 0 && sys.Exists(dir) {
 		if k, err = mine.Load(c.Knowledge, c.Rules...); err == nil {
 			err = mine.Read(dir, k)
 		}
 		if !errors.Is(err, store.ErrInUse) {
 			return k, err
 		}
-	} else if len(c.Kafka.Brokers) == 0 && !exists(filepath.Join(c.Data, logDir)) {
+	} else if len(c.Kafka.Brokers) == 0 && !sys.Exists(filepath.Join(c.Data, logDir)) {
 		return mine.Load(c.Knowledge, c.Rules...)
 	}
 	p, err := Open(ctx, c)
@@ -114,9 +114,4 @@ func StoredKnowledge(ctx context.Context, c Config) (k *mine.Knowledge, err erro
 	}
 	k, err = p.Knowledge(ctx)
 	return k, errors.Join(err, p.Close())
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	topics "ensue/internal/log"
+	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // The verdicts on a stage.
@@ -82,7 +83,7 @@ func (p *Pipeline) Watcher() func(context.Context) ([]schemas.Lag, error) {
 			lags, err := w.look(ctx)
 			if err != nil || !slices.ContainsFunc(w.history[0], func(p progress) bool { return p.active }) {
 				return lags, err
-			} else if err := sleep(ctx, watchTime); err != nil {
+			} else if err := sys.Sleep(ctx, watchTime); err != nil {
 				return nil, err
 			}
 		}

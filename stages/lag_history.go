@@ -6,7 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"ensue/internal/server"
+	"ensue/internal/api"
+	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
@@ -21,7 +22,7 @@ type lagHistory struct {
 	mu      sync.Mutex
 	latest  []schemas.Lag
 	err     error
-	samples []server.Sample
+	samples []api.Sample
 }
 
 func (s *service) watchLag() {
@@ -30,7 +31,7 @@ func (s *service) watchLag() {
 		h.sampled = make(chan struct{})
 		s.tasks.Go(func() {
 			w, first := s.watcher(), sync.OnceFunc(func() { close(h.sampled) })
-			for ; s.life.Err() == nil; _ = sleep(s.life, lagEvery) {
+			for ; s.life.Err() == nil; _ = sys.Sleep(s.life, lagEvery) {
 				ctx, cancel := context.WithTimeout(s.life, probeTime)
 				lags, err := w.look(ctx)
 				cancel()
@@ -50,14 +51,14 @@ func (h *lagHistory) add(lags []schemas.Lag, err error) {
 	if err != nil {
 		return
 	}
-	sample := server.Sample{Time: time.Now().Unix(), Messages: map[string]int64{}}
+	sample := api.Sample{Time: time.Now().Unix(), Messages: map[string]int64{}}
 	for _, l := range lags {
 		sample.Messages[l.Stage] = l.Messages
 	}
 	h.samples = append(h.samples[max(0, len(h.samples)+1-lagSamples):], sample)
 }
 
-func (s *service) Lag(ctx context.Context) ([]schemas.Lag, []server.Sample, error) {
+func (s *service) Lag(ctx context.Context) ([]schemas.Lag, []api.Sample, error) {
 	s.watchLag()
 	select {
 	case <-s.lag.sampled:

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 func TestLag(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/vmihailenco/msgpack/v5"
 
+	topics "ensue/internal/log"
 	"ensue/internal/store"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // A ledger remembers what a log has been sent and has predicted, so that a

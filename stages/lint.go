@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/device"
-	"ensue/internal/web"
+	"ensue/internal/ingest/web"
+	"ensue/internal/nn/device"
 	"ensue/schemas"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"ensue/internal/server"
-	"ensue/internal/source"
+	"ensue/internal/api"
+	"ensue/internal/ingest"
 	"ensue/mine"
 	"ensue/schemas"
 )
@@ -66,7 +66,7 @@ func (p *Pipeline) Handler() http.Handler {
 	}
 	state := prometheus.NewRegistry()
 	state.MustRegister(&gauges{watcher: p.watcher()}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	mux := server.Routes(p.service)
+	mux := api.Routes(p.service)
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{p.metrics.registry, state}, promhttp.HandlerOpts{MaxRequestsInFlight: 8}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, request *http.Request) {
@@ -144,7 +144,7 @@ func (g *gauges) Collect(out chan<- prometheus.Metric) {
 		v.collect(gauge)
 	}
 	// A feed that is no longer followed keeps its status, but is soon overdue.
-	feeds, _ := source.Statuses(g.config.FeedsFolder())
+	feeds, _ := ingest.Statuses(g.config.FeedsFolder())
 	counts := map[string]float64{"ok": 0, "failing": 0}
 	for _, f := range feeds {
 		if time.Since(f.NextPoll) < time.Hour {

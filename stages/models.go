@@ -18,12 +18,12 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"ensue/internal/atomicfile"
+	"ensue/infer"
+	topics "ensue/internal/log"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
-	"ensue/internal/model/ensemble"
+	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 const (
@@ -53,7 +53,7 @@ func (p *Pipeline) registry(ctx context.Context) (*registry, error) {
 // take does nothing for a record that is delivered twice in a row.
 func (r *registry) take(m *schemas.Model, message topics.Message) error {
 	switch last := len(r.promoted) - 1; {
-	case !modelName.MatchString(m.ID) || !strings.HasPrefix(m.ID, m.Kind) || !slices.Contains(ensemble.Kinds, m.Kind):
+	case !modelName.MatchString(m.ID) || !strings.HasPrefix(m.ID, m.Kind) || !slices.Contains(infer.Kinds(), m.Kind):
 		passOver(modelsTopic, message, errors.New("it names no model of events"))
 	case m.Action == schemas.Published:
 		r.published[m.ID] = m
@@ -78,7 +78,7 @@ func (r *registry) current(kind string) string {
 // Models returns those that have been published, oldest first, and the name of the one in use of each kind.
 func (p *Pipeline) Models(ctx context.Context) (published []*schemas.Model, inUse []string, err error) {
 	r, err := p.registry(ctx)
-	for _, kind := range ensemble.Kinds {
+	for _, kind := range infer.Kinds() {
 		inUse = append(inUse, r.current(kind))
 	}
 	return slices.SortedFunc(maps.Values(r.published), func(a, b *schemas.Model) int { return strings.Compare(a.Time+a.ID, b.Time+b.ID) }), inUse, err
@@ -95,8 +95,8 @@ func (p *Pipeline) InUse(ctx context.Context) ([]string, error) {
 
 // StoredModels returns what InUse would. It leaves the embedded log alone if no model was ever published there.
 func StoredModels(ctx context.Context, c Config) ([]string, error) {
-	if len(c.Kafka.Brokers) == 0 && !exists(filepath.Join(c.Data, modelsDir)) {
-		return ensemble.Kinds, nil
+	if len(c.Kafka.Brokers) == 0 && !sys.Exists(filepath.Join(c.Data, modelsDir)) {
+		return infer.Kinds(), nil
 	}
 	p, err := Open(ctx, c)
 	if err != nil {
@@ -108,15 +108,15 @@ func StoredModels(ctx context.Context, c Config) ([]string, error) {
 
 // MayBePublished reports whether a name is like that of a model, and is not that of a file or of a bundled one.
 func MayBePublished(name string) bool {
-	if !modelName.MatchString(name) || exists(name) || slices.Contains(ensemble.Kinds, name) {
+	if !modelName.MatchString(name) || sys.Exists(name) || slices.Contains(infer.Kinds(), name) {
 		return false
 	}
-	_, err := bundled.Read(name, ensemble.Kinds...)
+	_, err := bundled.Read(name, infer.Kinds()...)
 	return err != nil
 }
 
 func (p *Pipeline) files(ctx context.Context, r *registry) (paths []string, err error) {
-	for _, kind := range ensemble.Kinds {
+	for _, kind := range infer.Kinds() {
 		path, err := p.download(ctx, r, r.current(kind))
 		if paths = append(paths, path); err != nil {
 			return nil, err
@@ -136,7 +136,7 @@ func (p *Pipeline) ModelFile(ctx context.Context, name string) (string, error) {
 
 func (p *Pipeline) download(ctx context.Context, r *registry, name string) (string, error) {
 	m := r.published[name]
-	if slices.Contains(ensemble.Kinds, name) {
+	if slices.Contains(infer.Kinds(), name) {
 		return name, nil
 	} else if m == nil {
 		return "", fmt.Errorf(`no model %s has been published; "ensue models" lists those that have`, name)
@@ -173,7 +173,7 @@ func (p *Pipeline) download(ctx context.Context, r *registry, name string) (stri
 	} else if !whole(file) {
 		return "", fmt.Errorf(`the parts of %s on the topic %s do not match its hash; promote its file again, or run "ensue models rollback"`, name, partsTopic)
 	}
-	return path, atomicfile.Write(path, func(w io.Writer) error { _, err := io.Copy(w, bytes.NewReader(file)); return err })
+	return path, sys.WriteFile(path, func(w io.Writer) error { _, err := io.Copy(w, bytes.NewReader(file)); return err })
 }
 
 // upload publishes a model. Its record follows its parts, so no worker learns of one that is not whole.
@@ -215,7 +215,7 @@ func (p *Pipeline) announce(ctx context.Context, action, name, kind string) erro
 func (p *Pipeline) Promote(ctx context.Context, model string) (string, error) {
 	_, absent := os.Stat(model)
 	path := model
-	b, err := bundled.Read(model, ensemble.Kinds...)
+	b, err := bundled.Read(model, infer.Kinds()...)
 	if err == nil && (absent != nil || model == b.Kind) {
 		return b.Name, p.announce(ctx, schemas.Promoted, b.Kind, b.Kind)
 	} else if absent != nil && modelName.MatchString(model) {
@@ -225,7 +225,7 @@ func (p *Pipeline) Promote(ctx context.Context, model string) (string, error) {
 	}
 	// What does not open here would fail on every worker.
 	if err == nil {
-		_, err = ensemble.OpenEach([]string{path})
+		err = infer.CheckModel(path)
 	}
 	if err == nil && absent == nil {
 		var file []byte
@@ -255,12 +255,12 @@ func (p *Pipeline) Rollback(ctx context.Context) (string, error) {
 // ends. If that fails, the old ones go on serving, and it is tried again.
 func (r *run) followModels(ctx context.Context, loaded []string, swap func(paths []string) error) error {
 	models, err := r.registry(ctx)
-	for wait := time.Second; err == nil && sleep(ctx, wait) == nil; {
+	for wait := time.Second; err == nil && sys.Sleep(ctx, wait) == nil; {
 		if err = models.catchUp(ctx); err != nil {
 			break
 		}
 		wait = time.Second
-		if slices.EqualFunc(ensemble.Kinds, loaded, func(kind, path string) bool {
+		if slices.EqualFunc(infer.Kinds(), loaded, func(kind, path string) bool {
 			return models.current(kind) == strings.TrimSuffix(filepath.Base(path), ".model")
 		}) {
 			continue

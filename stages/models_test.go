@@ -49,7 +49,7 @@ func knitting(from, to int) (docs []schemas.Record) {
 }
 
 func titled(n int, title string) *schemas.Document {
-	d := story(fmt.Sprint(n), fmt.Sprint(n))
+	d := article(fmt.Sprint(n), fmt.Sprint(n))
 	d.Title = title
 	return d
 }

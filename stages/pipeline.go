@@ -12,8 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 const logDir = "log"

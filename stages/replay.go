@@ -17,8 +17,9 @@ import (
 
 	"golang.org/x/time/rate"
 
+	topics "ensue/internal/log"
+	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // backfillSuffix ends the topics and the groups of replays. Live news never queues
@@ -204,7 +205,7 @@ func (r *run) copyBatch(ctx context.Context, to string, batch []topics.Message, 
 
 // report tells of a replay's progress until ctx ends.
 func (r *run) report(ctx context.Context) {
-	for y := r.replay; y.Progress != nil && sleep(ctx, 500*time.Millisecond) == nil; {
+	for y := r.replay; y.Progress != nil && sys.Sleep(ctx, 500*time.Millisecond) == nil; {
 		if waiting, err := r.waiting(ctx); err == nil {
 			y.Progress(y.sent.Load(), waiting, y.total.Load())
 		}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
@@ -177,7 +178,7 @@ func (r *run) await(ctx context.Context, stages []*StageConfig) error {
 		target, err := r.progress(ctx, s)
 		for now, wait := target, 5*time.Millisecond; err == nil && now.behind() > 0; wait = min(wait*3/2, 200*time.Millisecond) {
 			now, err = r.progress(ctx, s)
-			now.ranges, err = target.ranges, cmp.Or(err, sleep(ctx, wait))
+			now.ranges, err = target.ranges, cmp.Or(err, sys.Sleep(ctx, wait))
 		}
 		if err != nil {
 			return err

@@ -14,10 +14,10 @@ import (
 	"testing"
 	"time"
 
+	topics "ensue/internal/log"
+	"ensue/internal/log/logtest"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
-	"ensue/stages/internal/topics/topicstest"
 )
 
 // hooks lets each test act inside the echo stage. It is keyed by data folder.
@@ -59,7 +59,7 @@ type harness struct {
 }
 
 func onEachLog(t *testing.T, test func(harness)) {
-	topicstest.Each(t, func(t *testing.T, brokers []string, prefix string) {
+	logtest.Each(t, func(t *testing.T, brokers []string, prefix string) {
 		h := harness{t, Config{Data: t.TempDir(), Knowledge: "none", Kafka: KafkaConfig{Brokers: brokers, Prefix: prefix, Partitions: 3, Replication: 1}}}
 		h.check(h.Read("test", fmt.Appendf(nil, `stages:
   - {name: echo, from: documents, to: predictions, workers: 4, batch: 3, options: {hook: %q}}
@@ -155,12 +155,12 @@ func (h harness) stats() (s mine.Stats) {
 
 func stories(from, to int) iter.Seq[schemas.Record] {
 	return func(yield func(schemas.Record) bool) {
-		for i := from; i < to && yield(story(fmt.Sprint(i), fmt.Sprintf("cause%d effect%d %d", i%7, i%5, i))); i++ {
+		for i := from; i < to && yield(article(fmt.Sprint(i), fmt.Sprintf("cause%d effect%d %d", i%7, i%5, i))); i++ {
 		}
 	}
 }
 
-func story(id, text string) *schemas.Document {
+func article(id, text string) *schemas.Document {
 	return &schemas.Document{Header: schemas.Header{ID: id}, Text: text}
 }
 
@@ -179,7 +179,7 @@ func TestARerunAddsNothing(t *testing.T) {
 func TestACorrectionReplacesItsDocument(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		for i, text := range []string{"dam leaks", "dam bursts", "dam leaks"} {
-			notes, err := h.run(h.Context(), RunOptions{Source: From(slices.Values([]schemas.Record{story("a", text), story("b", text+" b"), story("c", text+" c")}))})
+			notes, err := h.run(h.Context(), RunOptions{Source: From(slices.Values([]schemas.Record{article("a", text), article("b", text+" b"), article("c", text+" c")}))})
 			h.check(err)
 			h.with(func(p *Pipeline) {
 				k, err := p.Knowledge(h.Context())

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // A runner feeds one stage.

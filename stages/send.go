@@ -11,8 +11,9 @@ import (
 	"slices"
 	"time"
 
+	topics "ensue/internal/log"
+	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 const (
@@ -173,7 +174,7 @@ func (r *run) holdBack(ctx context.Context) error {
 	for {
 		if waiting, err := r.waiting(ctx); err != nil || waiting <= mostBehind {
 			return err
-		} else if err := sleep(ctx, 200*time.Millisecond); err != nil {
+		} else if err := sys.Sleep(ctx, 200*time.Millisecond); err != nil {
 			return err
 		}
 	}

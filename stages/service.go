@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"ensue/abstract"
-	"ensue/internal/board"
-	"ensue/internal/server"
-	"ensue/internal/source"
+	"ensue/internal/api"
+	"ensue/internal/ingest"
+	topics "ensue/internal/log"
+	"ensue/internal/story/board"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // A service is a pipeline as its API sees it. It opens only what it is asked for, so a worker that is just scraped pays nothing.
@@ -53,12 +53,12 @@ func (s *service) warmUp() {
 func (s *service) borrow(f func(*run) error) error {
 	r := s.running.Load()
 	if r == nil {
-		return server.ErrNotRunning
+		return api.ErrNotRunning
 	}
 	r.lent.RLock()
 	defer r.lent.RUnlock()
 	if r.stop.Err() != nil {
-		return server.ErrNotRunning
+		return api.ErrNotRunning
 	}
 	return f(r)
 }
@@ -126,7 +126,7 @@ func (s *service) Predict(ctx context.Context, d *schemas.Events) (*schemas.Pred
 func (s *service) Send(ctx context.Context, records []schemas.Record) error {
 	return s.borrow(func(r *run) error {
 		if r.config.backfill {
-			return fmt.Errorf("this process works on replays: %w", server.ErrNotRunning)
+			return fmt.Errorf("this process works on replays: %w", api.ErrNotRunning)
 		}
 		for batch := range slices.Chunk(records, sendBatch) {
 			if err := r.send(ctx, posted, batch); err != nil {
@@ -137,7 +137,7 @@ func (s *service) Send(ctx context.Context, records []schemas.Record) error {
 	})
 }
 
-func (s *service) Rules() (k *mine.Knowledge, evidence server.Evidence, err error) {
+func (s *service) Rules() (k *mine.Knowledge, evidence api.Evidence, err error) {
 	err = s.borrow(func(r *run) error {
 		s.opening.Lock()
 		defer s.opening.Unlock()
@@ -207,7 +207,7 @@ func (s *service) Follow(ctx context.Context, at []int64, f func(*schemas.Predic
 	}
 	for partition, offset := range at {
 		if partition >= len(c.at) || offset > c.at[partition] {
-			return server.ErrForeignPlace
+			return api.ErrForeignPlace
 		}
 	}
 	if at != nil {
@@ -225,20 +225,20 @@ func (s *service) Follow(ctx context.Context, at []int64, f func(*schemas.Predic
 	return c.follow(ctx)
 }
 
-func (s *service) Stages() (stages []server.Stage) {
+func (s *service) Stages() (stages []api.Stage) {
 	ordered, _ := s.config.inOrder()
 	for _, c := range ordered {
-		stages = append(stages, server.Stage{Name: c.Name, Kind: cmp.Or(c.Kind, sinkName), From: c.From, To: c.To})
+		stages = append(stages, api.Stage{Name: c.Name, Kind: cmp.Or(c.Kind, sinkName), From: c.From, To: c.To})
 	}
 	return stages
 }
 
-func (s *service) Feeds() ([]source.Status, error) { return source.Statuses(s.config.FeedsFolder()) }
+func (s *service) Feeds() ([]ingest.Status, error) { return ingest.Statuses(s.config.FeedsFolder()) }
 
-func (s *service) Letters(ctx context.Context) (out []server.Letter, err error) {
+func (s *service) Letters(ctx context.Context) (out []api.Letter, err error) {
 	letters, err := s.Pipeline.Letters(ctx, func(Letter) bool { return true })
 	for _, l := range letters {
-		out = append(out, server.Letter{Ref: l.Ref, ID: l.ID, Stage: l.Stage, Reason: l.Reason, Time: l.Time})
+		out = append(out, api.Letter{Ref: l.Ref, ID: l.ID, Stage: l.Stage, Reason: l.Reason, Time: l.Time})
 	}
 	return out, err
 }

@@ -12,8 +12,9 @@ import (
 	"net/http"
 	"time"
 
+	"ensue/internal/ingest/web"
 	"ensue/internal/safe"
-	"ensue/internal/web"
+	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
@@ -59,7 +60,7 @@ func (w *webhook) insist(ctx context.Context, p *schemas.Prediction) error {
 			return fmt.Errorf("post to the webhook: %w", err)
 		}
 		slog.Warn("a webhook failed, and will be tried again", "sink", w.Name, "error", err)
-		if err := sleep(w.stop, max(wait, time.Until(refusal.RetryAfter))); err != nil {
+		if err := sys.Sleep(w.stop, max(wait, time.Until(refusal.RetryAfter))); err != nil {
 			return unfinished{err}
 		}
 	}

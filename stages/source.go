@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"ensue/internal/input"
+	"ensue/internal/ingest/input"
 )
 
 // A SourceConfig says what a run reads, and how any command reads its input. Each field but Inputs has a flag too.

@@ -11,9 +11,9 @@ import (
 	"fmt"
 	"reflect"
 
+	topics "ensue/internal/log"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // A Stage turns a batch of records into any number of records. In and Out are

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"ensue/internal/board"
+	topics "ensue/internal/log"
 	"ensue/internal/store"
+	"ensue/internal/story/board"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // A boardView keeps a board up with the threads and the predictions of one lane.

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
+	topics "ensue/internal/log"
 	"ensue/internal/store"
-	"ensue/internal/thread"
+	"ensue/internal/story"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 const threadKind = "thread"
@@ -33,9 +33,9 @@ func (o *ThreadOptions) check() error {
 func init() {
 	Register(Kind[ThreadOptions, *schemas.Events, *schemas.Events]{
 		Name: threadKind, Doc: "Groups documents into stories, and gives each what its story has told. One process runs it at a time, and any others stand by.",
-		Defaults: ThreadOptions(thread.Defaults),
+		Defaults: ThreadOptions(story.Defaults),
 		Open: func(env *Env, o ThreadOptions) (Stage[*schemas.Events, *schemas.Events], error) {
-			s, err := store.FirstFree(env.pipeline.viewDir("threads", env.stage.To), func(dir string) (*thread.Store, error) { return thread.Open(dir, thread.Options(o)) })
+			s, err := store.FirstFree(env.pipeline.viewDir("threads", env.stage.To), func(dir string) (*story.Store, error) { return story.Open(dir, story.Options(o)) })
 			if err != nil {
 				return nil, err
 			}
@@ -58,7 +58,7 @@ func (p *Pipeline) viewDir(kind, topic string) string {
 type stateful interface{ changes() *cursor }
 
 type threader struct {
-	*thread.Store
+	*story.Store
 	outputs cursor
 }
 

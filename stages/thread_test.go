@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 func TestAStandbyGoesOnWithTheStories(t *testing.T) {

@@ -10,8 +10,9 @@ import (
 	"strings"
 	"time"
 
+	topics "ensue/internal/log"
+	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 // The topics that a run itself reads or writes.
@@ -93,7 +94,7 @@ func (p *Pipeline) create(ctx context.Context, topic string) (refusal error) {
 
 // expire keeps the topics to their retention, until ctx ends.
 func (p *Pipeline) expire(ctx context.Context) {
-	for wait := 10 * time.Minute; ctx.Err() == nil; _ = sleep(ctx, wait) {
+	for wait := 10 * time.Minute; ctx.Err() == nil; _ = sys.Sleep(ctx, wait) {
 		for topic := range p.config.recordTypes() {
 			retention := p.config.settings(topic).Retention
 			if topic = strings.TrimSuffix(topic, backfillSuffix); retention == 0 {

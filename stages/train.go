@@ -13,12 +13,13 @@ import (
 	"time"
 
 	"ensue/infer"
-	"ensue/internal/device"
 	"ensue/internal/eval"
+	topics "ensue/internal/log"
 	"ensue/internal/model/knowsemlm"
+	"ensue/internal/nn/device"
+	"ensue/internal/sys"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 	"ensue/train"
 )
 
@@ -145,7 +146,7 @@ func (t *trainer) follow(ctx context.Context) error {
 	return t.log.Join(ctx, trainName, modelsTopic, func(session context.Context, s topics.Session) error {
 		for len(s.Claims) > 0 && session.Err() == nil {
 			t.trainIfDue(session)
-			_ = sleep(session, min(cmp.Or(t.config.Train.Every, time.Hour), 5*time.Second))
+			_ = sys.Sleep(session, min(cmp.Or(t.config.Train.Every, time.Hour), 5*time.Second))
 		}
 		<-session.Done()
 		return nil

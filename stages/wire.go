@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"ensue/internal/input"
+	"ensue/internal/ingest/input"
+	topics "ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages/internal/topics"
 )
 
 func (c *Config) encode(topic string, r schemas.Record) (topics.Message, error) {

@@ -7,13 +7,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"ensue/internal/gold"
+	"ensue/internal/eval/gold"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 // AnnotatorOptions say how to train an annotator.

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"ensue/internal/gold"
+	"ensue/internal/eval/gold"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/model/annotator"
 	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"
-	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 // A corpus is read share times for each epoch.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 )
 
 func tagged(words, names string) *parse.Sentence {

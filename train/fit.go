@@ -12,8 +12,8 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
-	"ensue/internal/atomicfile"
 	"ensue/internal/nn"
+	"ensue/internal/sys"
 )
 
 const (
@@ -61,7 +61,7 @@ func fit(ctx context.Context, o Options, params *nn.Params, steps int, losses fu
 		stop := ctx.Err()
 		if o.Checkpoint != "" && (stop != nil || step == steps-1 || time.Since(saved) > checkpointEvery) {
 			state.Tensors = params.Export()
-			if err := atomicfile.Write(o.Checkpoint, func(w io.Writer) error { return msgpack.NewEncoder(w).Encode(state) }); err != nil {
+			if err := sys.WriteFile(o.Checkpoint, func(w io.Writer) error { return msgpack.NewEncoder(w).Encode(state) }); err != nil {
 				return err
 			}
 			saved = time.Now()

@@ -8,13 +8,13 @@ import (
 	"runtime"
 	"slices"
 
+	"ensue/internal/lang/phrase"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/counting"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"
-	"ensue/internal/phrase"
 	"ensue/mine"
 	"ensue/schemas"
 )

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"ensue/internal/gold"
+	"ensue/internal/eval/gold"
+	"ensue/internal/lang/phrase"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/shem"
 	"ensue/internal/nn"
-	"ensue/internal/phrase"
 )
 
 // SHEMOptions say how to train a hierarchical model of events. An empty or zero option is the default.

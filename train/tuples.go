@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unique"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/phrase"
 	"ensue/internal/model/shem"
-	"ensue/internal/phrase"
 	"ensue/schemas"
 )
 

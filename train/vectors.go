@@ -11,7 +11,7 @@ import (
 	"github.com/tphakala/simd/f32"
 	"gonum.org/v1/gonum/mat"
 
-	"ensue/internal/input"
+	"ensue/internal/ingest/input"
 	"ensue/internal/model/annotator"
 	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"

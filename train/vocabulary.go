@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/gold"
+	"ensue/internal/eval/gold"
+	"ensue/internal/lang/parse"
 	"ensue/internal/model/annotator"
-	"ensue/internal/parse"
 )
 
 // counts counts labels.

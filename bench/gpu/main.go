@@ -16,16 +16,16 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"ensue/abstract"
-	"ensue/internal/device"
-	"ensue/internal/lexicon"
+	"ensue/internal/ingest"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/nn"
 	"ensue/internal/nn/cuda"
-	"ensue/internal/parse"
-	"ensue/internal/source"
-	"ensue/internal/text"
+	"ensue/internal/nn/device"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -65,7 +65,7 @@ func must[T any](v T, err error) T {
 }
 
 func documents(names []string, most int) (docs []*schemas.Document) {
-	for r := range must(source.Open(names, source.Options{Stdin: os.Stdin})).Records(context.Background()) {
+	for r := range must(ingest.Open(names, ingest.Options{Stdin: os.Stdin})).Records(context.Background()) {
 		if d := must(r.Document, r.Err); d != nil {
 			docs = append(docs, d)
 		}

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"ensue/abstract"
-	"ensue/internal/device"
-	"ensue/internal/query"
+	"ensue/internal/api/query"
+	"ensue/internal/nn/device"
 	"ensue/preprocess"
 	"ensue/schemas"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"ensue/internal/server"
+	"ensue/internal/api"
 )
 
 // A browser is a tab of the Chromium in ENSUE_TEST_BROWSER, on a site.
@@ -158,7 +158,7 @@ func TestTheConsoleShowsTextAsText(t *testing.T) {
 			"id": fmt.Sprint(markup, i), "story": markup + "/#?$&", "title": markup + strings.Repeat("W", 200), "url": "javascript:window.struck=true",
 			"text": fmt.Sprintf("Ivo Brandt died because the ferry crashed on day %d at %s in the bay. Police then arrested the owner of the ferry.", i, markup),
 		})
-		call[server.Receipt](b.site, "/v1/documents", string(article))
+		call[api.Receipt](b.site, "/v1/documents", string(article))
 	}
 	b.see(".story", "3 articles")
 	b.see(".story h2", markup)
@@ -185,7 +185,7 @@ func TestTheConsoleShowsTextAsText(t *testing.T) {
 }
 
 func TestTheConsoleAsksForTheToken(t *testing.T) {
-	t.Setenv(server.TokenVariable, "secret")
+	t.Setenv(api.TokenVariable, "secret")
 	b := browse(t, "run", "--stage=source", "--data="+t.TempDir())
 	b.open("")
 	b.press("input[type=password]", "", "wrong\r")
@@ -202,12 +202,12 @@ func BenchmarkConsole(bench *testing.B) {
 		bench.Skip("ENSUE_TEST_DATA is not set")
 	}
 	b := browse(bench, "run", "--data="+os.Getenv("ENSUE_TEST_DATA"))
-	for call[server.StoryList](b.site, "/v1/stories", "").CatchingUp {
+	for call[api.StoryList](b.site, "/v1/stories", "").CatchingUp {
 		time.Sleep(time.Second)
 	}
 	var largest, newest string
 	for least := 2; ; least++ {
-		found := call[server.StoryList](b.site, fmt.Sprint("/v1/stories?top=1&least=", least), "").Stories
+		found := call[api.StoryList](b.site, fmt.Sprint("/v1/stories?top=1&least=", least), "").Stories
 		if len(found) == 0 {
 			break
 		} else if largest, least = found[0].ID, found[0].Documents; newest == "" && len(found[0].CameTrue) > 0 {

@@ -11,10 +11,10 @@ import (
 
 	"ensue/abstract"
 	"ensue/infer"
-	"ensue/internal/device"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/ensemble"
+	"ensue/internal/nn/device"
 	"ensue/internal/nn/kernel"
 	"ensue/internal/safe"
 	"ensue/mine"

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/device"
 	"ensue/internal/eval"
-	"ensue/internal/gold"
+	"ensue/internal/eval/gold"
+	"ensue/internal/eval/layers"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
-	"ensue/internal/score"
+	"ensue/internal/nn/device"
 )
 
 func (a *app) evalCommand() *cobra.Command {
@@ -67,10 +67,10 @@ func (a *app) scoreAnnotator(path, dir, split string) (results []result, err err
 		return nil, err
 	}
 	defer a.endBar()
-	layers, err := score.Annotator(queue, &gold.Dir{Path: dir}, split, func(done, all int) { a.progress("layers", done, all) })
-	for _, l := range layers {
+	scored, err := layers.Annotator(queue, &gold.Dir{Path: dir}, split, func(done, all int) { a.progress("layers", done, all) })
+	for _, l := range scored {
 		r := result{task: "annotator", layer: l.Name, data: l.Data, model: m.Name, items: l.Items}
-		for i, measures := range [][]score.Measure{l.Model, l.Baseline} {
+		for i, measures := range [][]layers.Measure{l.Model, l.Baseline} {
 			for _, m := range measures {
 				r.figures = append(r.figures, eval.Figure{System: []string{eval.Model, "lookup"}[i], Measure: m.Name, Value: m.Value})
 			}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"

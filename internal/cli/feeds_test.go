@@ -14,9 +14,9 @@ import (
 	"strings"
 	"testing"
 
+	"ensue/internal/ingest"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundled"
-	"ensue/internal/source"
 )
 
 func TestFromAFeedToAFile(t *testing.T) {
@@ -70,7 +70,7 @@ func TestRealFeedsAndPages(t *testing.T) {
 	rows := regexp.MustCompile(`(?m)^\| (?:feeds|pages)/(\S+) \|(?:.* (?:yes|no) \| (\d+))?`).FindAllStringSubmatch(string(sources), -1)
 	for _, row := range rows {
 		for _, name := range []string{filepath.Join(dir, row[1]), server.URL + "/" + row[1]} {
-			in, err := source.Open([]string{name}, source.Options{})
+			in, err := ingest.Open([]string{name}, ingest.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
@@ -132,7 +133,7 @@ func (d double) choice(t *testing.T) {
 		"DOUBLE_FAULT=0":      "ECC error",
 	} {
 		data := filepath.Join(t.TempDir(), "data")
-		if o := d.ensue(t, text, machine+" run --device cuda --data", data); o.status != 1 || !strings.Contains(o.stderr, reason) || exists(data) {
+		if o := d.ensue(t, text, machine+" run --device cuda --data", data); o.status != 1 || !strings.Contains(o.stderr, reason) || sys.Exists(data) {
 			t.Errorf("%s, cuda: %+v", machine, o)
 		}
 		if o := d.ensue(t, text, machine+" predict"); o.stdout != want.stdout || !strings.Contains(o.stderr, "device=cpu") || !strings.Contains(o.stderr, reason) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/sys"
 	"ensue/mine"
 	"ensue/stages"
 )
@@ -21,7 +22,7 @@ func (a *app) lintCommand() *cobra.Command {
 				return a.print(string(a.Pipeline))
 			case reference:
 				return a.print(stages.Reference())
-			case len(files) == 0 && a.config == "" && exists("pipeline.yaml"):
+			case len(files) == 0 && a.config == "" && sys.Exists("pipeline.yaml"):
 				files = []string{"pipeline.yaml"}
 			case len(files) == 0:
 				files = []string{a.config}

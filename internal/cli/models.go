@@ -10,10 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/infer"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
-	"ensue/internal/model/ensemble"
 	"ensue/internal/safe"
+	"ensue/internal/sys"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -105,7 +106,7 @@ func (a *app) changeModels(ctx context.Context, action string, change func(*stag
 // allModels returns the bundled ones, and then those of the pipeline, if there is one.
 func (a *app) allModels(ctx context.Context) (models []listed, err error) {
 	config, err := a.settings()
-	others, inUse := []*schemas.Model(nil), ensemble.Kinds
+	others, inUse := []*schemas.Model(nil), infer.Kinds()
 	if err == nil && (a.data != "" || needData(config) == nil) {
 		err = a.withTopics(ctx, func(p *stages.Pipeline) (err error) { others, inUse, err = p.Models(ctx); return err })
 	}
@@ -115,7 +116,7 @@ func (a *app) allModels(ctx context.Context) (models []listed, err error) {
 	for _, kind := range bundled.Kinds {
 		file, err := bundled.File(kind)
 		m, err := listFile("bundled", file, err)
-		if m.InUse = slices.Contains(inUse, kind) || !slices.Contains(ensemble.Kinds, kind); err != nil {
+		if m.InUse = slices.Contains(inUse, kind) || !slices.Contains(infer.Kinds(), kind); err != nil {
 			return nil, err
 		}
 		models = append(models, m)
@@ -128,16 +129,16 @@ func (a *app) allModels(ctx context.Context) (models []listed, err error) {
 
 func (a *app) namedModels(ctx context.Context, names []string) (models []listed, err error) {
 	var all []listed
-	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !exists(name) }) {
+	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !sys.Exists(name) }) {
 		if all, err = a.allModels(ctx); err != nil || len(names) == 0 {
 			return all, err
 		}
 	}
 	for _, name := range names {
 		m, path := listed{}, name
-		if i := slices.IndexFunc(all, func(m listed) bool { return m.Model == name || m.Kind == name }); i >= 0 && !exists(name) {
+		if i := slices.IndexFunc(all, func(m listed) bool { return m.Model == name || m.Kind == name }); i >= 0 && !sys.Exists(name) {
 			m = all[i]
-		} else if !exists(name) {
+		} else if !sys.Exists(name) {
 			return nil, fmt.Errorf(`there is no file or model %s; see "ensue models list"`, name)
 		}
 		if m.Source == schemas.Published {

@@ -11,9 +11,10 @@ import (
 
 	"ensue/infer"
 	"ensue/internal/eval"
-	"ensue/internal/input"
-	"ensue/internal/source"
-	"ensue/internal/thread"
+	"ensue/internal/ingest"
+	"ensue/internal/ingest/input"
+	"ensue/internal/story"
+	"ensue/internal/sys"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -90,7 +91,7 @@ func (a *app) predictCommand() *cobra.Command {
 			if err := cmp.Or(err, o.Check()); err != nil {
 				return err
 			}
-			stories, err := thread.NewIndex(threadOptions(config))
+			stories, err := story.NewIndex(threadOptions(config))
 			if err != nil {
 				return err
 			}
@@ -119,7 +120,7 @@ func (a *app) readCandidates(ctx context.Context, annotator string, values []str
 	var texts []string
 	for _, value := range values {
 		ends := ";\n"
-		if exists(value) {
+		if sys.Exists(value) {
 			if value, err = input.ReadText(value); err != nil {
 				return nil, err
 			}
@@ -186,7 +187,7 @@ func (a *app) annotateCommand() *cobra.Command {
 			if _, err := models.settings(a); err != nil {
 				return err
 			}
-			in, err := a.openInput(args, func(o *source.Options) {
+			in, err := a.openInput(args, func(o *ingest.Options) {
 				if pretokenized {
 					o.Format = input.Text
 				}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/device"
+	"ensue/internal/nn/device"
 	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"

@@ -6,14 +6,14 @@ import (
 	"iter"
 	"sync/atomic"
 
-	"ensue/internal/device"
-	"ensue/internal/input"
-	"ensue/internal/source"
+	"ensue/internal/ingest"
+	"ensue/internal/ingest/input"
+	"ensue/internal/nn/device"
 	"ensue/schemas"
 )
 
 // estimate guesses the number of records in an input from those read so far.
-func estimate(in *source.Reader, read int64) int {
+func estimate(in *ingest.Reader, read int64) int {
 	if in.Done() == 0 {
 		return 0
 	}
@@ -23,7 +23,7 @@ func estimate(in *source.Reader, read int64) int {
 // each does work for every record on all cores, and passes the results to emit
 // in the order of the input. A record that fails is reported, and the rest go on.
 // If annotator is set, short documents that come together are read together.
-func each[T any](ctx context.Context, a *app, in *source.Reader, annotator lazyAnnotator, work func(record) (T, error), emit func(T) error) error {
+func each[T any](ctx context.Context, a *app, in *ingest.Reader, annotator lazyAnnotator, work func(record) (T, error), emit func(T) error) error {
 	type job struct {
 		records []record
 		results []T
@@ -99,7 +99,7 @@ type record struct {
 }
 
 // batches groups short documents that are already waiting. It never waits for more.
-func batches(ctx context.Context, in *source.Reader, read *atomic.Int64) iter.Seq[[]record] {
+func batches(ctx context.Context, in *ingest.Reader, read *atomic.Int64) iter.Seq[[]record] {
 	const mostRecords, enoughText = 32, 3000
 	return func(yield func([]record) bool) {
 		waiting := make(chan input.Record, mostRecords)

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/source"
+	"ensue/internal/ingest"
+	"ensue/internal/sys"
 	"ensue/stages"
 )
 
@@ -36,7 +37,7 @@ If it is stopped, the same command goes on from there.`,
 			case !(o.Rate >= 0) || o.Offset < 0:
 				return errors.New("--rate and --offset cannot be negative")
 			}
-			var in *source.Reader
+			var in *ingest.Reader
 			var read atomic.Int64
 			if o.Topic != "" {
 				if o.Since, err = moment(since); err == nil {
@@ -51,7 +52,7 @@ If it is stopped, the same command goes on from there.`,
 			// A length of time names the same replay whenever it is given.
 			o.Name = since
 			for _, name := range args {
-				if path, err := filepath.Abs(name); err == nil && exists(name) {
+				if path, err := filepath.Abs(name); err == nil && sys.Exists(name) {
 					name = path
 				}
 				o.Name += name + "\n"

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"ensue/internal/input"
-	"ensue/internal/server"
-	"ensue/internal/source"
+	"ensue/internal/api"
+	"ensue/internal/ingest"
+	"ensue/internal/ingest/input"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -50,10 +50,10 @@ With --listen it serves the console and the API, and with no input it then follo
 				// Documents that are posted then go through the ledger, which finds repeats and copies.
 				o.Source = stages.From(slices.Values([]schemas.Record{}))
 			}
-			var in *source.Reader
+			var in *ingest.Reader
 			var read atomic.Int64
 			if len(args) > 0 || !o.Follow && len(o.Stages) == 0 {
-				if in, err = a.openInput(args, func(s *source.Options) { s.Follow, s.State = o.Follow, config.FeedsFolder() }); err != nil {
+				if in, err = a.openInput(args, func(s *ingest.Options) { s.Follow, s.State = o.Follow, config.FeedsFolder() }); err != nil {
 					return err
 				}
 				o.Source = a.sourceOf(in, lazily(a.device, models.annotator), &read)
@@ -92,24 +92,24 @@ With --listen it serves the console and the API, and with no input it then follo
 
 type listenFlags struct {
 	address string
-	server.Options
+	api.Options
 }
 
 func (f *listenFlags) add(set *pflag.FlagSet, address string) {
-	set.StringVar(&f.address, "listen", address, "serve the console, the API and metrics at this `port` of loopback, or at host:port with "+server.TokenVariable+" set")
+	set.StringVar(&f.address, "listen", address, "serve the console, the API and metrics at this `port` of loopback, or at host:port with "+api.TokenVariable+" set")
 	set.StringSliceVar(&f.Hosts, "allow-host", nil, "`names` that the server may be called by, besides its addresses")
 	set.Float64Var(&f.Rate, "rate", 50, "the `requests` a second that one address may keep up; zero is no limit")
 }
 
-func (f *listenFlags) open() (*server.Listener, error) {
-	if f.Token = os.Getenv(server.TokenVariable); !(f.Rate >= 0) {
+func (f *listenFlags) open() (*api.Listener, error) {
+	if f.Token = os.Getenv(api.TokenVariable); !(f.Rate >= 0) {
 		return nil, errors.New("--rate must be at least 0")
 	}
-	return server.Listen(f.address, f.Options)
+	return api.Listen(f.address, f.Options)
 }
 
 // sourceOf reports the bad records of an input, and hands the rest to a run.
-func (a *app) sourceOf(in *source.Reader, annotator lazyAnnotator, read *atomic.Int64) stages.Source {
+func (a *app) sourceOf(in *ingest.Reader, annotator lazyAnnotator, read *atomic.Int64) stages.Source {
 	return func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error {
 		return in.Run(ctx, func(records iter.Seq[input.Record]) error {
 			return send(func(yield func(schemas.Record) bool) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"ensue/internal/server"
+	"ensue/internal/api"
 	"ensue/schemas"
 )
 
@@ -122,13 +122,13 @@ func TestAStoryOverHTTP(t *testing.T) {
 	data := "--data=" + t.TempDir()
 	s := serve(t, "run", data)
 	has(t, call[map[string]any](s, "/v1/predict?article=true", ferryNews), "id model next.text missing.after article.timeline")
-	if p := call[schemas.Prediction](s, "/v1/predict", "[Update] The dam burst.", "Content-Type", "text/plain"); len(p.Next) != 10 || call[server.StoryList](s, "/v1/stories", "").Total != 0 {
+	if p := call[schemas.Prediction](s, "/v1/predict", "[Update] The dam burst.", "Content-Type", "text/plain"); len(p.Next) != 10 || call[api.StoryList](s, "/v1/stories", "").Total != 0 {
 		t.Errorf("a plain text gave %+v, or a prediction was stored", p)
 	}
-	call[server.Receipt](s, "/v1/documents", ferryNews+"\n"+ferryNews)
+	call[api.Receipt](s, "/v1/documents", ferryNews+"\n"+ferryNews)
 	s.await("/v1/predictions/a", "forecast")
 	expected := call[schemas.Prediction](s, "/v1/predictions/a", "").Forecast.Next[0].Lemma
-	call[server.Receipt](s, "/v1/stories/ferry%2F1/events", fmt.Sprintf(`{"id": "b", "events": [{"lemma": "flood"}, {"lemma": %q}]}`, expected))
+	call[api.Receipt](s, "/v1/stories/ferry%2F1/events", fmt.Sprintf(`{"id": "b", "events": [{"lemma": "flood"}, {"lemma": %q}]}`, expected))
 	s.await("/v1/predictions/b", "forecast")
 	s.await("/v1/stories/ferry%2F1", `"documents":2`)
 	d := call[schemas.Dossier](s, "/v1/stories/ferry%2F1", "")
@@ -166,7 +166,7 @@ func TestAStoryOverHTTP(t *testing.T) {
 	if second, _ := s.events(1, "/v1/stream?after=0", "Last-Event-ID", id); first+second != "ab" {
 		t.Errorf("the stream gave %q, and then %q", first, second)
 	}
-	call[server.Receipt](s, "/v1/documents", `{"text": "It rained."}`)
+	call[api.Receipt](s, "/v1/documents", `{"text": "It rained."}`)
 	s.await("/v1/lag", `"messages":1`)
 }
 
@@ -179,13 +179,13 @@ func TestEachPostIsTheNewest(t *testing.T) {
 		version("a", "2025-03-04", "Five") + version("a", "2025-03-04", "Six"), version("a", "2025-03-04", "Five"),
 		version("b", "2025-03-04", "Five"), `{"revision": 4,` + version("b", "2026-03-04", "Five")[1:],
 	} {
-		call[server.Receipt](s, "/v1/documents", body)
+		call[api.Receipt](s, "/v1/documents", body)
 		s.await("/v1/predictions/v", fmt.Sprintf(`"revision":%d`, revision+1))
 	}
 	s.await("/v1/stories", `"id":"b","title":"Five people died.","documents":1,"started":"2026-03-04`)
 	s.await("/v1/stories", `"total":1`)
 	const events = `{"story": "b", "events": [{"lemma": "flee"}]}`
-	if a, b := call[server.Receipt](s, "/v1/documents", events), call[server.Receipt](s, "/v1/stories/b/events", events); a.IDs[0] != b.IDs[0] {
+	if a, b := call[api.Receipt](s, "/v1/documents", events), call[api.Receipt](s, "/v1/stories/b/events", events); a.IDs[0] != b.IDs[0] {
 		t.Errorf("the same events have the ids %v and %v", a, b)
 	}
 }
@@ -212,12 +212,12 @@ func TestBadRequests(t *testing.T) {
 	} {
 		method, path, _ := strings.Cut(c[0], " ")
 		status, text := s.text(method, path, c[1])
-		var f server.Failure
+		var f api.Failure
 		if _ = json.Unmarshal([]byte(text), &f); !strings.HasPrefix(fmt.Sprint(status, " ", f.Message), c[2]) {
 			t.Errorf("%s: got %d %s, want %s", c[0], status, text, c[2])
 		}
 	}
-	if call[server.LagReport](s, "/v1/lag", "").Stages[0].Messages != 0 {
+	if call[api.LagReport](s, "/v1/lag", "").Stages[0].Messages != 0 {
 		t.Error("part of a bad request was sent")
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"ensue/internal/sys"
 	"ensue/stages"
 )
 
@@ -48,7 +49,7 @@ func withPipeline(ctx context.Context, c stages.Config, f func(*stages.Pipeline)
 
 // needData fails if the data folder is missing, so that a mistyped one is not taken for empty.
 func needData(c stages.Config) error {
-	if len(c.Kafka.Brokers) == 0 && !exists(c.Data) {
+	if len(c.Kafka.Brokers) == 0 && !sys.Exists(c.Data) {
 		return fmt.Errorf(`there is no data folder %s; "ensue run" makes one, and --data or --brokers names another`, c.Data)
 	}
 	return nil

@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/device"
 	"ensue/internal/model/similar"
+	"ensue/internal/nn/device"
 	"ensue/internal/safe"
+	"ensue/internal/sys"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -55,7 +56,7 @@ quotes, or "subject | predicate | object", where a blank part matches anything.`
 
 // eachStored gives f the valid events of some inputs, or else of a topic.
 func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []string, f func(*schemas.Events)) error {
-	if len(inputs) == 1 && exists(filepath.Join(inputs[0], "ledger")) {
+	if len(inputs) == 1 && sys.Exists(filepath.Join(inputs[0], "ledger")) {
 		return fmt.Errorf("%s is a data folder; name it with --data", inputs[0])
 	} else if len(inputs) > 0 {
 		err := eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, d.Validate() },

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/eval"
-	"ensue/internal/input"
+	"ensue/internal/ingest/input"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"

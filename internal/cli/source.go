@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"ensue/internal/input"
+	"ensue/internal/ingest"
+	"ensue/internal/ingest/input"
+	"ensue/internal/ingest/web"
 	"ensue/internal/safe"
-	"ensue/internal/source"
-	"ensue/internal/web"
 	"ensue/stages"
 )
 
@@ -66,17 +66,17 @@ func (s *sourceFlags) override(c *stages.SourceConfig) error {
 	return c.Check()
 }
 
-func (a *app) sourceOptions() (source.Options, error) {
+func (a *app) sourceOptions() (ingest.Options, error) {
 	if a.source.inForce == nil {
 		if _, err := a.settings(); err != nil {
-			return source.Options{}, err
+			return ingest.Options{}, err
 		}
 	}
 	c, own := a.source.inForce.Source, []string{a.source.inForce.Data}
 	for _, sink := range a.source.inForce.Sinks {
 		own = append(own, sink.JSONL+sink.CSV)
 	}
-	return source.Options{
+	return ingest.Options{
 		Options: input.Options{
 			Format: c.Format, Encoding: c.Encoding, Delimiter: c.Delimiter, DateOrder: c.DateOrder,
 			TextField: c.TextField, TitleField: c.TitleField, DateField: c.DateField, IDField: c.IDField, URLField: c.URLField,
@@ -87,7 +87,7 @@ func (a *app) sourceOptions() (source.Options, error) {
 }
 
 // openInput opens the named inputs, or standard input if there are none. A change may adjust how.
-func (a *app) openInput(names []string, changes ...func(*source.Options)) (*source.Reader, error) {
+func (a *app) openInput(names []string, changes ...func(*ingest.Options)) (*ingest.Reader, error) {
 	if len(names) == 0 {
 		if isTerminal(a.Stdin) {
 			return nil, errors.New("name a file, a folder or a feed to read, or - to type the text")
@@ -101,7 +101,7 @@ func (a *app) openInput(names []string, changes ...func(*source.Options)) (*sour
 	for _, change := range changes {
 		change(&o)
 	}
-	return source.Open(names, o)
+	return ingest.Open(names, o)
 }
 
 func (a *app) feedsCommand() *cobra.Command {
@@ -116,7 +116,7 @@ func (a *app) feedsCommand() *cobra.Command {
 			} else if err := needData(config); err != nil {
 				return err
 			}
-			statuses, bad := source.Statuses(config.FeedsFolder())
+			statuses, bad := ingest.Statuses(config.FeedsFolder())
 			if len(statuses) == 0 && bad == nil {
 				a.notef(`No address has been read into %s. "ensue run --follow ADDRESS" follows a feed.`, config.Data)
 			}
@@ -135,7 +135,7 @@ func (a *app) feedsCommand() *cobra.Command {
 	}
 }
 
-func describeFeed(s source.Status) string {
+func describeFeed(s ingest.Status) string {
 	when := func(t time.Time) string {
 		if t.IsZero() {
 			return "never"

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/eval"
-	"ensue/internal/input"
+	"ensue/internal/ingest/input"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/model/shem"
 	"ensue/mine"

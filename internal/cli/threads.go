@@ -9,20 +9,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/eval"
-	"ensue/internal/input"
-	"ensue/internal/thread"
+	"ensue/internal/ingest/input"
+	"ensue/internal/story"
 	"ensue/schemas"
 	"ensue/stages"
 )
 
 // threadOptions returns those of the pipeline's stage.
-func threadOptions(c stages.Config) thread.Options {
+func threadOptions(c stages.Config) story.Options {
 	for _, s := range c.Stages {
 		if o, ok := s.Options.(*stages.ThreadOptions); ok {
-			return thread.Options(*o)
+			return story.Options(*o)
 		}
 	}
-	return thread.Defaults
+	return story.Defaults
 }
 
 func (a *app) evalThreads() *cobra.Command {

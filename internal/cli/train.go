@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/atomicfile"
 	"ensue/internal/eval"
+	"ensue/internal/sys"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages"
@@ -29,7 +29,7 @@ func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Con
 	c.Flags().StringArrayVar(&o.Credits, "credit", nil, "a source of the data, for the model's card")
 	c.RunE = func(c *cobra.Command, args []string) error {
 		// Better to fail now than after an hour.
-		if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() || exists(out+"/.") {
+		if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() || sys.Exists(out+"/.") {
 			return fmt.Errorf("cannot write %s; name a file in a folder that exists with --out", out)
 		}
 		o.Command = "ensue"
@@ -44,7 +44,7 @@ func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Con
 		if a.endBar(); err != nil {
 			return err
 		}
-		if err := atomicfile.Write(out, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
+		if err := sys.WriteFile(out, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
 			return err
 		}
 		m, err := listFile(out, file, nil)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/knowsemlm"
 	"ensue/schemas"
 )

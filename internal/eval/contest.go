@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"ensue/infer"
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/mine"
 	"ensue/schemas"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ensue/infer"
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

@@ -16,10 +16,10 @@ import (
 
 	"ensue/abstract"
 	"ensue/infer"
-	"ensue/internal/device"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/ensemble"
 	"ensue/internal/model/knowsemlm"
+	"ensue/internal/nn/device"
 	"ensue/mine"
 	"ensue/preprocess"
 	"ensue/schemas"

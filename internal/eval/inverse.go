@@ -9,7 +9,7 @@ import (
 
 	"github.com/tphakala/simd/f64"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/shem"
 	"ensue/schemas"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"ensue/abstract"
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/knowsemlm"
 	"ensue/mine"
 	"ensue/schemas"

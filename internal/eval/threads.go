@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strconv"
 
-	"ensue/internal/thread"
+	"ensue/internal/story"
 	"ensue/schemas"
 )
 
 // Threads scores the stories that some documents are put in, in their order, against the true ones.
 // The baselines are one pass of TF-IDF, and a story for each document.
-func Threads(docs []*schemas.Events, gold []string, o thread.Options) (figures []Figure, err error) {
-	index, err := thread.NewIndex(o)
+func Threads(docs []*schemas.Events, gold []string, o story.Options) (figures []Figure, err error) {
+	index, err := story.NewIndex(o)
 	if err != nil {
 		return nil, err
 	}

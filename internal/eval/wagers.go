@@ -3,7 +3,7 @@ package eval
 import (
 	"math"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/shem"
 	"ensue/internal/nn"
 	"ensue/schemas"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ensue/internal/text"
+	"ensue/internal/lang/text"
 )
 
 // The folder is filled by tools/minilm_reference.py.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/device"
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
+	"ensue/internal/nn/device"
 )
 
 // A Queue annotates documents.

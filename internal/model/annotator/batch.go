@@ -3,8 +3,8 @@ package annotator
 import (
 	"sync"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // A batch is some sentences and a vector for each of their words.

@@ -3,8 +3,8 @@ package annotator
 import (
 	"slices"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // window is how many mentions back an antecedent may lie, unless it shares a word.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // An Example is a run of sentences from one gold document.

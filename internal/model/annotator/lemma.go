@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 )
 
 // A lemmatiser turns the tagger's scores for edits into a lemma. The network

@@ -3,7 +3,7 @@ package annotator
 import (
 	"testing"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 )
 
 func TestDictionariesOutvoteAWrongEdit(t *testing.T) {

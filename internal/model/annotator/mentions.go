@@ -3,8 +3,8 @@ package annotator
 import (
 	"strings"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // A mention's two ends are each chosen among the words within reach of its

@@ -6,9 +6,9 @@ package annotator
 import (
 	"runtime"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/model/bundle"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // Kind is the kind of an annotator's bundle.

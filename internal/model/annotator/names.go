@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 var nameTags = [...][2]string{{"B-PER", "I-PER"}, {"B-LOC", "I-LOC"}, {"B-ORG", "I-ORG"}, {"B-MISC", "I-MISC"}}

@@ -3,7 +3,7 @@ package annotator
 import (
 	"strings"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 )
 
 // matchNames joins the entities that go by one name, however far apart. A

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/parse"
+	"ensue/internal/lang/parse"
 )
 
 // A profile is what the words of a mention say about it. The encoder reads one

@@ -3,9 +3,9 @@ package annotator
 import (
 	"unicode"
 
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 // A Reader is the transformer and its word pieces, without the heads.

@@ -3,9 +3,9 @@ package annotator
 import (
 	"slices"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"
-	"ensue/internal/parse"
 )
 
 // A resolver links the mentions of one document, a batch at a time.

@@ -3,8 +3,8 @@ package annotator
 import (
 	"slices"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // A roleLabeller gives each pair of a predicate and a word a role, or none.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // A Sense is a PropBank roleset or a FrameNet frame.

@@ -1,8 +1,8 @@
 package annotator
 
 import (
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // A parser finds each word's head, and then labels the arc.

@@ -3,8 +3,8 @@ package annotator
 import (
 	"strings"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // A tagger gives each word every parse.Tag, and its lemma.

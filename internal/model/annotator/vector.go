@@ -1,9 +1,9 @@
 package annotator
 
 import (
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
-	"ensue/internal/text"
 )
 
 var contentWords = text.Set("NOUN PROPN VERB ADJ")

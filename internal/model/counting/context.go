@@ -1,6 +1,6 @@
 package counting
 
-import "ensue/internal/lexicon"
+import "ensue/internal/lang/lexicon"
 
 // A Context is the counting baseline for the events that have been added to it.
 type Context struct {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/device"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/model/shem"
+	"ensue/internal/nn/device"
 )
 
 // Models has one of each kind at most, and one in all at least.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"ensue/internal/device"
 	"ensue/internal/nn"
+	"ensue/internal/nn/device"
 	"ensue/schemas"
 )
 

@@ -17,10 +17,10 @@ import (
 	"maps"
 	"slices"
 
+	"ensue/internal/lang/phrase"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/counting"
 	"ensue/internal/nn"
-	"ensue/internal/phrase"
 )
 
 // Kind is the kind of the model's bundle.

@@ -3,7 +3,7 @@ package knowsemlm
 import (
 	"slices"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

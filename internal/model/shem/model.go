@@ -15,9 +15,9 @@ import (
 	"fmt"
 	"slices"
 
+	"ensue/internal/lang/phrase"
 	"ensue/internal/model/bundle"
 	"ensue/internal/nn"
-	"ensue/internal/phrase"
 )
 
 // Kind is the kind of the model's bundle.

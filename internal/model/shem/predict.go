@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"ensue/internal/device"
 	"ensue/internal/nn"
+	"ensue/internal/nn/device"
 )
 
 // A Request asks one kind of question: about Trials, a Forecast or Arguments.

@@ -1,7 +1,7 @@
 package shem
 
 import (
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 

@@ -3,7 +3,7 @@ package shem
 import (
 	"hash/fnv"
 
-	"ensue/internal/lexicon"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/nn"
 	"ensue/schemas"
 )

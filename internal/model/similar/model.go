@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/lang/parse"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundle"
 	"ensue/internal/nn"
-	"ensue/internal/parse"
 )
 
 // Kind is the kind of the model's bundle.
