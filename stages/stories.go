@@ -46,7 +46,9 @@ func (p *Pipeline) openBoard() (*boardView, error) {
 		return v, nil
 	}
 	predictions := p.config.lane(predictionsTopic)
-	b, err := store.FirstFree(p.viewDir("stories", predictions), board.Open)
+	b, err := store.FirstFree(p.viewDir("stories", predictions), func(dir string) (*board.Board, error) {
+		return board.Open(dir, time.Now)
+	})
 	if err != nil {
 		return nil, err
 	}

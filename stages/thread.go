@@ -35,7 +35,7 @@ func init() {
 		Name: threadKind, Doc: "Groups documents into stories, and gives each what its story has told. One process runs it at a time, and any others stand by.",
 		Defaults: ThreadOptions(story.Defaults),
 		Open: func(env *Env, o ThreadOptions) (Stage[*schemas.Events, *schemas.Events], error) {
-			s, err := store.FirstFree(env.pipeline.viewDir("threads", env.stage.To), func(dir string) (*story.Store, error) { return story.Open(dir, story.Options(o)) })
+			s, err := store.FirstFree(env.pipeline.viewDir("threads", env.stage.To), func(dir string) (*story.Store, error) { return story.Open(dir, story.Options(o), time.Now) })
 			if err != nil {
 				return nil, err
 			}

@@ -73,6 +73,7 @@ type Index struct {
 	members *simplelru.LRU[string, string]
 	// dropped, if set, is told of a story that has made room.
 	dropped func(id string)
+	now     func() time.Time
 }
 
 // NewIndex returns one with no stories.
@@ -81,7 +82,7 @@ func NewIndex(o Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{Options: o, ranks: make(ranks, len(v.Words)), byTerm: map[uint32][]posting{}}
+	x := &Index{Options: o, ranks: make(ranks, len(v.Words)), byTerm: map[uint32][]posting{}, now: time.Now}
 	for rank, word := range v.Words {
 		x.ranks[word] = rank
 	}
@@ -161,7 +162,7 @@ func (x *Index) add(id string, d *schemas.Events, p *profile) *story {
 	}
 	// A date in the future is a slip, and would part the story from all that follows.
 	if when := published(d); !when.IsZero() && (s.Published == 0 || when.Unix() > s.Published) {
-		s.Published = min(when.Unix(), time.Now().Unix())
+		s.Published = min(when.Unix(), x.now().Unix())
 	}
 	s.Profile.add(p)
 	x.put(s)

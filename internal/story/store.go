@@ -57,7 +57,7 @@ type member struct {
 }
 
 // Open opens or makes the store in a folder.
-func Open(dir string, o Options) (*Store, error) {
+func Open(dir string, o Options, now func() time.Time) (*Store, error) {
 	index, err := NewIndex(o)
 	if err != nil {
 		return nil, err
@@ -68,6 +68,7 @@ func Open(dir string, o Options) (*Store, error) {
 	}
 	s := &Store{index: index, db: db}
 	index.dropped = s.drop
+	index.now = now
 	err = s.write(func() {
 		var stories []*story
 		s.check(store.Each(db, store.Within("s/"), func(_, value []byte) (bool, error) {
@@ -111,7 +112,7 @@ func (s *Store) Thread(in *schemas.Events) (*schemas.Events, error) {
 		} else if d.Story == "" {
 			d.Story = s.index.match(&d, p)
 		}
-		joined := max(s.joined+1, time.Now().UnixMicro())
+		joined := max(s.joined+1, s.index.now().UnixMicro())
 		if old != nil && old.Story == d.Story {
 			joined = old.Thread.Joined
 		}

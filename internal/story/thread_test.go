@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ensue/internal/ingest/input"
 	"ensue/internal/store"
@@ -45,7 +46,7 @@ func fire(id string) *schemas.Events {
 }
 
 func open(t *testing.T, o Options) *Store {
-	s := must(Open(t.TempDir(), o))
+	s := must(Open(t.TempDir(), o, time.Now))
 	t.Cleanup(func() { s.Close() })
 	return s
 }
@@ -133,13 +134,13 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 func TestAnotherStoreGoesOnFromTheOutputs(t *testing.T) {
 	first, dir := open(t, Defaults), t.TempDir()
 	outputs := []*schemas.Events{must(first.Thread(fire("x"))), must(first.Thread(ferry("a"))), must(first.Thread(ferry("b", "boats|rescue|passengers")))}
-	second := must(Open(dir, Defaults))
+	second := must(Open(dir, Defaults, time.Now))
 	// It had its own idea of b, which never reached the topic.
 	must(second.Thread(ferry("b", "boats|rescue|passengers")))
 	if err := second.Restore(append(outputs, outputs...), []byte("here")); err != nil || second.Close() != nil {
 		t.Fatal(err)
 	}
-	second = must(Open(dir, Defaults))
+	second = must(Open(dir, Defaults, time.Now))
 	defer second.Close()
 	got, want := must(second.Thread(ferry("b", "boats|rescue|passengers"))), outputs[2]
 	if string(must(second.Mark())) != "here" || !reflect.DeepEqual(got, want) || must(second.Thread(fire("y"))).Story != outputs[0].Story {

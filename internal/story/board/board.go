@@ -27,21 +27,22 @@ const (
 
 // A Board is safe for concurrent use.
 type Board struct {
-	db *pebble.DB
+	db  *pebble.DB
+	now func() time.Time
 	// mu is held to write. Recent has entries as they are stored, for the writer alone.
 	mu     sync.Mutex
 	recent *simplelru.LRU[place, *entry]
 }
 
 // Open opens or makes the board in a folder.
-func Open(dir string) (*Board, error) {
+func Open(dir string, now func() time.Time) (*Board, error) {
 	// Its keys are hashes, so every flush overlaps every file. Large flushes keep down the merging.
 	db, err := store.Open(dir, format, false, func(o *pebble.Options) { o.MemTableSize, o.CacheSize, o.L0CompactionThreshold = 24<<20, 64<<20, 8 })
 	if err != nil {
 		return nil, err
 	}
 	recent, err := simplelru.NewLRU[place, *entry](40*window, nil)
-	return &Board{db: db, recent: recent}, err
+	return &Board{db: db, now: now, recent: recent}, err
 }
 
 // Close closes the board.

@@ -53,7 +53,7 @@ func expect(d *schemas.Events, events ...string) *schemas.Prediction {
 }
 
 func filled(t *testing.T, records ...schemas.Record) *Board {
-	b := must(Open(t.TempDir()))
+	b := must(Open(t.TempDir(), time.Now))
 	t.Cleanup(func() { b.Close() })
 	for _, r := range records {
 		if d, ok := r.(*schemas.Events); ok {

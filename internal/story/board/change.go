@@ -17,6 +17,7 @@ type change struct {
 	reader
 	batch  *pebble.Batch
 	totals totals
+	now    func() time.Time
 	// stories counts those that are listed.
 	stories int
 	// touched has the stories that must be scored again.
@@ -34,7 +35,7 @@ func (b *Board) write(f func(*change)) error {
 	defer b.mu.Unlock()
 	batch := b.db.NewIndexedBatch()
 	defer batch.Close()
-	c := &change{reader: reader{from: batch, recent: b.recent}, batch: batch, totals: totals{}, touched: map[storyKey]*touch{}}
+	c := &change{reader: reader{from: batch, recent: b.recent}, batch: batch, now: b.now, totals: totals{}, touched: map[storyKey]*touch{}}
 	c.get([]byte(totalsKey), &c.totals)
 	c.get([]byte(countKey), &c.stories)
 	f(c)
@@ -42,7 +43,7 @@ func (b *Board) write(f func(*change)) error {
 		c.rescore(s, t)
 		c.sumUp(s, &t.account)
 	}
-	c.totals.tidy(time.Now())
+	c.totals.tidy(b.now())
 	c.put([]byte(countKey), c.stories)
 	if c.put([]byte(totalsKey), c.totals); c.err == nil {
 		// What a crash loses is read again from the topics.

@@ -28,7 +28,7 @@ func (c *change) takeLatest(p *schemas.Prediction) {
 		}
 		c.delete(latestAge(old.Came, p.ID))
 	}
-	now := time.Now().UnixMicro()
+	now := c.now().UnixMicro()
 	c.put([]byte(latestKind+p.ID), latest{now, p})
 	c.check(c.batch.Set(latestAge(now, p.ID), nil, nil))
 }

@@ -132,7 +132,7 @@ func (t *total) tally(of int) schemas.Tally {
 func (b *Board) Scores() ([]schemas.Score, error) {
 	r, all, scores := reader{from: b.db}, totals{}, []schemas.Score{}
 	r.get([]byte(totalsKey), &all)
-	all.tidy(time.Now())
+	all.tidy(b.now())
 	for _, model := range slices.Sorted(maps.Keys(all)) {
 		t := all[model]
 		s := schemas.Score{
