@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -117,13 +116,6 @@ func (a *app) start(c *cobra.Command) error {
 		return device.Ready(a.device)
 	}
 	return device.Valid(a.device)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // group returns a command that only holds others.
