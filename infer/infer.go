@@ -17,9 +17,12 @@ import (
 	"ensue/schemas"
 )
 
+// DefaultTop is the length of a list of predictions, unless another length is asked for.
+const DefaultTop = 10
+
 // Options say what to list.
 type Options struct {
-	// Top is the length of each list. Zero is ten.
+	// Top is the length of each list. Zero is DefaultTop.
 	Top int
 	// All lists events that the text already has, and those as common as "say".
 	All bool

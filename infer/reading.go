@@ -38,7 +38,7 @@ func (p *Predictor) ask(d *schemas.Events, advice mine.Advice, o Options) *readi
 }
 
 func (p *Predictor) askAbout(d *schemas.Events, advice mine.Advice, stale map[string]bool, o Options) *reading {
-	r := &reading{Events: d, top: cmp.Or(max(o.Top, 0), 10)}
+	r := &reading{Events: d, top: cmp.Or(max(o.Top, 0), DefaultTop)}
 	if m := p.models.SHEM; m != nil {
 		r.forecast = m.Forecast(d, stale, o.All)
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"ensue/infer"
-	"ensue/internal/eval"
+	"ensue/internal/eval/trial"
 	topics "ensue/internal/log"
 	"ensue/internal/model/knowsemlm"
 	"ensue/internal/nn/device"
@@ -115,7 +115,7 @@ func (p *Pipeline) try(ctx context.Context, file []byte, current []string, k *mi
 	if err != nil {
 		return nil, err
 	}
-	return eval.Contest(ctx, challenger, rival, k, trained, heldOut)
+	return trial.Contest(ctx, challenger, rival, k, trained, heldOut)
 }
 
 // seen counts the records that the events topics have ever held.

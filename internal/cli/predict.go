@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
-	"ensue/internal/eval"
 	"ensue/internal/ingest"
 	"ensue/internal/ingest/input"
+	"ensue/internal/lang/text"
 	"ensue/internal/story"
 	"ensue/internal/sys"
 	"ensue/mine"
@@ -132,15 +132,15 @@ func (a *app) readCandidates(ctx context.Context, annotator string, values []str
 		return nil, fmt.Errorf("there are %d candidates, and the limit is %d", len(texts), most)
 	}
 	read := lazily(a.device, annotator)
-	for _, text := range texts {
-		if text = strings.TrimSpace(text); text == "" || ctx.Err() != nil {
+	for _, line := range texts {
+		if line = strings.TrimSpace(line); line == "" || ctx.Err() != nil {
 			continue
 		}
-		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "candidate"}, Text: eval.Sentence(text)})
+		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "candidate"}, Text: text.AsSentence(line)})
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, infer.Candidate{Text: text, Events: d.Events})
+		out = append(out, infer.Candidate{Text: line, Events: d.Events})
 	}
 	if len(values) > 0 && len(out) == 0 {
 		return nil, cmp.Or(ctx.Err(), errors.New("--candidates has no text; give a sentence, or a file with one a line"))

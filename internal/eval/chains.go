@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/text"
 	"ensue/internal/model/knowsemlm"
 	"ensue/schemas"
 )
@@ -137,7 +138,7 @@ func (j *Judge) Weber(ctx context.Context, file string) (Sheet, error) {
 			}
 			q, part = [3][]string{}, 0
 		case strings.Contains(line, "|"):
-			q[part] = append(q[part], Sentence(strings.ReplaceAll(line, "|", " ")))
+			q[part] = append(q[part], text.AsSentence(strings.ReplaceAll(line, "|", " ")))
 		default:
 			return Sheet{}, fmt.Errorf("line %d is out of place; an item is subject|predicate|object lines, %s, the answer, NEG_SEP, the others and DOC_SEP", n+1, WeberMark)
 		}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -149,12 +147,3 @@ func (j *Judge) baselines(s *Sheet, given []schemas.Event, answers [][]schemas.E
 }
 
 const accuracy = "accuracy"
-
-// Sentence gives a phrase a capital and a full stop, since the annotator reads sentences best.
-func Sentence(phrase string) string {
-	first, size := utf8.DecodeRuneInString(phrase)
-	if last, _ := utf8.DecodeLastRuneInString(phrase); !unicode.IsPunct(last) {
-		phrase += "."
-	}
-	return string(unicode.ToUpper(first)) + phrase[size:]
-}

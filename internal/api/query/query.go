@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ensue/internal/eval"
+	"ensue/internal/lang/text"
 	"ensue/internal/model/similar"
 	"ensue/mine"
 	"ensue/schemas"
@@ -59,7 +59,7 @@ func (read Reader) Event(phrase string) (best similar.Event, err error) {
 	}
 	filled := func(e similar.Event) int { return len(slices.DeleteFunc(e[:], func(p string) bool { return p == "" })) }
 	for _, reading := range readings {
-		d, err := read.text(eval.Sentence(strings.Join(reading, " ")))
+		d, err := read.text(text.AsSentence(strings.Join(reading, " ")))
 		if err != nil {
 			return best, err
 		}
