@@ -1,156 +1,101 @@
 package schemas
 
-import (
-	"errors"
-
-	"github.com/vmihailenco/msgpack/v5"
-)
-
 // An Annotation is a document and what the annotator found in its text.
 type Annotation struct {
 	Document
-	Sentences  []Sentence  `json:"sentences"`
-	Names      []Name      `json:"names"`
+	// Sentences has the sentences of the text, in order.
+	Sentences []Sentence `json:"sentences"`
+	// Names has the proper names in the text.
+	Names []Name `json:"names"`
+	// Predicates has the words that tell of an event or a state, with their arguments.
 	Predicates []Predicate `json:"predicates"`
-	Entities   []Entity    `json:"entities"`
+	// Entities groups the mentions that refer to the same thing.
+	Entities []Entity `json:"entities"`
 }
 
-// A Span is the bytes of the text from Start up to End.
+// A Span is a run of bytes in a document's text.
 type Span struct {
+	// Start is the offset of the first byte in the document's text.
 	Start int `json:"start"`
-	End   int `json:"end"`
+	// End is the offset just past the last byte.
+	End int `json:"end"`
 }
 
 // A Sentence is a run of tokens.
 type Sentence struct {
 	Span
+	// Tokens has the sentence's words and marks, in order.
 	Tokens Tokens `json:"tokens"`
-	// Vector is optional, and in signed bytes. It means something only to a
+	// Vector stands for the sentence's meaning, in signed bytes. It means something only to a
 	// model that has learnt from the record's annotator.
 	Vector []byte `json:"vector,omitempty"`
 }
 
 // A Token is a word or a mark, with its tags from Universal Dependencies.
 type Token struct {
+	// Text is the token as written.
 	Text string `json:"text"`
 	Span
+	// Lemma is the token's dictionary form.
 	Lemma string `json:"lemma"`
-	UPOS  string `json:"upos"`
-	XPOS  string `json:"xpos"`
-	// Head counts the tokens of the sentence from 1. The root has 0.
-	Head   int    `json:"head"`
+	// UPOS is the universal part of speech, such as NOUN.
+	UPOS string `json:"upos"`
+	// XPOS is the part of speech in the Penn Treebank's tags, such as NNS.
+	XPOS string `json:"xpos"`
+	// Head is the number of the token that this token depends on, counting the sentence's tokens from 1.
+	// The root has 0.
+	Head int `json:"head"`
+	// Deprel is the token's relation to its head, such as nsubj.
 	Deprel string `json:"deprel"`
 	// Kind is set on the head of a mention: person, organization, place, time, event, object and so on.
 	Kind string `json:"kind,omitempty"`
-	// Connective says what the phrase that this word opens is to the other one:
-	// reason, result, purpose, earlier or later.
+	// Connective is set on a word that joins two phrases. It says how the phrase that the word opens
+	// relates to the other phrase: reason, result, purpose, earlier or later.
 	Connective string `json:"connective,omitempty"`
 	// Polarity is POS or NEG for a word with a sentiment.
 	Polarity string `json:"polarity,omitempty"`
 }
 
-// A Name is a proper name of type PER, LOC, ORG or MISC.
+// A Name is a proper name in the text.
 type Name struct {
 	Span
+	// Type is PER, LOC, ORG or MISC.
 	Type string `json:"type"`
 }
 
-// A Predicate is a word with a PropBank roleset and, where one fits, a FrameNet frame.
+// A Predicate is a word that tells of an event or a state.
 type Predicate struct {
 	Span
-	Roleset   string     `json:"roleset"`
-	Frame     string     `json:"frame"`
+	// Roleset is the word's sense in PropBank, such as charge.05.
+	Roleset string `json:"roleset"`
+	// Frame is the FrameNet frame that the word evokes. It is empty if no frame fits.
+	Frame string `json:"frame"`
+	// Arguments has the phrases that fill the predicate's roles. They are in the predicate's sentence.
 	Arguments []Argument `json:"arguments"`
 }
 
-// An Argument fills a role such as ARG0 or ARGM-TMP.
+// An Argument is a phrase that fills a role of a predicate.
 type Argument struct {
+	// Role is a PropBank role, such as ARG0 or ARGM-TMP.
 	Role string `json:"role"`
 	Mention
 }
 
-// A Mention is a phrase, and the start of its head word.
+// A Mention is a phrase with a head word.
 type Mention struct {
 	Span
-	// HeadStart may be left at zero, for the highest word of the phrase.
+	// HeadStart is the offset of the head word. If it is 0, the head is the phrase's highest word in the tree.
 	HeadStart int `json:"head_start"`
 }
 
 // An Entity is something that has a name or is mentioned more than once.
 type Entity struct {
-	// ID counts from 1.
-	ID   int    `json:"id"`
+	// ID numbers the entities of a document from 1.
+	ID int `json:"id"`
+	// Name is the best name that the text gives the entity.
 	Name string `json:"name"`
-	// Type is that of its name, or ARG if it has none.
-	Type     string    `json:"type"`
+	// Type is the type of the entity's proper name, or ARG if it has no proper name.
+	Type string `json:"type"`
+	// Mentions has the phrases that refer to the entity.
 	Mentions []Mention `json:"mentions"`
-}
-
-// Tokens is a list of objects in JSON. In msgpack it is a map with a list for
-// each field, which is half the size.
-type Tokens []Token
-
-type columns struct {
-	Text       []string `msgpack:"text"`
-	Start      []int    `msgpack:"start"`
-	End        []int    `msgpack:"end"`
-	Lemma      []string `msgpack:"lemma"`
-	UPOS       []string `msgpack:"upos"`
-	XPOS       []string `msgpack:"xpos"`
-	Head       []int    `msgpack:"head"`
-	Deprel     []string `msgpack:"deprel"`
-	Kind       []string `msgpack:"kind"`
-	Connective []string `msgpack:"connective"`
-	Polarity   []string `msgpack:"polarity"`
-}
-
-// pair gives each column with the field of t that belongs in it.
-func (c *columns) pair(t *Token, text func(*[]string, *string), number func(*[]int, *int)) {
-	text(&c.Text, &t.Text)
-	number(&c.Start, &t.Start)
-	number(&c.End, &t.End)
-	text(&c.Lemma, &t.Lemma)
-	text(&c.UPOS, &t.UPOS)
-	text(&c.XPOS, &t.XPOS)
-	number(&c.Head, &t.Head)
-	text(&c.Deprel, &t.Deprel)
-	text(&c.Kind, &t.Kind)
-	text(&c.Connective, &t.Connective)
-	text(&c.Polarity, &t.Polarity)
-}
-
-func push[T any](column *[]T, field *T) { *column = append(*column, *field) }
-
-func shift[T any](column *[]T, field *T) {
-	if len(*column) > 0 {
-		*field, *column = (*column)[0], (*column)[1:]
-	}
-}
-
-// EncodeMsgpack implements msgpack.CustomEncoder.
-func (ts Tokens) EncodeMsgpack(e *msgpack.Encoder) error {
-	var c columns
-	for i := range ts {
-		c.pair(&ts[i], push, push)
-	}
-	return e.Encode(&c)
-}
-
-// DecodeMsgpack implements msgpack.CustomDecoder. A column may be left out.
-func (ts *Tokens) DecodeMsgpack(d *msgpack.Decoder) error {
-	var c columns
-	if err := d.Decode(&c); err != nil {
-		return err
-	}
-	ragged := false
-	check := func(n int) { ragged = ragged || n != 0 && n != len(c.Text) }
-	c.pair(new(Token), func(s *[]string, _ *string) { check(len(*s)) }, func(s *[]int, _ *int) { check(len(*s)) })
-	if ragged {
-		return errors.New("the columns of a sentence's tokens differ in length")
-	}
-	*ts = make(Tokens, len(c.Text))
-	for i := range *ts {
-		c.pair(&(*ts)[i], shift, shift)
-	}
-	return nil
 }

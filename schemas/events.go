@@ -2,35 +2,45 @@ package schemas
 
 import "fmt"
 
-// Events is the story that a document tells, in the order of its text.
+// Events is what one document tells, as a run of events.
 type Events struct {
 	Header
-	Title     string `json:"title"`
-	URL       string `json:"url,omitempty"`
+	// Title is the document's headline.
+	Title string `json:"title"`
+	// URL is the document's address.
+	URL string `json:"url,omitempty"`
+	// Published is a time in RFC 3339 and UTC, or a day, a month or a year. It is empty if the date is unknown.
 	Published string `json:"published"`
-	Story     string `json:"story,omitempty"`
+	// Story is the id of the document's story. The stage thread sets it, if the document did not.
+	Story string `json:"story,omitempty"`
 
-	Events    []Event `json:"events"`
-	Links     []Link  `json:"links"`
-	Sentences []Gist  `json:"sentences"`
+	// Events has the document's events, in the order of its text.
+	Events []Event `json:"events"`
+	// Links has the pairs of events that the text gives as cause and effect.
+	Links []Link `json:"links"`
+	// Sentences has the gist of each sentence, in order.
+	Sentences []Gist `json:"sentences"`
 
-	// Thread is set by the stage thread, which also sets Story.
+	// Thread is the document's place in its story. The stage thread sets it.
 	Thread *Thread `json:"thread,omitempty"`
 }
 
 // A Thread is a document's place in its story.
 type Thread struct {
-	// Joined is when it came, in microseconds since 1970. It orders the story's documents, and a correction keeps it.
+	// Joined is when the document came, in microseconds since 1970. It orders the story's documents,
+	// and a correction keeps it.
 	Joined int64 `json:"joined"`
-	// Time is when it was published, or else when it came. Expires is when a forecast made from it does. Both are in RFC 3339.
-	Time    string `json:"time"`
+	// Time is when the document was published, or else when it came, in RFC 3339.
+	Time string `json:"time"`
+	// Expires is when a forecast made from the document expires, in RFC 3339.
 	Expires string `json:"expires"`
-	// Told has the lemmas of the story's earlier documents.
+	// Told has the lemmas of the events in the story's earlier documents.
 	Told []string `json:"told,omitempty"`
-	// Events and Sentences are the end of the story's stream, up to this document, with entities linked
-	// and repeats merged. They are empty for its first document.
-	Events    []Event `json:"events,omitempty"`
-	Sentences []Gist  `json:"sentences,omitempty"`
+	// Events has the story's latest events, up to and including this document, with entities linked
+	// and repeats merged. It is empty for the story's first document.
+	Events []Event `json:"events,omitempty"`
+	// Sentences has the sentences that the thread's events are in. It is empty for the story's first document.
+	Sentences []Gist `json:"sentences,omitempty"`
 }
 
 // A Gist is what the models read of a sentence, besides its events.
@@ -40,88 +50,104 @@ type Gist struct {
 	Text string `json:"text,omitempty"`
 	// Hash is the same for sentences that differ only in case, spacing and punctuation.
 	Hash string `json:"hash"`
-	// Words holds the lemmas of its nouns, verbs, adjectives and adverbs.
+	// Words has the lemmas of the sentence's nouns, verbs, adjectives and adverbs.
 	Words []string `json:"words"`
-	// Vector is that of the annotation's Sentence.
+	// Vector is the vector that the annotator gave the sentence, in signed bytes.
 	Vector []byte `json:"vector,omitempty"`
-	// Names has the proper names in it.
+	// Names has the proper names in the sentence.
 	Names []ProperName `json:"names,omitempty"`
-	// Markers are its discourse connectives, such as "because" and "but".
+	// Markers has the sentence's discourse connectives, such as "because" and "but".
 	Markers []Marker `json:"markers,omitempty"`
 }
 
 // A ProperName is a Name with its words.
 type ProperName struct {
 	Name
+	// Text is the name as written.
 	Text string `json:"text"`
 }
 
 // A Marker is a discourse connective.
 type Marker struct {
-	Word  string `json:"word"`
-	Start int    `json:"start"`
+	// Word is the connective, such as "because".
+	Word string `json:"word"`
+	// Start is the offset of the connective in the document's text.
+	Start int `json:"start"`
 }
 
 // The values of an event's Modality.
 const (
-	// Asserted is of what the text gives as happening, in its own voice or a source's.
+	// Asserted marks an event that the text gives as happening, in its own voice or in a source's.
 	Asserted = "asserted"
-	// Negated is of what it says did not happen.
+	// Negated marks an event that the text says did not happen.
 	Negated = "negated"
-	// Possible is of what is only planned, feared, demanded, conditional, alleged or denied.
+	// Possible marks an event that is only planned, feared, demanded, conditional, alleged or denied.
 	Possible = "possible"
 )
 
 // An Event is one thing that happens.
 type Event struct {
-	// FES is the frame, entities and sentiment, as in PER[new]-commit.01-ARG[new](NEG).
+	// FES is the event's frame, entities and sentiment, as in PER[new]-commit.01-ARG[new](NEG).
 	FES string `json:"fes"`
-	// Unit is the middle of FES: rolesets with their particles and negation,
-	// as in want.01(not)-buy.01. Predicate is its last part, negated if any is.
-	Unit      string `json:"unit"`
+	// Unit is the middle of FES: one or more rolesets with their particles and negation,
+	// as in want.01(not)-buy.01.
+	Unit string `json:"unit"`
+	// Predicate is the last part of Unit. It is negated if any part of Unit is.
 	Predicate string `json:"predicate"`
-	// Lemma, Roleset and Frame are those of the last part.
-	Lemma   string `json:"lemma"`
+	// Lemma is the lemma of the last part of Unit.
+	Lemma string `json:"lemma"`
+	// Roleset is the PropBank sense of the last part of Unit.
 	Roleset string `json:"roleset"`
-	Frame   string `json:"frame"`
-	Negated bool   `json:"negated"`
-	// Modality is Asserted, Negated or Possible. "May not close" is possible, and negated too.
+	// Frame is the FrameNet frame of the last part of Unit. It is empty if no frame fits.
+	Frame string `json:"frame"`
+	// Negated says that the text negates the event.
+	Negated bool `json:"negated"`
+	// Modality is asserted if the text gives the event as happening, and negated if the text says that it
+	// did not happen. It is possible if the event is only planned, feared, demanded, conditional, alleged or
+	// denied. "May not close" is possible, and has Negated set too.
 	Modality string `json:"modality"`
 	// Sentiment is POS, NEU or NEG.
 	Sentiment string `json:"sentiment"`
 
-	// Span and Text are those of the predicate's words.
+	// Span covers the predicate's words.
 	Span
-	Text     string `json:"text"`
-	Sentence int    `json:"sentence"`
+	// Text is the predicate's words as written. Start and End give their place.
+	Text string `json:"text"`
+	// Sentence is the index of the sentence that the event is in.
+	Sentence int `json:"sentence"`
 	// Word is the last predicate's dictionary form, with its particle.
 	Word string `json:"word"`
-	// Form is how the event is put: active, passive, middle ("the ferry sank"), noun or adjective.
+	// Form is how the text puts the event: active, passive, middle ("the ferry sank"), noun or adjective.
 	Form string `json:"form"`
 
-	// Subject and Object are ARG0 and ARG1. Modifier is one more argument.
-	Subject  Slot `json:"subject"`
-	Object   Slot `json:"object"`
+	// Subject is the predicate's ARG0, which is usually the doer.
+	Subject Slot `json:"subject"`
+	// Object is the predicate's ARG1, which usually undergoes the event.
+	Object Slot `json:"object"`
+	// Modifier is one more argument of the predicate.
 	Modifier Slot `json:"modifier"`
 }
 
-// A Slot is an argument of an event. Its Text is empty if it is not filled.
+// A Slot is an argument of an event.
 type Slot struct {
-	// Text is the mention as written, and Name the best name of its entity.
+	// Text is the mention as written. It is empty if nothing fills the slot.
 	Text string `json:"text"`
+	// Name is the best name of the entity that fills the slot.
 	Name string `json:"name"`
-	// Type is PER, LOC, ORG, MISC or ARG.
+	// Type is PER, LOC, ORG or MISC for an entity with a proper name, and otherwise ARG.
 	Type string `json:"type"`
 	// Old says that the text has spoken of the entity before.
 	Old bool `json:"old,omitempty"`
-	// Entity is the same in slots that one thing fills. Those of the
-	// annotation's entities keep their ids.
+	// Entity is the same number in all the slots that one thing fills. An entity of the
+	// annotation keeps its id here.
 	Entity int `json:"entity,omitempty"`
-	// Word is the lemma that heads the name, and Kind is its Token.Kind, or
-	// "clause". A pronoun has no Word.
-	Word        string `json:"word,omitempty"`
-	Kind        string `json:"kind,omitempty"`
-	Plural      bool   `json:"plural,omitempty"`
+	// Word is the lemma that heads the name. A pronoun has no Word.
+	Word string `json:"word,omitempty"`
+	// Kind is the kind of the head word's token, such as person or place, or else "clause".
+	Kind string `json:"kind,omitempty"`
+	// Plural says that the slot is filled by a plural.
+	Plural bool `json:"plural,omitempty"`
+	// Preposition is the preposition that introduces the mention.
 	Preposition string `json:"preposition,omitempty"`
 }
 
@@ -133,17 +159,24 @@ func (s Slot) Abstract() string {
 	return s.Type + "[new]"
 }
 
-// A Link says that the text gives one event as leading to another. Cause and
-// Effect are indexes into the events.
+// A Link says that the text gives one event as leading to another.
 type Link struct {
-	Cause      int    `json:"cause"`
-	Effect     int    `json:"effect"`
+	// Cause is the index of the cause among the record's events.
+	Cause int `json:"cause"`
+	// Effect is the index of the effect among the record's events.
+	Effect int `json:"effect"`
+	// Connective is what joins the two events in the text, such as "because".
 	Connective string `json:"connective"`
 }
 
 // Pattern returns the abstract form of the event.
 func (e *Event) Pattern() Pattern {
-	return Pattern{e.Subject.Abstract(), e.Predicate, e.Object.Abstract(), e.Sentiment}
+	return Pattern{
+		Subject:   e.Subject.Abstract(),
+		Predicate: e.Predicate,
+		Object:    e.Object.Abstract(),
+		Sentiment: e.Sentiment,
+	}
 }
 
 // Slot returns the object if name is "object", and else the subject.
@@ -156,12 +189,13 @@ func (e *Event) Slot(name string) Slot {
 
 // Validate reports an index that points outside the record, or events out of order.
 func (d *Events) Validate() error {
-	last := 0
+	lastSentence := 0
 	for i, e := range d.Events {
-		if e.Sentence < last || e.Sentence >= len(d.Sentences) {
-			return fmt.Errorf("event %d is in sentence %d, which is out of order or not among the %d given", i, e.Sentence, len(d.Sentences))
+		if e.Sentence < lastSentence || e.Sentence >= len(d.Sentences) {
+			return fmt.Errorf("event %d is in sentence %d, which is out of order or not among the %d given",
+				i, e.Sentence, len(d.Sentences))
 		}
-		last = e.Sentence
+		lastSentence = e.Sentence
 	}
 	for i, l := range d.Links {
 		if min(l.Cause, l.Effect) < 0 || max(l.Cause, l.Effect) >= len(d.Events) {

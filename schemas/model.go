@@ -7,46 +7,52 @@ const (
 	RolledBack = "rolled back"
 )
 
-// A Model tells of a step in the life of a model, whose name is its id.
+// A Model tells of a step in the life of a model. Its id is the model's name.
 type Model struct {
 	Header
 	// Action is published, promoted or rolled back.
 	Action string `json:"action"`
-	// Kind is knowsemlm or shem.
+	// Kind is the kind of model, as the model's file gives it. The model's name starts with it.
 	Kind string `json:"kind"`
-	// Time is in RFC 3339.
+	// Time is when the step was taken, in RFC 3339.
 	Time string `json:"time"`
-	// Bytes and SHA256 are those of a published file, whose parts start at Offset of their topic.
-	Bytes  int    `json:"bytes,omitempty"`
+	// Bytes is the size of the file, for a model that is being published.
+	Bytes int `json:"bytes,omitempty"`
+	// SHA256 is the hash of the file, for a model that is being published.
 	SHA256 string `json:"sha256,omitempty"`
-	Offset int64  `json:"offset,omitempty"`
-	// Trial is set if the pipeline trained it.
+	// Offset is where the file's parts start on the topic model-parts, for a model that is being published.
+	Offset int64 `json:"offset,omitempty"`
+	// Trial is set if the pipeline trained the model.
 	Trial *Trial `json:"trial,omitempty"`
 }
 
-// A Trial compares a new model with the one in use, on documents that it has not seen.
+// A Trial compares a new model with the models in use, on documents that the new model has not seen.
 type Trial struct {
-	// Seen counts the records that the events topics had ever held.
+	// Seen counts the records that the events topics had ever held when the model was trained.
 	Seen int64 `json:"seen"`
-	// Documents counts those that it learnt from, and HeldOut those that it was scored on.
+	// Documents counts the documents that the new model learnt from.
 	Documents int `json:"documents"`
-	HeldOut   int `json:"held_out"`
-	// Items counts the fresh events that were to be predicted.
+	// HeldOut counts the documents that the models were scored on.
+	HeldOut int `json:"held_out"`
+	// Items counts the events that were to be predicted. Each was new to its document.
 	Items int `json:"items"`
-	// Recall is its share of those in a top ten, and Frequency that of listing the commonest events.
-	Recall    float64 `json:"recall"`
+	// Recall is the share of the items that the new model had in its top ten.
+	Recall float64 `json:"recall"`
+	// Frequency is the recall of a baseline that lists the commonest events.
 	Frequency float64 `json:"frequency"`
-	// Rival names the models that were in use, and RivalRecall is their share.
-	Rival       string  `json:"rival"`
+	// Rival names the models that were in use.
+	Rival string `json:"rival"`
+	// RivalRecall is the recall of the models that were in use.
 	RivalRecall float64 `json:"rival_recall"`
-	// Won says that its lead was larger than the standard error of that lead.
+	// Won says that the new model led the models in use by more than the standard error of that lead.
 	Won bool `json:"won"`
 }
 
 // A ModelPart is a piece of a model's file. Its id is the model's name.
 type ModelPart struct {
 	Header
-	// Start is the place of Data in the file.
-	Start int    `json:"start"`
-	Data  []byte `json:"data"`
+	// Start is the offset of the piece in the file.
+	Start int `json:"start"`
+	// Data is the piece itself.
+	Data []byte `json:"data"`
 }

@@ -1,5 +1,3 @@
-// Package schemas defines the records on ensue's topics. A record has the same
-// field names in msgpack and in JSON. Every offset counts bytes of a document's text.
 package schemas
 
 import (
@@ -11,22 +9,25 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 )
 
-// Version is the newest format that this build reads, and the one it writes.
+// Version is the format that this build writes, and the newest format that it reads.
 const Version = 1
 
-// A Header says which state of which document a record is about.
+// A Header says which version of which document a record is about.
 type Header struct {
-	Version int    `json:"version"`
-	ID      string `json:"id"`
+	// Version is the format of the record.
+	Version int `json:"version"`
+	// ID identifies the document. All the records about one document share it.
+	ID string `json:"id"`
 	// Revision is given by the source, and grows with each correction.
 	Revision int64 `json:"revision"`
 	// Arrived orders the versions of a document that came straight to a topic with no revision.
 	Arrived int64 `json:"arrived,omitempty"`
-	// Hash is that of the document's title and text.
+	// Hash is a hash of the document's title and text.
 	Hash string `json:"hash"`
-	// Annotator names the model that read the text, and Generation orders such models.
-	Annotator  string `json:"annotator,omitempty"`
-	Generation int    `json:"generation,omitempty"`
+	// Annotator names the model that read the text.
+	Annotator string `json:"annotator,omitempty"`
+	// Generation orders annotators. For one revision of a document, the record from the higher generation wins.
+	Generation int `json:"generation,omitempty"`
 	// Pipeline is a hash of the settings and models of the run that sent the document.
 	Pipeline string `json:"pipeline,omitempty"`
 	// Deleted marks a tombstone, which retracts the document.
@@ -45,17 +46,25 @@ type Record interface{ Head() *Header }
 // Head implements Record.
 func (h *Header) Head() *Header { return h }
 
-// Supersedes reports whether a record replaces another of the same document.
-// The order is total, so the winner does not depend on which came first.
+// Supersedes reports whether a record replaces another record of the same document.
+// The order is total, so the winner does not depend on which record came first.
 func (h *Header) Supersedes(old *Header) bool {
-	order := cmp.Or(cmp.Compare(h.Revision, old.Revision), cmp.Compare(h.Arrived, old.Arrived), cmp.Compare(h.Generation, old.Generation), cmp.Compare(h.Hash, old.Hash))
-	if order == 0 && h.Deleted != old.Deleted {
+	order := cmp.Or(
+		cmp.Compare(h.Revision, old.Revision),
+		cmp.Compare(h.Arrived, old.Arrived),
+		cmp.Compare(h.Generation, old.Generation),
+		cmp.Compare(h.Hash, old.Hash),
+	)
+	switch {
+	case order != 0:
+		return order > 0
+	case h.Deleted != old.Deleted:
 		return h.Deleted
 	}
-	return cmp.Or(order, cmp.Compare(h.Annotator, old.Annotator)) > 0
+	return h.Annotator > old.Annotator
 }
 
-// ErrNewer is the error of a record that a later release wrote.
+// ErrNewer is wrapped in the error for a record that a later release wrote.
 var ErrNewer = errors.New("upgrade ensue")
 
 // Marshal sets the version of a record, and returns its msgpack form.
@@ -71,22 +80,23 @@ func Marshal(r Record) ([]byte, error) {
 
 // Unmarshal reads the msgpack form of a record. It passes over unknown fields.
 func Unmarshal(data []byte, r Record) error {
+	if err := checkShape(data); err != nil {
+		return notARecord(err)
+	}
 	// The version is read alone, since a newer record may differ in anything else.
-	var only struct {
+	var format struct {
 		Version int `json:"version"`
 	}
-	err := checkShape(data)
-	if err == nil {
-		err = decode(data, &only)
-	}
-	if only.Version > Version {
-		return fmt.Errorf("the record has format %d and this ensue reads up to %d; %w", only.Version, Version, ErrNewer)
-	}
-	if err == nil {
-		err = decode(data, r)
+	err := decode(data, &format)
+	if format.Version > Version {
+		return fmt.Errorf("the record has format %d and this ensue reads up to %d; %w",
+			format.Version, Version, ErrNewer)
 	}
 	if err != nil {
-		return fmt.Errorf("not a record in msgpack: %w", err)
+		return notARecord(err)
+	}
+	if err := decode(data, r); err != nil {
+		return notARecord(err)
 	}
 	if r.Head().ID == "" {
 		return errors.New("the record has no id")
@@ -94,26 +104,10 @@ func Unmarshal(data []byte, r Record) error {
 	return nil
 }
 
+func notARecord(err error) error { return fmt.Errorf("not a record in msgpack: %w", err) }
+
 func decode(data []byte, v any) error {
 	d := msgpack.NewDecoder(bytes.NewReader(data))
 	d.SetCustomStructTag("json")
 	return d.Decode(v)
-}
-
-// A DeadLetter keeps a message that a stage could not process. Its id is the message's key.
-type DeadLetter struct {
-	Header
-	Stage  string `json:"stage"`
-	Reason string `json:"reason"`
-	// Topic, Partition and Offset say where the message was.
-	Topic     string `json:"topic"`
-	Partition int    `json:"partition"`
-	Offset    int64  `json:"offset"`
-	// Key and Value are the message as it came.
-	Key   []byte `json:"key,omitempty"`
-	Value []byte `json:"value"`
-	// Time is when it failed, in RFC 3339.
-	Time string `json:"time,omitempty"`
-	// Retried marks a record that only says that the letter from this place has been sent back.
-	Retried bool `json:"retried,omitempty"`
 }

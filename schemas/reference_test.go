@@ -24,106 +24,140 @@ var topics = []struct {
 	name   string
 	record Record
 }{
-	{"documents", new(Document)}, {"annotations", new(Annotation)}, {"events", new(Events)}, {"threads", new(Events)}, {"pairs", new(Pairs)},
-	{"predictions", new(Prediction)}, {"dead-letters", new(DeadLetter)}, {"models", new(Model)}, {"model-parts", new(ModelPart)},
+	{"documents", new(Document)},
+	{"annotations", new(Annotation)},
+	{"events", new(Events)},
+	{"threads", new(Events)},
+	{"pairs", new(Pairs)},
+	{"predictions", new(Prediction)},
+	{"dead-letters", new(DeadLetter)},
+	{"models", new(Model)},
+	{"model-parts", new(ModelPart)},
 }
 
-// comments returns those of this package by "Type" and "Type.Field". A field with none takes that of an earlier one that names it.
+const introduction = "# Topics\n\n" +
+	"This page and the JSON Schemas are generated from the package [schemas](../schemas), " +
+	"by `go test ./schemas -update`. A meaning names fields as Go does, so DuplicateOf is `duplicate_of`. " +
+	"[Records](records.md) has the encoding. Every record starts with the fields of [Header](#header).\n\n" +
+	"| Topic | Record | JSON Schema |\n|---|---|---|\n"
+
+// comments returns the comments of this package's exported types and their fields, by "Type" and "Type.Field".
+// A type or a field with no comment has the empty string.
 func comments(t *testing.T) map[string]string {
+	paths, err := filepath.Glob("*.go")
+	check(t, err)
 	found := map[string]string{}
-	paths, _ := filepath.Glob("*.go")
 	for _, path := range paths {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var name, last string
-		line := func(c *ast.CommentGroup) string { return strings.Join(strings.Fields(c.Text()), " ") }
-		ast.Inspect(file, func(node ast.Node) bool {
-			switch node := node.(type) {
-			case *ast.FuncDecl:
-				return false
-			case *ast.GenDecl:
-				if spec, ok := node.Specs[0].(*ast.TypeSpec); ok {
-					name, last, found[spec.Name.Name] = spec.Name.Name, "", line(node.Doc)
-				}
-			case *ast.Field:
-				if node.Doc != nil {
-					last = line(node.Doc)
-				}
-				if len(node.Names) > 0 && (node.Doc != nil || strings.Contains(last, node.Names[0].Name)) {
-					found[name+"."+node.Names[0].Name] = last
-				}
+		check(t, err)
+		for _, declaration := range file.Decls {
+			if general, ok := declaration.(*ast.GenDecl); ok {
+				addComments(found, general)
 			}
-			return true
-		})
+		}
 	}
 	return found
 }
 
-func describe(s *jsonschema.Schema) string {
-	switch name := strings.TrimPrefix(s.Ref, "#/$defs/"); {
+func addComments(found map[string]string, declaration *ast.GenDecl) {
+	spec, ok := declaration.Specs[0].(*ast.TypeSpec)
+	if !ok || !spec.Name.IsExported() {
+		return
+	}
+	found[spec.Name.Name] = oneLine(declaration.Doc)
+	structure, ok := spec.Type.(*ast.StructType)
+	if !ok {
+		return
+	}
+	for _, field := range structure.Fields.List {
+		for _, name := range field.Names {
+			found[spec.Name.Name+"."+name.Name] = oneLine(field.Doc)
+		}
+	}
+}
+
+func oneLine(c *ast.CommentGroup) string { return strings.Join(strings.Fields(c.Text()), " ") }
+
+// typeName returns the type of a value as the reference writes it.
+func typeName(s *jsonschema.Schema) string {
+	name := strings.TrimPrefix(s.Ref, "#/$defs/")
+	switch {
 	case name != "":
 		return fmt.Sprintf("[%s](#%s)", name, strings.ToLower(name))
 	case s.Items != nil:
-		return "list of " + describe(s.Items)
+		return "list of " + typeName(s.Items)
 	case s.ContentEncoding != "":
 		return "bytes"
 	}
 	return s.Type
 }
 
+// section returns the part of the reference that describes one type. A record's section
+// leaves out the fields of the header, which has a section of its own.
+func section(name string, s, header *jsonschema.Schema) string {
+	if s.Properties == nil {
+		return fmt.Sprintf("\n## %s\n\nA %s. %s\n", name, typeName(s), s.Description)
+	}
+	_, hasHeader := s.Properties.Get("revision")
+	text := fmt.Sprintf("\n## %s\n\n%s\n\n| Field | Value | Meaning |\n|---|---|---|\n", name, s.Description)
+	for field, property := range s.Properties.FromOldest() {
+		_, inHeader := header.Properties.Get(field)
+		if hasHeader && inHeader && s != header {
+			continue
+		}
+		value := typeName(property)
+		if !slices.Contains(s.Required, field) {
+			value += ", optional"
+		}
+		text += fmt.Sprintf("| `%s` | %s | %s |\n", field, value, property.Description)
+	}
+	return text
+}
+
+// loosen makes a schema accept all that ensue reads and writes: an empty list may be null,
+// and a document may leave out any field.
+func loosen(s *jsonschema.Schema) {
+	for name, definition := range s.Definitions {
+		if name == "Document" {
+			definition.Required = nil
+		}
+		if definition.Properties == nil {
+			continue
+		}
+		for _, property := range definition.Properties.FromOldest() {
+			if property.Items != nil || property.ContentEncoding != "" {
+				property.Extras = map[string]any{"type": []string{property.Type, "null"}}
+				property.Type = ""
+			}
+		}
+	}
+}
+
 // reference returns the generated files by their paths under docs.
 func reference(t *testing.T) map[string]string {
 	texts := comments(t)
-	r := &jsonschema.Reflector{Anonymous: true, AllowAdditionalProperties: true, LookupComment: func(t reflect.Type, field string) string {
-		return texts[strings.TrimSuffix(t.Name()+"."+field, ".")]
-	}}
-	files, sections, header := map[string]string{}, map[string]string{}, r.Reflect(new(Header)).Definitions["Header"]
-	section := func(name string, s *jsonschema.Schema) string {
-		text, heading := fmt.Sprintf("\n## %s\n\n%s\n", name, s.Description), "\n| Field | Value | Meaning |\n|---|---|---|\n"
-		_, isRecord := s.Properties.Get("revision")
-		for field, p := range s.Properties.FromOldest() {
-			if _, shared := header.Properties.Get(field); !isRecord || !shared || name == "Header" {
-				optional := map[bool]string{false: ", optional"}[slices.Contains(s.Required, field)]
-				text, heading = text+fmt.Sprintf("%s| `%s` | %s%s | %s |\n", heading, field, describe(p), optional, p.Description), ""
-			}
-		}
-		return text
+	reflector := &jsonschema.Reflector{
+		Anonymous:                 true,
+		AllowAdditionalProperties: true,
+		LookupComment: func(t reflect.Type, field string) string {
+			return texts[strings.TrimSuffix(t.Name()+"."+field, ".")]
+		},
 	}
-	page := `# Topics
-
-This page and the JSON Schemas are generated from the package [schemas](../schemas), by ` + "`go test ./schemas -update`" + `. A meaning names fields as Go does, so DuplicateOf is ` + "`duplicate_of`" + `. [Records](records.md) has the encoding. Every record starts with the fields of [Header](#header).
-
-| Topic | Record | JSON Schema |
-|---|---|---|
-`
+	header := reflector.Reflect(new(Header)).Definitions["Header"]
+	files, sections := map[string]string{}, map[string]string{}
+	page := introduction
 	for _, topic := range topics {
-		s := r.Reflect(topic.record)
-		page += fmt.Sprintf("| `%s` | %s | [%[1]s.json](schemas/%[1]s.json) |\n", topic.name, describe(s))
-		for name, d := range s.Definitions {
-			if d.Properties == nil {
-				sections[name] = fmt.Sprintf("\n## %s\n\nA %s. %s\n", name, describe(d), d.Description)
-				continue
-			}
-			sections[name] = section(name, d)
-			// An empty list may be null.
-			for _, p := range d.Properties.FromOldest() {
-				if p.Items != nil || p.ContentEncoding != "" {
-					p.Type, p.Extras = "", map[string]any{"type": []string{p.Type, "null"}}
-				}
-			}
+		s := reflector.Reflect(topic.record)
+		page += fmt.Sprintf("| `%s` | %s | [%[1]s.json](schemas/%[1]s.json) |\n", topic.name, typeName(s))
+		for name, definition := range s.Definitions {
+			sections[name] = section(name, definition, header)
 		}
-		if d := s.Definitions["Document"]; d != nil {
-			d.Required = nil
-		}
+		loosen(s)
 		text, err := json.MarshalIndent(s, "", "  ")
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		files["schemas/"+topic.name+".json"] = string(text) + "\n"
 	}
-	page += section("Header", header)
+	page += section("Header", header, header)
 	for _, name := range slices.Sorted(maps.Keys(sections)) {
 		page += sections[name]
 	}
@@ -132,13 +166,22 @@ This page and the JSON Schemas are generated from the package [schemas](../schem
 }
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	for path, want := range reference(t) {
-		if path = filepath.Join("../docs", path); *update {
-			if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		} else if got, _ := os.ReadFile(path); string(got) != want {
+	for name, want := range reference(t) {
+		path := filepath.Join("../docs", name)
+		if *update {
+			check(t, os.WriteFile(path, []byte(want), 0o666))
+			continue
+		}
+		if got, _ := os.ReadFile(path); string(got) != want {
 			t.Errorf(`%s is out of date; run "go test ./schemas -update"`, path)
+		}
+	}
+}
+
+func TestEveryTypeAndFieldIsExplained(t *testing.T) {
+	for name, comment := range comments(t) {
+		if comment == "" {
+			t.Errorf("%s needs a comment of its own, since the reference shows each alone", name)
 		}
 	}
 }

@@ -8,32 +8,42 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
+// mostDepth is how deeply lists and maps may nest in a message.
 const mostDepth = 64
 
-// checkShape finds that a message holds all that it claims to, and is not too deep. The
-// decoder trusts both, so five bytes could make it run out of memory, and a long run of
-// brackets out of stack. Neither can be recovered from.
+// checkShape checks that a message holds as many values as it claims to, and does not nest too deeply.
+// The decoder trusts the message on both points, so five bytes could make it run out of memory, and a long
+// run of brackets could make it run out of stack. A program can recover from neither.
 func checkShape(data []byte) error {
 	return skip(msgpack.NewDecoder(bytes.NewReader(data)), 0)
 }
 
+// skip reads past one value and all the values inside it.
 func skip(d *msgpack.Decoder, depth int) error {
 	code, err := d.PeekCode()
-	n := 0
-	switch {
-	case err != nil:
-	case depth > mostDepth:
+	if err != nil {
+		return err
+	}
+	if depth > mostDepth {
 		return fmt.Errorf("it is past the nesting limit of %d levels", mostDepth)
+	}
+	var inside int
+	switch {
 	case msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32:
-		n, err = d.DecodeArrayLen()
+		inside, err = d.DecodeArrayLen()
 	case msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32:
-		n, err = d.DecodeMapLen()
-		n *= 2
+		inside, err = d.DecodeMapLen()
+		inside *= 2 // Each entry is a key and a value.
 	default:
 		return d.Skip()
 	}
-	for ; n > 0 && err == nil; n-- {
-		err = skip(d, depth+1)
+	if err != nil {
+		return err
 	}
-	return err
+	for range inside {
+		if err := skip(d, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
 }

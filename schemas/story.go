@@ -1,136 +1,125 @@
 package schemas
 
-// A Story sums up the documents about one thing in the world. It is on no topic, but is worked out from two.
+// A Story sums up the documents about one thing in the world. It is on no topic, but is worked out
+// from the topics threads and predictions.
 type Story struct {
+	// ID identifies the story. Its documents carry it in their field story.
 	ID string `json:"id"`
-	// Title is that of its latest document, or else that document's first sentence.
-	Title     string `json:"title"`
-	Documents int    `json:"documents"`
-	// Started and Updated are the times of its first and its latest document, in RFC 3339.
+	// Title is the title of the story's latest document, or else that document's first sentence.
+	Title string `json:"title"`
+	// Documents counts the story's documents.
+	Documents int `json:"documents"`
+	// Started is the time of the story's first document, in RFC 3339.
 	Started string `json:"started"`
+	// Updated is the time of the story's latest document, in RFC 3339.
 	Updated string `json:"updated"`
-	// Joined is that in the Thread of the last document to come. Stories are listed by it.
+	// Joined is when a document last joined the story, in microseconds since 1970. Stories are listed by it.
 	Joined int64 `json:"joined"`
-	// Entities has the names that it tells of most.
-	Entities  []string   `json:"entities"`
+	// Entities has the names that the story tells of most.
+	Entities []string `json:"entities"`
+	// Scenarios has the scenarios that the story may be an instance of, likeliest first.
 	Scenarios []Scenario `json:"scenarios"`
-	// Next is its latest forecast, which Model made, and which is open until Expires.
-	Next    []Expectation `json:"next"`
-	Model   string        `json:"model,omitempty"`
-	Expires string        `json:"expires,omitempty"`
-	// CameTrue has the events of its last 50 documents that a forecast had listed, newest first.
+	// Next has the events of the story's latest forecast.
+	Next []Expectation `json:"next"`
+	// Model names the models that made the latest forecast.
+	Model string `json:"model,omitempty"`
+	// Expires is when the latest forecast expires, in RFC 3339.
+	Expires string `json:"expires,omitempty"`
+	// CameTrue has the events of the story's last 50 documents that a forecast had listed, newest first.
 	CameTrue []Hit `json:"came_true"`
 }
 
 // A Hit is a predicted event that a later document asserted.
 type Hit struct {
-	// Text, Lemma, Probability and Model are those of the first prediction of it, and From is the document that this was made from.
-	Text        string  `json:"text"`
-	Lemma       string  `json:"lemma"`
+	// Text is the event in plain words, as it was first predicted.
+	Text string `json:"text"`
+	// Lemma is the event's lemma.
+	Lemma string `json:"lemma"`
+	// Probability is the probability that the first prediction gave the event.
 	Probability float64 `json:"probability"`
-	Model       string  `json:"model"`
-	From        string  `json:"from"`
-	// Document has it in the sentence with the index Sentence, whose text is Quote.
+	// Model names the models that made the first prediction.
+	Model string `json:"model"`
+	// From is the id of the document that the first prediction was made from.
+	From string `json:"from"`
+	// Document is the id of the later document, which asserted the event.
 	Document string `json:"document"`
-	Sentence int    `json:"sentence"`
-	Quote    string `json:"quote"`
-	// LeadSeconds is the time from the one document to the other.
+	// Sentence is the index of the later document's sentence that has the event.
+	Sentence int `json:"sentence"`
+	// Quote is the text of the sentence that has the event.
+	Quote string `json:"quote"`
+	// LeadSeconds is the time from the document that the prediction was made from to the later document.
 	LeadSeconds int64 `json:"lead_seconds"`
 }
 
-// A Dossier is a story with its last 50 documents, oldest first.
+// A Dossier is a story with its documents.
 type Dossier struct {
 	Story
-	Actors   []Actor   `json:"actors"`
+	// Actors has the named entities that take part in the story.
+	Actors []Actor `json:"actors"`
+	// Articles has the story's last 50 documents, oldest first.
 	Articles []Article `json:"articles"`
 }
 
 // An Actor is an entity that has been linked across the documents of a story.
 type Actor struct {
+	// ID numbers the entities of one story from 1.
 	ID int `json:"id"`
-	// Name is the fullest that it has been given.
+	// Name is the fullest name that the documents give the actor.
 	Name string `json:"name"`
+	// Type is the type of the actor's name, such as PER or ORG.
 	Type string `json:"type"`
-	// Documents counts those in whose events it takes part.
+	// Documents counts the documents in whose events the actor takes part.
 	Documents int `json:"documents"`
 }
 
 // An Article is the first 200 sentences of a document, laid out for a reader.
 type Article struct {
-	ID          string `json:"id"`
-	Title       string `json:"title"`
-	URL         string `json:"url,omitempty"`
-	Time        string `json:"time,omitempty"`
+	// ID identifies the document.
+	ID string `json:"id"`
+	// Title is the document's headline.
+	Title string `json:"title"`
+	// URL is the document's address.
+	URL string `json:"url,omitempty"`
+	// Time is when the document was published, or else when it came, in RFC 3339.
+	Time string `json:"time,omitempty"`
+	// DuplicateOf is the id of an earlier document with nearly the same text.
 	DuplicateOf string `json:"duplicate_of,omitempty"`
-	// Sentences has the pieces of each.
+	// Sentences has each sentence, cut into pieces at its events and names.
 	Sentences [][]Piece `json:"sentences"`
-	// Timeline has the events that are new to the story, and those that may be missing between them.
+	// Timeline has the document's events that are new to the story, and the events that may be missing between them.
 	Timeline []Step `json:"timeline"`
 }
 
 // A Piece is a run of a sentence's text.
 type Piece struct {
+	// Text is the piece as written.
 	Text string `json:"text"`
-	// Event is a lemma if it is the words of an event.
+	// Event is the event's lemma, if the piece is the words of an event.
 	Event string `json:"event,omitempty"`
-	// Type is set if it is a proper name, and Actor too if that takes part in the story.
-	Type  string `json:"type,omitempty"`
-	Actor int    `json:"actor,omitempty"`
+	// Type is the name's type, if the piece is a proper name.
+	Type string `json:"type,omitempty"`
+	// Actor is the actor's id, if the piece names an actor of the story.
+	Actor int `json:"actor,omitempty"`
 }
 
-// A Step is an event of a timeline. It has only Sentence and Missing if the text does not tell of it.
+// A Step is an event of a timeline. If the text does not tell of the event, the step has only Sentence and Missing.
 type Step struct {
-	// Sentence is the index of the one that it is in, or that it would come before.
+	// Sentence is the index of the sentence that the event is in, or that a missing event would come before.
 	Sentence int `json:"sentence"`
-	// Subject and Object are names of the story's entities. The next four are as in Event.
-	Subject  string `json:"subject,omitempty"`
-	Object   string `json:"object,omitempty"`
-	Word     string `json:"word,omitempty"`
-	Text     string `json:"text,omitempty"`
-	Form     string `json:"form,omitempty"`
+	// Subject is the name that the story has for the event's subject.
+	Subject string `json:"subject,omitempty"`
+	// Object is the name that the story has for the event's object.
+	Object string `json:"object,omitempty"`
+	// Word is the predicate's dictionary form, with its particle.
+	Word string `json:"word,omitempty"`
+	// Text is the predicate's words as written.
+	Text string `json:"text,omitempty"`
+	// Form is how the text puts the event: active, passive, middle, noun or adjective.
+	Form string `json:"form,omitempty"`
+	// Modality is asserted, negated or possible.
 	Modality string `json:"modality,omitempty"`
-	// Reports counts the documents that tell of it.
-	Reports int          `json:"reports,omitempty"`
+	// Reports counts the documents that tell of the event.
+	Reports int `json:"reports,omitempty"`
+	// Missing is the event that a model expects here, if the text does not tell of it.
 	Missing *Expectation `json:"missing,omitempty"`
-}
-
-// A Score says how the forecasts of a model have fared. Each of the first ten events of a forecast is one prediction.
-type Score struct {
-	Model string `json:"model"`
-	// Predictions counts them all, and Open those that have neither come true nor expired.
-	Predictions int `json:"predictions"`
-	Open        int `json:"open"`
-	// Tested counts those that a later document of their story came in time for, and Settled those of these that are not open.
-	Tested  int `json:"tested"`
-	Settled int `json:"settled"`
-	// Stories counts those with a tested prediction.
-	Stories int `json:"stories"`
-	Tally
-	// Baseline is that of listing the commonest events in their place.
-	Baseline Tally `json:"baseline"`
-	// Lift is the hit rate over the baseline's, or zero if that has no hit.
-	Lift         float64    `json:"lift"`
-	LiftInterval [2]float64 `json:"lift_interval"`
-	Calibration  []Band     `json:"calibration"`
-}
-
-// A Tally counts the hits among the tested predictions.
-type Tally struct {
-	Hits    int     `json:"hits"`
-	HitRate float64 `json:"hit_rate"`
-	// Interval is that of 95% confidence. It allows for the predictions of one story going together, and is all zeros until there are two stories and ten hits.
-	Interval [2]float64 `json:"interval"`
-	// LeadSeconds is the mean time from a prediction to its hit.
-	LeadSeconds int64 `json:"lead_seconds"`
-}
-
-// A Band sets the probabilities from From up to To beside what happened.
-type Band struct {
-	From float64 `json:"from"`
-	To   float64 `json:"to"`
-	// Sentences counts those that came while such a prediction was open, once for each prediction.
-	Sentences int `json:"sentences"`
-	// Promised is the mean probability for one of them, and Observed the share that made the prediction come true.
-	Promised float64 `json:"promised"`
-	Observed float64 `json:"observed"`
 }
