@@ -1,4 +1,7 @@
 // Package safe keeps users' text from being taken for commands where it is shown.
+//
+// A terminal obeys control characters and marks of writing direction, and a spreadsheet runs a cell that
+// looks like a formula. Nothing that this package returns has such a character, except the newline that ends JSON.
 package safe
 
 import (
@@ -10,17 +13,18 @@ import (
 	"unicode/utf8"
 )
 
-func commands(r rune) bool {
+// isCommand reports whether a terminal would obey a character rather than show it.
+func isCommand(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
 
-// Line returns a text for one line of a terminal.
+// Line returns a text that is safe to show on one line of a terminal.
 func Line(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case commands(r):
+		case isCommand(r):
 			return unicode.ReplacementChar
 		}
 		return r
@@ -29,7 +33,9 @@ func Line(s string) string {
 
 // Cell returns a Line that a spreadsheet will not take for a formula.
 func Cell(s string) string {
-	if s = Line(s); strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
+	const formulaStarts = "=+-@"
+	s = Line(s)
+	if strings.IndexAny(strings.TrimSpace(s), formulaStarts) == 0 {
 		return "'" + s
 	}
 	return s
@@ -45,12 +51,17 @@ func JSON(v any) ([]byte, error) {
 		return nil, err
 	}
 	out := make([]byte, 0, b.Len())
-	for rest := b.Bytes()[:b.Len()-1]; ; {
-		i := bytes.IndexFunc(rest, commands)
+	rest := bytes.TrimSuffix(b.Bytes(), []byte("\n"))
+	for {
+		i := bytes.IndexFunc(rest, isCommand)
 		if i < 0 {
-			return append(append(out, rest...), '\n'), nil
+			break
 		}
 		r, size := utf8.DecodeRune(rest[i:])
-		out, rest = fmt.Appendf(append(out, rest[:i]...), `\u%04x`, r), rest[i+size:]
+		out = append(out, rest[:i]...)
+		out = fmt.Appendf(out, `\u%04x`, r)
+		rest = rest[i+size:]
 	}
+	out = append(out, rest...)
+	return append(out, '\n'), nil
 }
