@@ -8,72 +8,93 @@ import (
 )
 
 // A head learns an amount to add to a unit's score for each of these reasons.
-// The last has one for each way and each level of evidence.
 const (
+	// asEvent boosts a unit that the story has had as an event.
 	asEvent = iota
+	// asLemma boosts a unit whose lemma the story has had, in an event or as a word.
 	asLemma
+	// inTitle boosts a unit whose lemma is in the title.
 	inTitle
+	// byRules is the first of the amounts that boost the outcomes of rules.
+	// There is an amount for each way and each level of evidence.
 	byRules
-
-	levels  = 6
-	amounts = byRules + 2*levels
 )
 
-// boostWindow is how many events on each side may supply a rule to a boost.
-const boostWindow = 40
+const (
+	evidenceLevels = 6
+	// amounts is the number of amounts that a head learns.
+	amounts = byRules + ways*evidenceLevels
+)
 
-// repeats adds a boost for each unit in the part of the story that a query may read.
-func (s *Story) repeats(out []nn.Boost, kind int, q query, row int) []nn.Boost {
-	for _, at := range s.seen {
-		if int(at.token) <= q.token || kind == gapHead && int(at.last) >= q.resume {
-			out = append(out, nn.Boost{Row: int32(row), Entry: at.unit, Amount: at.kind})
-		} else if kind != gapHead {
+// boostReach is how many events on each side may supply a rule to a boost.
+const boostReach = 40
+
+// appendRepeatBoosts appends a boost for each sighting in the part of the story that a query may read.
+func (s *Story) appendRepeatBoosts(boosts []nn.Boost, kind headKind, q query, row int) []nn.Boost {
+	for _, seen := range s.sightings {
+		before := int(seen.token) <= q.token
+		if !before && kind != gapHead {
+			// The sightings are in the order of the text, and only the gap head reads past its query.
 			break
 		}
+		if before || int(seen.lastSentence) >= q.resume {
+			boosts = append(boosts, nn.Boost{Row: int32(row), Entry: seen.unit, Amount: seen.reason})
+		}
 	}
-	return out
+	return boosts
 }
 
-// eachClue calls f with the rules that bear on a query, and the evidence that each
-// gives. News often tells an effect before its cause, so they are followed both ways.
-func (s *Story) eachClue(kind int, q query, f func(src source, evidence float32)) {
-	s.eachEvent(kind, q, boostWindow, func(i, distance int, _ bool) {
+// eachClue calls f with the rules that bear on a query, and the evidence that each rule
+// gives. News often tells an effect before its cause, so rules are followed both ways.
+func (s *Story) eachClue(kind headKind, q query, f func(src source, evidence float32)) {
+	s.eachEvent(kind, q, boostReach, func(event, distance int, _ bool) {
 		nearness := 4 / float32(4+distance)
-		for way, edges := range &s.events[i].edges {
+		for way, edges := range &s.events[event].edges {
 			for _, e := range edges {
 				if e.strength > 0 && e.outcome != Unknown {
-					f(source{e, i, way, distance}, nearness*float32(e.strength))
+					f(source{edge: e, event: event, way: way, distance: distance}, nearness*float32(e.strength))
 				}
 			}
 		}
 	})
 }
 
-// ruleBoosts adds one for each outcome and way. Sums has room for each unit, and is left zero.
-func (s *Story) ruleBoosts(out []nn.Boost, kind int, q query, row int, sums [][2]float32) []nn.Boost {
-	from := len(out)
+// appendRuleBoosts appends one boost for each outcome and way of the rules that bear on a query.
+// Sums is scratch space with room for each unit. It must be all zeros, and is left so.
+func (s *Story) appendRuleBoosts(boosts []nn.Boost, kind headKind, q query, row int, sums [][ways]float32) []nn.Boost {
+	// Until all the evidence is summed, the Amount of a new boost holds only its way.
+	from := len(boosts)
 	s.eachClue(kind, q, func(src source, evidence float32) {
 		if sums[src.outcome][src.way] == 0 {
-			out = append(out, nn.Boost{Row: int32(row), Entry: src.outcome, Amount: int32(src.way)})
+			boosts = append(boosts, nn.Boost{Row: int32(row), Entry: src.outcome, Amount: int32(src.way)})
 		}
 		sums[src.outcome][src.way] += evidence
 	})
-	for i := from; i < len(out); i++ {
-		sum := &sums[out[i].Entry][out[i].Amount]
-		out[i].Amount, *sum = amountOf(int(out[i].Amount), *sum), 0
+	for i := from; i < len(boosts); i++ {
+		boost := &boosts[i]
+		way := int(boost.Amount)
+		sum := &sums[boost.Entry][way]
+		boost.Amount = amountOf(way, *sum)
+		*sum = 0
 	}
-	return out
+	return boosts
 }
 
-// amountOf gives evidence a level for each doubling.
+// amountOf returns the index of the amount that some evidence earns. Each doubling of evidence is a level.
 func amountOf(way int, evidence float32) int32 {
-	return int32(byRules + way*levels + min(bits.Len(uint(evidence)), levels-1))
+	level := min(bits.Len(uint(evidence)), evidenceLevels-1)
+	return int32(byRules + way*evidenceLevels + level)
 }
 
-// credit calls f with the share of its outcome's probability that each rule
-// accounts for. Without a boost of b, a unit would be e⁻ᵇ times as likely.
-func (s *Story) credit(kind int, q query, learnt []float32, wanted func(unit int32) bool, f func(src source, share float32)) {
-	sums := map[int32][2]float32{}
+// credit calls f with each rule that boosts a wanted unit, and with the share of that unit's
+// probability that the rule accounts for. Learnt has the amounts that the head gave the query.
+//
+// Without a boost of b, a unit would be e⁻ᵇ times as likely. The rest of its probability is
+// divided between the two ways by their amounts, and among a way's rules by their evidence.
+func (s *Story) credit(
+	kind headKind, q query, learnt []float32, wanted func(unit int32) bool, f func(src source, share float32),
+) {
+	sums := map[int32][ways]float32{}
 	s.eachClue(kind, q, func(src source, evidence float32) {
 		if wanted(src.outcome) {
 			sum := sums[src.outcome]
@@ -88,15 +109,17 @@ func (s *Story) credit(kind int, q query, learnt []float32, wanted func(unit int
 		if !wanted(src.outcome) {
 			return
 		}
-		var gains [2]float32
 		sum := sums[src.outcome]
+		var gains [ways]float32
 		for way := range gains {
 			if sum[way] > 0 {
 				gains[way] = max(0, learnt[amountOf(way, sum[way])])
 			}
 		}
-		if whole := gains[0] + gains[1]; gains[src.way] > 0 {
-			f(src, -float32(math.Expm1(-float64(whole)))*gains[src.way]/whole*evidence/sum[src.way])
+		if gains[src.way] > 0 {
+			whole := gains[toEffect] + gains[toCause]
+			explained := -float32(math.Expm1(-float64(whole)))
+			f(src, explained*gains[src.way]/whole*evidence/sum[src.way])
 		}
 	})
 }

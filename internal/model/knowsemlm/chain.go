@@ -2,58 +2,84 @@ package knowsemlm
 
 import "ensue/internal/nn"
 
-// A detail asks about the rest of an event, after a row of a forecast has given
-// its unit. A unit of -1 is not yet known.
+// A detail asks about the entities and the sentiment of the event that a row of a
+// forecast predicts. The token has what is given of that event: its unit and its
+// pair may each be absent.
 type detail struct {
 	row int
 	token
 }
 
-// details returns two rows of scores for each: one for its entities given its
-// unit, and one for its sentiment given both. The paper's are given nothing.
+// The scores of a detail have these rows.
+const (
+	// entitiesRow scores the event's entities, given its unit.
+	entitiesRow = iota
+	// sentimentRow scores the event's sentiment, given its unit and its entities.
+	sentimentRow
+
+	detailRows
+)
+
+// details returns detailRows rows for each detail, with a score for each attribute.
+// The paper's network scores the attributes from the forecast alone, and ignores what is given.
 func (b *batch) details(f forecast, asked []detail) nn.Value {
-	// The vectors of the tables are small beside that of a head.
+	// The vectors of the tables are small beside the vector of a head.
 	const gain = 4
 	var rows, units, pairs nn.Bags
 	for _, d := range asked {
-		for _, sentiment := range []bool{false, true} {
-			if rows.Put(d.row); d.unit >= 0 {
+		for part := range detailRows {
+			rows.Put(d.row)
+			if d.unit != absent {
 				units.Add(int(d.unit), gain)
 			}
-			if units.Put(); sentiment && d.pair >= 0 {
+			units.Put()
+			if part == sentimentRow && d.pair != absent {
 				pairs.Add(int(d.pair), gain)
 			}
 			pairs.Put()
 		}
 	}
+
 	g := b.g
 	x := nn.Pool(g, f.vectors, &rows)
 	if !b.Config.Paper {
-		given := nn.Add(g, nn.Embed(g, b.units.Table, &units), nn.Embed(g, b.attributes.Table, &pairs))
-		x = b.chain[1].Apply(g, nn.GELU(g, b.chain[0].Apply(g, nn.Join(g, x, given))))
+		givenUnits := nn.Embed(g, b.units.Table, &units)
+		givenPairs := nn.Embed(g, b.attributes.Table, &pairs)
+		x = nn.Join(g, x, nn.Add(g, givenUnits, givenPairs))
+		x = nn.GELU(g, b.chainHidden.Apply(g, x))
+		x = b.chainOut.Apply(g, x)
 	}
 	return b.attributes.Scores(g, x, x, nil)
 }
 
-// detailLoss returns that of the entities and sentiments of the events that follow some queries.
+// detailLoss returns the loss on the entities and sentiments of the events that follow
+// the queries of a forecast. The list is empty if no event follows any query.
 func (b *batch) detailLoss(f forecast, weight float32) []nn.Value {
-	const cols = backgroundRow + 1
 	var asked []detail
 	var choices []nn.Choice
 	for row, q := range f.queries {
-		t := b.stories[q.story].tokens[q.token+1]
-		if t.pair < 0 {
+		next := b.stories[q.story].tokens[q.token+1]
+		if !next.isEvent() {
 			continue
 		}
-		start := 2 * len(asked) * cols
-		choices = append(choices,
-			nn.Choice{Start: start, N: entityPairs, Right: []int{int(t.pair)}},
-			nn.Choice{Start: start + cols + entityPairs, N: sentiments, Right: []int{int(t.sentiment)}})
-		// A subject is mostly read before its verb.
-		if b.g.Rand().Float32() < wordDropout {
-			t.unit = -1
+		firstRow := detailRows * len(asked)
+		entities := nn.Choice{
+			Start: (firstRow + entitiesRow) * attributeRows,
+			N:     entityPairs,
+			Right: []int{int(next.pair)},
 		}
-		asked = append(asked, detail{row, t})
+		sentiment := nn.Choice{
+			Start: (firstRow+sentimentRow)*attributeRows + entityPairs,
+			N:     sentiments,
+			Right: []int{int(next.sentiment)},
+		}
+		choices = append(choices, entities, sentiment)
+
+		// A subject is mostly read before its verb, so the entities must also be learnt without the unit.
+		if b.g.Rand().Float32() < wordDropout {
+			next.unit = absent
+		}
+		asked = append(asked, detail{row: row, token: next})
 	}
 	if len(asked) == 0 {
 		return nil

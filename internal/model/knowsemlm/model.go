@@ -1,15 +1,3 @@
-// Package knowsemlm is the event language model of Peng, Ning and Roth (2019).
-//
-// An LSTM reads a story as events, discourse markers and sentence ends. An
-// event's vector is the sum of those of its predicate, its pair of entity types
-// and its sentiment, so the softmax over all events splits into three small
-// ones. In the paper, the rules that the story has matched give a second
-// distribution, which is mixed with the first. The default network adds to the
-// scores of their outcomes instead. Without rules either is an FES-RNNLM.
-//
-// The paper predicts one token. Readers ask about whole sentences, so two more
-// heads of the same build predict the events of the next sentence, and of a
-// sentence that is missing.
 package knowsemlm
 
 import (
@@ -28,11 +16,14 @@ const Kind = "knowsemlm"
 
 // Config holds the sizes and switches of a model.
 type Config struct {
-	// Width is that of an event's vector, and State that of the LSTM.
+	// Width is the width of an event's vector.
 	Width int `msgpack:"width"`
+	// State is the width of the LSTM's state.
 	State int `msgpack:"state"`
-	// Vector is the width of the sentence vectors that it reads, if Annotator made them.
-	Vector    int    `msgpack:"vector"`
+	// Vector is the width of the sentence vectors that the model reads, or zero if it reads none.
+	Vector int `msgpack:"vector"`
+	// Annotator names the annotator that made the sentence vectors of training.
+	// The vectors of any other annotator are ignored.
 	Annotator string `msgpack:"annotator"`
 	// Paper leaves out what the paper lacks: the story's words, title and
 	// vectors, the boosts, the hidden layer, and the chained output.
@@ -45,17 +36,20 @@ type Config struct {
 
 // A Unit is a token that the model can predict.
 type Unit struct {
-	// Name is an event's Unit, or a marker. Only events have the next two.
-	Name      string `msgpack:"name"`
+	// Name is an event's Unit, or a discourse marker.
+	Name string `msgpack:"name"`
+	// Predicate and Lemma are empty unless the unit is an event.
 	Predicate string `msgpack:"predicate"`
 	Lemma     string `msgpack:"lemma"`
-	// Count is how often training saw it.
+	// Count is how often training saw the unit.
 	Count int `msgpack:"count"`
 }
 
-// The first two units are a rare event and the end of a sentence.
+// These are the first two units of every model.
 const (
+	// Unknown stands for any event that is too rare to have its own unit.
 	Unknown = iota
+	// End is the end of a sentence.
 	End
 )
 
@@ -66,70 +60,96 @@ type Meta struct {
 	Words  []string `msgpack:"words"`
 	// PerSentence is the mean number of distinct units in a sentence's events.
 	PerSentence float64 `msgpack:"per_sentence"`
-	// Phrases and Counts come from the same corpus, to word predictions and to
-	// give their baselines.
+	// Phrases words the predictions, and Counts gives their baselines. Both are
+	// learnt from the same corpus as the weights.
 	Phrases phrase.Book    `msgpack:"phrases"`
 	Counts  counting.Table `msgpack:"counts"`
 }
 
-// A Model is safe for concurrent use.
+// A Model is a network with its vocabulary. It is safe for concurrent use.
 type Model struct {
 	Name string
 	Meta
 	Params nn.Params
 
 	unitIDs, wordIDs map[string]int
-	// tokens counts those of training, with one more of each unit.
+	// tokens counts the tokens of training, plus one for each unit so that no frequency is zero.
 	tokens int
 	// byLemma holds the units of each lemma.
 	byLemma map[string][]int
-	// lemmas lists them in order, and lemmaUnits has a bag for each.
-	lemmas     []string
-	lemmaIDs   map[string]int
+	// lemmas is sorted, and lemmaIDs gives a lemma's place in it.
+	lemmas   []string
+	lemmaIDs map[string]int
+	// lemmaUnits has a bag of units for each lemma, in the order of lemmas.
 	lemmaUnits nn.Bags
 
 	units, attributes nn.Tied
 	words             *nn.Param
 	norm              nn.Norm
 	lstm              nn.LSTM
-	heads             [3]head
-	vectors           nn.Linear
-	chain             [2]nn.Linear
+	heads             [headKinds]head
+	// vectors brings the annotator's sentence vectors to the width of an event's vector.
+	vectors nn.Linear
+	// chainHidden and chainOut predict an event's entities and sentiment, given its unit.
+	chainHidden, chainOut nn.Linear
 }
 
-// The rows of Model.attributes.
+// Model.attributes has a row for each pair of a subject's and an object's kind,
+// then a row for each sentiment, and last a row that marks background text.
 const (
-	entityPairs   = 100
+	entityPairs   = slotKinds * slotKinds
 	sentiments    = 3
 	backgroundRow = entityPairs + sentiments
+	attributeRows = backgroundRow + 1
 )
 
 // New returns a model whose parameters have no values yet.
 func New(meta Meta) (*Model, error) {
 	c := meta.Config
-	if c.Width <= 0 || c.State <= 0 || c.Vector < 0 || len(meta.Units) <= End {
+	validSizes := c.Width > 0 && c.State > 0 && c.Vector >= 0
+	if !validSizes || len(meta.Units) <= End {
 		return nil, errors.New("the model needs a width and a state above zero, and a vocabulary")
 	}
-	m := &Model{Meta: meta, unitIDs: map[string]int{}, wordIDs: map[string]int{}, byLemma: map[string][]int{}}
-	for i, u := range meta.Units {
+	m := &Model{Meta: meta}
+	m.indexVocabulary()
+	m.declareParams()
+	return m, nil
+}
+
+func (m *Model) indexVocabulary() {
+	m.unitIDs = map[string]int{}
+	m.byLemma = map[string][]int{}
+	for id, u := range m.Units {
 		m.tokens += u.Count + 1
-		if m.unitIDs[u.Name] = i; u.Lemma != "" {
-			m.byLemma[u.Lemma] = append(m.byLemma[u.Lemma], i)
+		m.unitIDs[u.Name] = id
+		if u.Lemma != "" {
+			m.byLemma[u.Lemma] = append(m.byLemma[u.Lemma], id)
 		}
 	}
-	m.lemmas, m.lemmaIDs = slices.Sorted(maps.Keys(m.byLemma)), map[string]int{}
-	for i, lemma := range m.lemmas {
-		m.lemmaIDs[lemma] = i
+
+	m.lemmas = slices.Sorted(maps.Keys(m.byLemma))
+	m.lemmaIDs = map[string]int{}
+	for id, lemma := range m.lemmas {
+		m.lemmaIDs[lemma] = id
 		m.lemmaUnits.Put(m.byLemma[lemma]...)
 	}
-	for i, w := range meta.Words {
-		m.wordIDs[w] = i
+
+	m.wordIDs = map[string]int{}
+	for id, word := range m.Words {
+		m.wordIDs[word] = id
 	}
+}
+
+// declareParams declares the layers, by the names that their tensors have in a bundle.
+func (m *Model) declareParams() {
+	c := m.Config
 	ps := &m.Params
-	m.units = ps.Tied("units", len(meta.Units), c.Width, 0.08)
-	m.attributes = ps.Tied("attributes", backgroundRow+1, c.Width, 0.05)
-	m.words = ps.Table("words", len(meta.Words), c.Width, 0.05)
-	if m.norm = ps.Norm("norm", c.Width); c.Bilinear {
+	m.units = ps.Tied("units", len(m.Units), c.Width, 0.08)
+	m.attributes = ps.Tied("attributes", attributeRows, c.Width, 0.05)
+	m.words = ps.Table("words", len(m.Words), c.Width, 0.05)
+	m.norm = ps.Norm("norm", c.Width)
+	if c.Bilinear {
+		// The heads read a window of tokens where they would read the LSTM's state.
 		c.State = bilinearWindow * c.Width
 	} else {
 		m.lstm = ps.LSTM("lstm", c.Width, c.State)
@@ -138,15 +158,15 @@ func New(meta Meta) (*Model, error) {
 		m.vectors = ps.Linear("vectors", c.Vector, c.Width)
 	}
 	if !c.Paper {
-		m.chain = [2]nn.Linear{ps.Linear("chain.hidden", 2*c.Width, c.Width), ps.Linear("chain.out", c.Width, c.Width)}
+		m.chainHidden = ps.Linear("chain.hidden", 2*c.Width, c.Width)
+		m.chainOut = ps.Linear("chain.out", c.Width, c.Width)
 	}
-	for kind, name := range [...]string{"token", "ahead", "gap"} {
-		m.heads[kind] = newHead(ps, name, kind, c)
+	for kind := range headKinds {
+		m.heads[kind] = newHead(ps, kind, c)
 	}
-	return m, nil
 }
 
-// Lemmas is the number of those that the model can predict.
+// Lemmas returns the number of lemmas that the model can predict.
 func (m *Model) Lemmas() int { return len(m.lemmas) }
 
 // Open returns the model in a bundle.
@@ -160,5 +180,6 @@ func Open(b *bundle.Bundle) (*Model, error) {
 		return nil, err
 	}
 	m.Name = b.Name
+	// A damaged bundle may have both faults, and the error names each.
 	return m, errors.Join(meta.Counts.Check(), m.Params.Import(b.Tensors))
 }

@@ -10,57 +10,19 @@ import (
 	"ensue/internal/nn"
 )
 
-// The shortlist is so many lemmas, each in so many gaps. Each is judged by the
-// tokens that follow it, up to lookAhead.
 const (
+	// shortLemmas is how many of a ballot's best lemmas are rescored.
 	shortLemmas = 12
-	shortGaps   = 3
-	lookAhead   = 2
+	// shortGaps is how many of its best gaps each of those lemmas is tried in.
+	shortGaps = 3
+	// lookAhead is how many tokens after a gap judge the lemma that is tried in it.
+	lookAhead = 2
 )
 
 // trust is the power of the likelihood ratio. The gap head has already read the
 // following sentence, so the ratio may only settle close calls: at 0.25 it
 // already lowers recall on development data.
 const trust = 0.1
-
-// runs collects short runs of tokens that resume from places in stories.
-type runs struct {
-	inputs
-	starts, lengths []int
-	// Each token has a query for the next, which is its target.
-	queries []query
-	targets []int
-}
-
-// add queues a first token, read after the one at start, and those after a
-// gap. It returns the number of the run.
-func (r *runs) add(b *batch, gap query, first token, start int) int {
-	s := b.stories[gap.story]
-	n := min(lookAhead, len(s.tokens)-1-gap.token)
-	for at := gap.token; at < gap.token+n; at++ {
-		r.inputs.add(b, gap.story, first)
-		first = s.tokens[at+1]
-		r.queries, r.targets = append(r.queries, query{story: gap.story, token: at}), append(r.targets, int(first.unit))
-	}
-	r.lengths, r.starts = append(r.lengths, n), append(r.starts, b.firstToken[gap.story]+start)
-	return len(r.lengths) - 1
-}
-
-// score returns the log-likelihood of the targets of each run.
-func (r *runs) score(b *batch) []float64 {
-	states := b.lstm.Apply(b.g, r.vectors(b), r.lengths, b.states.At(b.g, r.starts))
-	rows, sums := b.likelihoods(b.ask(tokenHead, r.queries, states.Output), r.targets), make([]float64, len(r.lengths))
-	for i, n := range r.lengths {
-		sums[i], rows = f64.Sum(rows[:n]), rows[n:]
-	}
-	return sums
-}
-
-// A trial has the runs with and without a candidate in a gap.
-type trial struct {
-	chance        *float64
-	with, without int
-}
 
 // rescore weighs the best pairs of a gap and a lemma by sequence probability,
 // as section 5.1 of the paper does: by how much likelier the story's next
@@ -76,60 +38,126 @@ func (b *batch) rescore(ballots []*ballot) {
 	}
 	likelihoods := r.score(b)
 	for i, v := range ballots {
-		// The shortlist keeps its total, so that the probabilities stay calibrated.
-		var before, after float64
-		for _, t := range trials[i] {
-			before += *t.chance
-			*t.chance *= math.Exp(trust * (likelihoods[t.with] - likelihoods[t.without]))
-			after += *t.chance
-		}
-		for _, t := range trials[i] {
-			*t.chance *= before / after
-		}
+		reweigh(trials[i], likelihoods)
 		v.rank()
 	}
 }
 
+// A trial compares a story that has a candidate in one gap with the story as it is.
+type trial struct {
+	// chance points at the candidate's probability in that gap.
+	chance *float64
+	// with and without number the runs that have and lack the candidate.
+	with, without int
+}
+
+// shortlist returns the trials of a ballot's best candidates in their best gaps, and adds their runs to r.
 func (b *batch) shortlist(v *ballot, r *runs) (trials []trial) {
-	without := map[int]int{}
+	// The trials in one gap share the run that lacks any candidate.
+	runWithout := map[int]int{}
 	for _, c := range v.candidates[:min(shortLemmas, len(v.candidates))] {
-		order := make([]int, len(v.queries))
-		for i := range order {
-			order[i] = i
+		bestRows := make([]int, len(v.queries))
+		for row := range bestRows {
+			bestRows[row] = row
 		}
-		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(c.rows[j], c.rows[i]) })
-		unit := int32(b.unitIDs[v.guess(c, order[0]).Predicate])
-		for _, row := range order[:min(shortGaps, len(order))] {
+		slices.SortStableFunc(bestRows, func(i, j int) int { return cmp.Compare(c.rows[j], c.rows[i]) })
+
+		// The inserted event has the zero pair and sentiment: entities that are new and untyped, and neutral.
+		predicate := v.guess(c, bestRows[0]).Predicate
+		inserted := token{unit: int32(b.unitIDs[predicate])}
+		for _, row := range bestRows[:min(shortGaps, len(bestRows))] {
 			gap := v.queries[row]
-			if _, ok := without[row]; !ok {
-				without[row] = r.add(b, gap, v.Story.tokens[gap.token], gap.token-1)
+			if _, ok := runWithout[row]; !ok {
+				runWithout[row] = r.add(b, gap, v.Story.tokens[gap.token], gap.token-1)
 			}
-			trials = append(trials, trial{&c.rows[row], r.add(b, gap, token{unit: unit}, gap.token), without[row]})
+			with := r.add(b, gap, inserted, gap.token)
+			trials = append(trials, trial{chance: &c.rows[row], with: with, without: runWithout[row]})
 		}
 	}
 	return trials
 }
 
-// likelihoods returns the log-likelihood of the target of each row.
+// reweigh scales the chance of each trial by its likelihood ratio. The trials
+// keep their total, so that the probabilities stay calibrated.
+func reweigh(trials []trial, likelihoods []float64) {
+	var before, after float64
+	for _, t := range trials {
+		before += *t.chance
+		*t.chance *= math.Exp(trust * (likelihoods[t.with] - likelihoods[t.without]))
+		after += *t.chance
+	}
+	for _, t := range trials {
+		*t.chance *= before / after
+	}
+}
+
+// runs collects short runs of tokens, for the LSTM to read on from places in stories.
+type runs struct {
+	tokens tokenInputs
+	// starts has, for each run, the row of the batch's states that the LSTM resumes from.
+	starts  []int
+	lengths []int
+	// Each token of a run has a query, whose target is the unit that follows in the story.
+	queries []query
+	targets []int
+}
+
+// add queues a run, and returns its number. The LSTM resumes from its state at the
+// story's token start. It reads the token first, and then the tokens after the gap.
+func (r *runs) add(b *batch, gap query, first token, start int) int {
+	s := b.stories[gap.story]
+	length := min(lookAhead, len(s.tokens)-1-gap.token)
+	current := first
+	for at := gap.token; at < gap.token+length; at++ {
+		next := s.tokens[at+1]
+		r.tokens.add(b, gap.story, current)
+		r.queries = append(r.queries, query{story: gap.story, token: at})
+		r.targets = append(r.targets, int(next.unit))
+		current = next
+	}
+	r.lengths = append(r.lengths, length)
+	r.starts = append(r.starts, b.firstToken[gap.story]+start)
+	return len(r.lengths) - 1
+}
+
+// score returns the log-likelihood of the targets of each run.
+func (r *runs) score(b *batch) []float64 {
+	x := r.tokens.embed(b)
+	starts := b.states.At(b.g, r.starts)
+	states := b.lstm.Apply(b.g, x, r.lengths, starts)
+	f := b.answerFrom(tokenHead, r.queries, states.Output)
+	rows := b.likelihoods(f, r.targets)
+
+	sums := make([]float64, len(r.lengths))
+	for i, length := range r.lengths {
+		sums[i] = f64.Sum(rows[:length])
+		rows = rows[length:]
+	}
+	return sums
+}
+
+// likelihoods returns the log-likelihood of the target of each row of a forecast.
 func (b *batch) likelihoods(f forecast, targets []int) []float64 {
 	cells := make([]nn.Cell, len(targets))
 	for row, unit := range targets {
 		cells[row] = nn.Cell{Row: int32(row), Col: int32(unit)}
 	}
-	plain := nn.Normalize(b.g, f.Scores).Chances(b.g, cells)
+	softmax := nn.Normalize(b.g, f.Scores).Chances(b.g, cells)
 	f.Fetch(b.g)
 	b.g.Wait()
-	out, shares := make([]float64, len(targets)), make([]float32, len(f.Outcomes))
+
+	logs := make([]float64, len(targets))
+	edgeShares := make([]float32, len(f.Outcomes))
 	for row, unit := range targets {
 		lo, hi := f.Span(row)
-		lambda := f.Split(row, shares[lo:hi])
-		chance := (1 - lambda) * plain[row]
+		lambda := f.Split(row, edgeShares[lo:hi])
+		chance := (1 - lambda) * softmax[row]
 		for i := lo; i < hi; i++ {
 			if f.Outcomes[i] == unit {
-				chance += lambda * shares[i]
+				chance += lambda * edgeShares[i]
 			}
 		}
-		out[row] = math.Log(float64(chance))
+		logs[row] = math.Log(float64(chance))
 	}
-	return out
+	return logs
 }

@@ -1,28 +1,33 @@
 package knowsemlm
 
-// A tally is a forecast, with each row divided between the softmax over units and the rules.
+// A tally is a forecast, with the probability of each row divided between the softmax over units and the rules.
 type tally struct {
 	*batch
 	forecast
-	// plain has the softmax's share of each row, and direct has the rest.
-	plain  []float32
-	direct [][]direct
+	// softmaxShare has the softmax's share of each row.
+	softmaxShare []float32
+	// grants has the rest of each row's probability, rule by rule.
+	grants [][]grant
 }
 
-// A direct is the probability that a rule gives its outcome, beside the softmax.
-type direct struct {
+// A grant is the probability that a rule gives straight to its outcome, beside the softmax.
+type grant struct {
 	source
 	chance float32
 }
 
-// weigh waits for the forecast, and divides it.
-func (t *tally) weigh() {
-	if t.Fetch(t.g); !t.Config.Paper {
+// divide waits for the forecast, and sets the softmax's share and the grants of each row.
+func (t *tally) divide() {
+	t.Fetch(t.g)
+	if !t.Config.Paper {
 		t.amounts.Matrix = t.g.Fetch(t.amounts)
 	}
 	t.g.Wait()
-	t.plain, t.direct = make([]float32, len(t.Ends)), make([][]direct, len(t.Ends))
+
+	t.softmaxShare = make([]float32, len(t.queries))
+	t.grants = make([][]grant, len(t.queries))
 	for row, q := range t.queries {
+		// The paper's network mixes in every rule. The default network grants only what users have taught.
 		var sources []source
 		t.stories[q.story].eachEdge(t.kind, q, func(src source) {
 			if t.Config.Paper || taught(src.rule) > 0 {
@@ -32,16 +37,19 @@ func (t *tally) weigh() {
 		mixed := make([]float32, len(sources))
 		lambda := t.Split(row, mixed)
 		added, kept := taughtShares(sources)
-		t.plain[row] = kept * (1 - lambda)
+		t.softmaxShare[row] = kept * (1 - lambda)
 		for i, src := range sources {
-			t.direct[row] = append(t.direct[row], direct{src, kept*lambda*mixed[i] + added[i]})
+			t.grants[row] = append(t.grants[row], grant{source: src, chance: kept*lambda*mixed[i] + added[i]})
 		}
 	}
 }
 
-// boosted calls f with the share of each wanted unit's softmax that each rule accounts for in a row.
-func (t *tally) boosted(row int, wanted func(unit int32) bool, f func(src source, share float32)) {
-	if q := t.queries[row]; !t.Config.Paper {
-		t.stories[q.story].credit(t.kind, q, t.amounts.Row(row), wanted, f)
+// eachBoost calls f with each rule that boosts a wanted unit in a row, and with the
+// share of that unit's probability in the softmax that the rule accounts for.
+func (t *tally) eachBoost(row int, wanted func(unit int32) bool, f func(src source, share float32)) {
+	if t.Config.Paper {
+		return
 	}
+	q := t.queries[row]
+	t.stories[q.story].credit(t.kind, q, t.amounts.Row(row), wanted, f)
 }
