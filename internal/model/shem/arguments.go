@@ -6,72 +6,98 @@ import (
 	"ensue/internal/nn"
 )
 
-// mostArguments is the length of a list of words.
+// mostArguments is how many words are listed for a slot.
 const mostArguments = 3
+
+// askedSlots is how many slots a question asks about: the subject and the object.
+const askedSlots = 2
 
 // Arguments asks for the likely words of a predicted event.
 type Arguments struct {
-	forecast *Forecast
-	gap      int
-	lemma    int32
+	place
+	lemma int32
 	// Predict sets Words to the likeliest common nouns of the subject and of the object.
-	Words [2][]Argument
+	Words [askedSlots][]Argument
 }
 
-// An Argument is a word, and its probability in a slot that is filled.
+// A place is one of the gaps of a forecast.
+type place struct {
+	forecast *Forecast
+	gap      int
+}
+
+// An Argument is a word that may fill a slot.
 type Argument struct {
-	Word   string
+	Word string
+	// Chance is the probability of the word, given that the slot is not empty.
 	Chance float32
 }
 
-// Arguments returns the question about a lemma that comes before an event of
-// the document, or after the last. It returns nil if the model does not know the lemma.
+// Arguments returns the question about a lemma that comes before an event of the document,
+// or after the last event. It returns nil if the model does not know the lemma, or has no nouns.
 func (f *Forecast) Arguments(lemma string, event int) *Arguments {
-	if _, known := f.model.lemma(lemma); !known || len(f.model.nouns) == 0 {
+	m := f.model
+	if _, known := m.lemmaIndex(lemma); !known || len(m.nouns) == 0 {
 		return nil
 	}
-	a := &Arguments{forecast: f, lemma: f.model.wordIDs[lemma]}
-	for gap := 1; gap < len(f.gaps) && f.tuples[f.gaps[gap]].Event >= event; gap++ {
-		a.gap = gap
+	// The gaps run backward through the document. The lemma goes in the earliest gap that is not before the event.
+	gap := endGap
+	for gap+1 < len(f.gaps) && f.eventAfter(gap+1) >= event {
+		gap++
 	}
-	return a
+	return &Arguments{place: place{forecast: f, gap: gap}, lemma: m.wordIDs[lemma]}
 }
 
-// fill has the base layer go on from each lemma. The object is written after an
-// empty subject, which half of all events have, so that one pass gives both.
-func (b *batch) fill(questions []*Arguments) {
-	type place struct {
-		*Forecast
-		gap int
-	}
-	var places []place
-	var windows [][]Event
-	var scripts []script
-	var empties []nn.Cell
+// fillArguments sets Words in each question, by having the base layer write on from the lemma. The
+// object is written after an empty subject, which half of all events have, so that one pass gives both.
+func (b *batch) fillArguments(questions []*Arguments) {
+	windows, scripts := argumentScripts(questions)
+	rows := askedSlots * len(questions)
 	poll := nn.Poll{Groups: &b.nounGroups, Places: min(mostArguments, len(b.nouns))}
+	nullCells := make([]nn.Cell, rows)
+	for row := range rows {
+		nullCells[row] = nn.Cell{Row: int32(row), Col: null}
+		poll.Rows.Put(row)
+		poll.Extra.Put()
+	}
+
+	b.encode(windows, 1)
+	words := nn.Normalize(b.g, b.wordScores(b.decode(baseLevel, scripts)))
+	rankings := words.Top(b.g, poll)
+	emptyChances := words.Chances(b.g, nullCells)
+	b.g.Wait()
+
+	for row, empty := range emptyChances {
+		var list []Argument
+		for _, noun := range rankings[row*poll.Places:][:poll.Places] {
+			// Rounding must not make a word likelier than a filled slot.
+			filled := max(1-empty, noun.Total)
+			list = append(list, Argument{Word: b.word(b.nouns[noun.Group]).Text, Chance: noun.Total / filled})
+		}
+		questions[row/askedSlots].Words[row%askedSlots] = list
+	}
+}
+
+// argumentScripts returns a script for each question, and the windows that the scripts are given.
+// The questions about one place share a window.
+func argumentScripts(questions []*Arguments) (windows [][]Event, scripts []script) {
+	var places []place
 	for _, a := range questions {
 		window, before := a.forecast.around(a.gap)
-		i := slices.Index(places, place{a.forecast, a.gap})
+		i := slices.Index(places, a.place)
 		if i < 0 {
-			i, places, windows = len(places), append(places, place{a.forecast, a.gap}), append(windows, window)
+			i = len(places)
+			places = append(places, a.place)
+			windows = append(windows, window)
 		}
-		at := Slots * len(before)
-		scripts = append(scripts, script{i, append(before, Event{words: [Slots]int32{a.lemma}, opens: true}), at + 1, at + 3})
-		for range a.Words {
-			empties = append(empties, nn.Cell{Row: int32(poll.Rows.Len()), Col: null})
-			poll.Rows.Put(poll.Rows.Len())
-			poll.Extra.Put()
-		}
+		predicted := Event{words: [Slots]int32{lemmaSlot: a.lemma}, opens: true}
+		subject := Slots*len(before) + subjectSlot
+		scripts = append(scripts, script{
+			window: i,
+			events: append(before, predicted),
+			first:  subject,
+			end:    subject + askedSlots,
+		})
 	}
-	b.encode(windows, 1)
-	words := nn.Normalize(b.g, b.scores(b.decode(0, scripts)))
-	best, empty := words.Top(b.g, poll), words.Chances(b.g, empties)
-	b.g.Wait()
-	for row := range empty {
-		list := &questions[row/2].Words[row%2]
-		*list = nil
-		for _, p := range best[row*poll.Places:][:poll.Places] {
-			*list = append(*list, Argument{b.word(b.nouns[p.Group]).Text, p.Total / max(1-empty[row], p.Total)})
-		}
-	}
+	return windows, scripts
 }

@@ -11,148 +11,179 @@ import (
 	"ensue/schemas"
 )
 
-// These bound the work on a long document. Its scenario is told at its start,
-// and its gaps are the last ones, like KnowSemLM's.
-const mostTiles, mostGaps = 16, 119
+// mostGaps bounds the work on a long document. Like KnowSemLM, a forecast takes the last gaps between sentences.
+const mostGaps = 119
+
+// endGap is the first of a forecast's gaps, which is the end of the document.
+const endGap = 0
 
 // A Forecast is what the model expects of one document. It is for one goroutine.
 type Forecast struct {
-	// Scenarios has the probability of each of the model's. Predict sets it.
+	// Scenarios has the probability of each of the model's scenarios. Predict sets it.
 	Scenarios []float32
 
 	model  *Model
 	tuples []Tuple
 	events []Event
-	// title is a window, which may be empty, and themes has a score for each scenario.
-	title  []Event
-	themes []float32
-	// fresh is one for each of the model's lemmas that is not stale, and all lists the others too.
+	// title is the window of the document's title. It may be empty.
+	title []Event
+	// themeScores has what the document's words add to the score of each scenario.
+	themeScores []float32
+	// fresh has, for each of the model's lemmas, 0 if the lemma is stale and 1 if it is not.
 	fresh []float32
-	all   bool
-	// gaps has the tuple that each comes before. The first is the end of the document.
+	// freshEvents counts the events in training that had a fresh lemma.
+	freshEvents float64
+	// listStale lets Best list the stale lemmas too.
+	listStale bool
+	// gaps has the index of the tuple that each gap comes before. The gaps run backward from endGap.
 	gaps []int
-	// chances has, for each gap, the probability of each of the model's lemmas.
+
+	// Predict sets the remaining fields. Chances has, for each gap, the probability of each of the model's lemmas.
 	chances [][]float32
-	// means has those of each list, among the fresh ones, which sum to one. Usual counts their events in training.
+	// means has, for Next and for Missing, the mean probability of each of the
+	// model's lemmas. Each list is scaled so that its fresh lemmas sum to one.
 	means [2][]float32
-	usual float64
 }
 
-// Forecast returns one to be predicted, or nil if a document has no event that the
-// model reads. Its lists leave out the stale lemmas, unless all is set.
+// Forecast returns a forecast for Predict to fill in, or nil if the document has no event that
+// the model reads. The forecast's lists leave out the stale lemmas, unless all is set.
 func (m *Model) Forecast(d *schemas.Events, stale map[string]bool, all bool) *Forecast {
-	f := &Forecast{model: m, tuples: Tuples(d), all: all}
-	if len(f.tuples) == 0 {
+	tuples := Tuples(d)
+	if len(tuples) == 0 {
 		return nil
 	}
-	f.title, f.themes, f.fresh = m.headline(d), m.themeScores(d), slices.Repeat([]float32{1}, len(m.lemmas))
-	events := m.events
+	f := &Forecast{
+		model:       m,
+		tuples:      tuples,
+		events:      m.Read(tuples),
+		title:       m.titleWindow(d),
+		themeScores: m.themeScores(d),
+		fresh:       slices.Repeat([]float32{1}, len(m.lemmas)),
+		listStale:   all,
+		gaps:        lastGaps(tuples),
+	}
+	freshEvents := m.totalEvents
 	for lemma := range stale {
-		if i, ok := m.lemma(lemma); ok {
-			f.fresh[i], events = 0, events-m.word(m.lemmas[i]).Events
+		if i, ok := m.lemmaIndex(lemma); ok {
+			f.fresh[i] = 0
+			freshEvents -= m.lemmaWord(i).Events
 		}
 	}
-	f.usual = float64(max(events, 1))
-	f.events, f.gaps = m.Read(f.tuples), []int{len(f.tuples)}
-	for i := len(f.tuples) - 1; i > 0 && len(f.gaps) <= mostGaps; i-- {
-		if f.tuples[i].Opens {
-			f.gaps = append(f.gaps, i)
-		}
-	}
+	f.freshEvents = float64(max(freshEvents, 1))
 	return f
 }
 
-// around returns a window that lacks an event at a gap, and the events before it.
-func (f *Forecast) around(gap int) (window, before []Event) {
-	const given = WindowEvents - 1
-	lo := max(0, min(f.gaps[gap]-given+1, len(f.events)-given))
-	return f.events[lo:min(lo+given, len(f.events))], slices.Clip(f.events[lo:f.gaps[gap]])
+// lastGaps returns the end of some tuples, and then up to mostGaps tuples that open a sentence, from the last back.
+func lastGaps(tuples []Tuple) []int {
+	gaps := []int{endGap: len(tuples)}
+	for i := len(tuples) - 1; i > 0 && len(gaps) <= mostGaps; i-- {
+		if tuples[i].Opens {
+			gaps = append(gaps, i)
+		}
+	}
+	return gaps
 }
 
-// forecast has the base layer write the lemma that would open a sentence in each gap.
-func (b *batch) forecast(forecasts []*Forecast) {
+// eventAfter returns the index in the document of the event that follows a gap, which must not be endGap.
+func (f *Forecast) eventAfter(gap int) int { return f.tuples[f.gaps[gap]].Event }
+
+// around returns a window that lacks one event at a gap, and the window's events before the gap.
+// Where it can, the window has one event after the gap. It is safe to append to before.
+func (f *Forecast) around(gap int) (window, before []Event) {
+	const given = WindowEvents - 1
+	at := f.gaps[gap]
+	lo := max(0, min(at+1, len(f.events))-given)
+	hi := min(lo+given, len(f.events))
+	return f.events[lo:hi], slices.Clip(f.events[lo:at])
+}
+
+// forecastLemmas has the base layer write the lemma that would open a sentence in each gap of each forecast.
+func (b *batch) forecastLemmas(forecasts []*Forecast) {
 	var windows [][]Event
 	var scripts []script
 	for _, f := range forecasts {
 		for gap := range f.gaps {
 			window, before := f.around(gap)
-			scripts = append(scripts, script{len(windows), append(before, Event{opens: true}), Slots * len(before), Slots*len(before) + 1})
+			lemma := Slots*len(before) + lemmaSlot
+			scripts = append(scripts, script{
+				window: len(windows),
+				events: append(before, Event{opens: true}),
+				first:  lemma,
+				end:    lemma + 1,
+			})
 			windows = append(windows, window)
 		}
 	}
+
 	b.encode(windows, 1)
-	rows, row := b.g.Read(nn.Soften(b.g, b.scores(b.decode(0, scripts)))), 0
+	scores := b.wordScores(b.decode(baseLevel, scripts))
+	words := b.g.Read(nn.Soften(b.g, scores))
+	row := 0
 	for _, f := range forecasts {
-		f.tally(rows.View(row, 0, len(f.gaps), rows.Cols))
+		f.setChances(words.View(row, 0, len(f.gaps), words.Cols))
 		row += len(f.gaps)
 	}
 }
 
-func (f *Forecast) tally(rows nn.Matrix) {
-	m := f.model
-	f.chances, f.means = nil, [2][]float32{make([]float32, len(m.lemmas)), make([]float32, len(m.lemmas))}
-	for gap := range rows.Rows {
-		chances, row := make([]float32, len(m.lemmas)), rows.Row(gap)
-		for i, word := range m.lemmas {
-			chances[i] = row[word]
+// setChances sets the chances and the means of the lemmas. Words has, for each gap, the probability of every word.
+func (f *Forecast) setChances(words nn.Matrix) {
+	lemmas := f.model.lemmas
+	next := make([]float32, len(lemmas))
+	missing := make([]float32, len(lemmas))
+	innerGaps := words.Rows - 1
+	f.chances = nil
+	for gap := range words.Rows {
+		row := words.Row(gap)
+		chances := make([]float32, len(lemmas))
+		for i, id := range lemmas {
+			chances[i] = row[id]
 		}
-		scale := 1 / max(f32.DotProduct(chances, f.fresh), 1e-20)
-		if f.chances = append(f.chances, chances); gap > 0 {
-			f32.AddScaled(f.means[Missing], scale/float32(rows.Rows-1), chances)
+		f.chances = append(f.chances, chances)
+
+		scale := 1 / max(f32.DotProduct(chances, f.fresh), leastDivisor)
+		if gap == endGap {
+			f32.Scale(next, chances, scale)
 		} else {
-			f32.Scale(f.means[Next], chances, scale)
+			f32.AddScaled(missing, scale/float32(innerGaps), chances)
 		}
 	}
 	// The whole story bears on what comes next, and not only its last window.
-	if rows.Rows > 1 {
-		f32.Add(f.means[Next], f.means[Next], f.means[Missing])
-		f32.Scale(f.means[Next], f.means[Next], 0.5)
+	if innerGaps > 0 {
+		f32.Add(next, next, missing)
+		f32.Scale(next, next, 0.5)
 	}
+	f.means = [2][]float32{Next: next, Missing: missing}
 }
 
-// lemma returns the index of one in the model's list.
-func (v *vocabulary) lemma(text string) (int, bool) {
-	return slices.BinarySearch(v.lemmas, v.wordIDs[text])
-}
-
-// classify sets the scenarios, from the title and from windows that tile each document.
-func (b *batch) classify(forecasts []*Forecast) {
-	var windows [][]Event
-	ends := []int{0}
-	for _, f := range forecasts {
-		windows = slices.AppendSeq(append(windows, f.title), slices.Chunk(f.events[:min(len(f.events), mostTiles*WindowEvents)], WindowEvents))
-		ends = append(ends, len(windows))
-	}
-	b.encode(windows, len(b.layers))
-	var topics nn.Matrix
-	if !b.Config.Plain {
-		topics = b.g.Fetch(b.topics())
-	}
-	nodes := b.fetchChoices(b.codes[len(b.codes)-1])
-	for i, f := range forecasts {
-		f.Scenarios = f.scenarios(topics, nodes, ends[i], ends[i+1]-ends[i])
-	}
-}
-
-// Best returns up to n of the likeliest lemmas of a list, among those whose scenario has at least some probability.
+// Best returns up to n of the likeliest lemmas of a list, with the likeliest first.
+// It takes only the lemmas whose scenario has a probability of least or more.
 func (f *Forecast) Best(list, n int, least float32) (lemmas []string) {
-	m, means := f.model, f.means[list]
+	m := f.model
+	means := f.means[list]
+	// A lemma goes after the lemmas that are as likely, so a tie keeps the order of the vocabulary.
+	afterEquals := func(i int, mean float32) int { return cmp.Or(cmp.Compare(mean, means[i]), -1) }
 	var best []int
-	for i, p := range means {
-		if p > 0 && (f.all || f.fresh[i] > 0) && (len(best) < n || p > means[best[n-1]]) && f.share(m.word(m.lemmas[i]).Frame) >= least {
-			at, _ := slices.BinarySearchFunc(best, p, func(j int, p float32) int { return cmp.Or(cmp.Compare(p, means[j]), -1) })
-			best = slices.Insert(best, at, i)[:min(len(best)+1, n)]
+	for i, mean := range means {
+		listable := mean > 0 && (f.listStale || f.fresh[i] > 0)
+		if !listable {
+			continue
+		}
+		amongBest := len(best) < n || mean > means[best[n-1]]
+		if amongBest && f.scenarioChance(m.lemmaWord(i).Frame) >= least {
+			at, _ := slices.BinarySearchFunc(best, mean, afterEquals)
+			best = slices.Insert(best, at, i)
+			best = best[:min(len(best), n)]
 		}
 	}
 	for _, i := range best {
-		lemmas = append(lemmas, m.word(m.lemmas[i]).Text)
+		lemmas = append(lemmas, m.lemmaWord(i).Text)
 	}
 	return lemmas
 }
 
-// share returns the probability of the scenario that a frame belongs to.
-func (f *Forecast) share(frame string) float32 {
-	if s := f.model.Scenario(frame); s >= 0 {
+// scenarioChance returns the probability of the scenario that a frame belongs to, or zero if it belongs to none.
+func (f *Forecast) scenarioChance(frame string) float32 {
+	if s := f.model.Scenario(frame); s != noScenario {
 		return f.Scenarios[s]
 	}
 	return 0
@@ -160,18 +191,20 @@ func (f *Forecast) share(frame string) float32 {
 
 // Chance returns the probability that an event of a list has a lemma, or zero if the model cannot say.
 func (f *Forecast) Chance(list int, lemma string) float64 {
-	if i, ok := f.model.lemma(lemma); ok {
+	if i, ok := f.model.lemmaIndex(lemma); ok {
 		return float64(f.means[list][i])
 	}
 	return 0
 }
 
-// Clues returns those of a lemma, to which the leading model gives a rate above zero.
+// Clues returns the clues of a lemma in a list. Leading is the rate that the
+// leading model gives the lemma, and must be above zero.
 func (f *Forecast) Clues(list int, lemma string, leading float64) Clues {
-	c := Clues{1, math.Log(leading)}
-	if p := f.Chance(list, lemma); p > 0 {
+	c := Clues{constantClue: 1, leadingClue: math.Log(leading)}
+	if chance := f.Chance(list, lemma); chance > 0 {
 		w := f.model.Word(lemma)
-		c[2], c[3] = math.Log(p*f.usual/float64(w.Events)), float64(f.share(w.Frame))
+		c[liftClue] = math.Log(chance * f.freshEvents / float64(w.Events))
+		c[scenarioClue] = float64(f.scenarioChance(w.Frame))
 	}
 	return c
 }
@@ -184,14 +217,16 @@ func (f *Forecast) Rate(weights [2]Weights, list int, lemma string, leading floa
 	return weights[list].Rate(f.Clues(list, lemma, leading))
 }
 
-// Place returns the index of the event that a missing lemma, which has a Chance, would most likely come before.
+// Place returns the index of the event that a missing lemma would most likely come
+// before. The lemma's Chance in the Missing list must be above zero.
 func (f *Forecast) Place(lemma string) int {
-	i, _ := f.model.lemma(lemma)
-	best := 1
-	for gap := 1; gap < len(f.gaps); gap++ {
+	i, _ := f.model.lemmaIndex(lemma)
+	best := endGap + 1
+	for gap := best; gap < len(f.gaps); gap++ {
+		// The gaps run backward, so a tie goes to the earliest place in the document.
 		if f.chances[gap][i] >= f.chances[best][i] {
 			best = gap
 		}
 	}
-	return f.tuples[f.gaps[best]].Event
+	return f.eventAfter(best)
 }

@@ -7,44 +7,68 @@ import (
 	"ensue/internal/nn/kernel"
 )
 
-// The weights of HAQAE's losses: of a code's distance from what chose it, of
-// the same distance for the encoder, and of a child's from what its parent expects.
-const codeWeight, commitWeight, parentWeight = 1, 0.25, 0.15
+// These are the weights of HAQAE's losses, each of which is a distance between a chosen code and a point.
+const (
+	// codeWeight moves a code toward the point that chose it.
+	codeWeight = 1
+	// commitWeight moves the encoder's point toward the code that it chose.
+	commitWeight = 0.25
+	// parentWeight moves the point that a node's parent expects toward the node's code.
+	parentWeight = 0.15
+)
 
-// quantize is HAQAE's chain (Weber and others, 2018). Each node takes the nearest of its own codes.
-func (b *batch) quantize(c *code, l *layer, states nn.Value, ranges []nn.Range) {
-	g, parent := b.g, c.mean
+// chainCodes is HAQAE's chain (Weber and others, 2018). Each node makes a point, and takes the nearest of its codes.
+func (b *batch) chainCodes(e *encoding, l *layer, states nn.Value, ranges []nn.Range) {
+	g := b.g
+	parent := e.mean
 	var parentCode nn.Value
 	for i, n := range l.nodes {
-		point := func(parent, states nn.Value) nn.Value {
-			return nn.Tanh(g, n.out.Apply(g, nn.Join(g, nn.Recall(g, n.query.Apply(g, parent), states, ranges), parent)))
-		}
-		v := point(parent, states)
-		chosen := nn.Embed(g, n.codes, nn.Rows(nearest(g.Read(v), n.codes.Entries())))
-		if parent = chosen; g.Training() {
-			weight := b.weight / float32(len(l.nodes)*v.Cols)
-			b.losses = append(b.losses, nn.Distance(g, chosen, v.Matrix, codeWeight*weight), nn.Distance(g, v, chosen.Matrix, commitWeight*weight))
+		point := n.point(g, parent, states, ranges)
+		rows := nearestCodes(g.Read(point), n.codes.Entries())
+		code := nn.Embed(g, n.codes, nn.Rows(rows))
+		parent = code
+		if g.Training() {
+			weight := b.weight / float32(len(l.nodes)*point.Cols)
+			b.addLoss(nn.Distance(g, code, point.Matrix, codeWeight*weight))
+			b.addLoss(nn.Distance(g, point, code.Matrix, commitWeight*weight))
 			if i > 0 {
-				b.losses = append(b.losses, nn.Distance(g, point(parentCode, g.Input(states.Matrix)), chosen.Matrix, parentWeight*weight))
+				// The states are copied as an input, so that this loss does not reach the encoder.
+				expected := n.point(g, parentCode, g.Input(states.Matrix), ranges)
+				b.addLoss(nn.Distance(g, expected, code.Matrix, parentWeight*weight))
 			}
-			// This has the code's value, and passes its gradient straight to v.
-			gap := kernel.New(v.Rows, v.Cols)
-			f32.Sub(gap.Data, chosen.Data, v.Data)
-			parent, parentCode = nn.Add(g, v, g.Input(gap)), chosen
+			parent = straightThrough(g, point, code)
+			parentCode = code
 		}
-		c.vectors = append(c.vectors, parent)
+		e.vectors = append(e.vectors, parent)
 	}
 }
 
-func nearest(points, codes nn.Matrix) []int {
-	scores, rows := kernel.New(points.Rows, codes.Rows), make([]int, points.Rows)
+// point returns the node's point among its codes for each window, given its parent and the encoder's states.
+func (n node) point(g *nn.Graph, parent, states nn.Value, ranges []nn.Range) nn.Value {
+	recalled := nn.Recall(g, n.query.Apply(g, parent), states, ranges)
+	return nn.Tanh(g, n.out.Apply(g, nn.Join(g, recalled, parent)))
+}
+
+// straightThrough returns a value that equals a code, but passes its gradient to the point that chose the code.
+func straightThrough(g *nn.Graph, point, code nn.Value) nn.Value {
+	offset := kernel.New(point.Rows, point.Cols)
+	f32.Sub(offset.Data, code.Data, point.Data)
+	return nn.Add(g, point, g.Input(offset))
+}
+
+// nearestCodes returns the row of the nearest code to each point. The nearest code c
+// to a point p has the greatest p·c − |c|²/2, so one matrix product finds them all.
+func nearestCodes(points, codes nn.Matrix) []int {
+	scores := kernel.New(points.Rows, codes.Rows)
 	for j := range codes.Rows {
 		half := f32.SumOfSquares(codes.Row(j)) / 2
-		for i := range rows {
+		for i := range points.Rows {
 			scores.Row(i)[j] = -half
 		}
 	}
 	kernel.Gemm(1, kernel.TransB, scores, points, codes)
+
+	rows := make([]int, points.Rows)
 	for i := range rows {
 		rows[i] = f32.MaxIdx(scores.Row(i))
 	}

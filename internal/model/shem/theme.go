@@ -10,8 +10,9 @@ import (
 	"ensue/schemas"
 )
 
-// A window has few of the nouns that tell a match from an election.
-// So a scenario is also scored by how near all of a story's words are to its own, with this weight.
+// themeWeight is the weight of a story's theme in the score of a scenario. A window
+// has few of the nouns that tell a match from an election. So a scenario is also
+// scored by how near all of a story's words are to the words of its own stories.
 const themeWeight = 12
 
 // theme returns the direction of a story's words, with most weight on its title, its start and its rarer words.
@@ -26,26 +27,28 @@ func (m *Model) theme(d *schemas.Events) []float32 {
 			weights[m.wordIDs[word]] += 2 / float64(2+n)
 		}
 	}
+	// The words that the model does not know were all counted as null.
 	delete(weights, null)
+
+	// The words are added in a fixed order, so that the sum is always rounded alike.
 	theme := make([]float32, m.Config.Word)
 	for _, id := range slices.Sorted(maps.Keys(weights)) {
-		row, rarity := m.words.Table.Row(int(id)), math.Log1p(float64(m.slots)/float64(200*m.count(id)))
-		f32.AddScaled(theme, float32(rarity*math.Sqrt(weights[id]/float64(f32.SumOfSquares(row)))), row)
+		vector := m.words.Table.Row(int(id))
+		rarity := math.Log1p(float64(m.totalCount) / float64(200*m.count(id)))
+		squaredLength := float64(f32.SumOfSquares(vector))
+		f32.AddScaled(theme, float32(rarity*math.Sqrt(weights[id]/squaredLength)), vector)
 	}
-	return unit(theme)
+	f32.Normalize(theme, theme)
+	return theme
 }
 
-func unit(v []float32) []float32 {
-	f32.Normalize(v, v)
-	return v
-}
-
-func (m *Model) centred(theme []float32) []float32 {
+// centre changes a theme, in place, to the direction in which it differs from the mean theme.
+func (m *Model) centre(theme []float32) {
 	f32.Sub(theme, theme, m.Centre)
-	return unit(theme)
+	f32.Normalize(theme, theme)
 }
 
-// LearnThemes sets that of each scenario from some news, once the words have their vectors.
+// LearnThemes sets the theme of each scenario from some news. The words must already have their trained vectors.
 func (m *Model) LearnThemes(news []*schemas.Events) {
 	themes := make([][]float32, len(news))
 	m.Centre = make([]float32, m.Config.Word)
@@ -53,28 +56,32 @@ func (m *Model) LearnThemes(news []*schemas.Events) {
 		themes[i] = m.theme(d)
 		f32.AddScaled(m.Centre, 1/float32(len(news)), themes[i])
 	}
+
 	for s := range m.Scenarios {
 		m.Scenarios[s].Theme = make([]float32, m.Config.Word)
 	}
 	for i, d := range news {
-		theme := m.centred(themes[i])
-		for s, share := range m.Topic(m.Read(Tuples(d))) {
-			f32.AddScaled(m.Scenarios[s].Theme, share, theme)
+		m.centre(themes[i])
+		story := m.Read(Tuples(d))
+		for s, share := range m.Topic(story) {
+			f32.AddScaled(m.Scenarios[s].Theme, share, themes[i])
 		}
 	}
 	for _, s := range m.Scenarios {
-		unit(s.Theme)
+		f32.Normalize(s.Theme, s.Theme)
 	}
 }
 
-// themeScores returns what a story's words add to the score of each scenario.
+// themeScores returns what a story's words add to the score of each scenario. A model with no themes gives zeros.
 func (m *Model) themeScores(d *schemas.Events) []float32 {
 	scores := make([]float32, len(m.Scenarios))
-	if len(m.Centre) == m.Config.Word {
-		theme := m.centred(m.theme(d))
-		for i, s := range m.Scenarios {
-			scores[i] = themeWeight * f32.DotProduct(theme, s.Theme)
-		}
+	if len(m.Centre) != m.Config.Word {
+		return scores
+	}
+	theme := m.theme(d)
+	m.centre(theme)
+	for i, s := range m.Scenarios {
+		scores[i] = themeWeight * f32.DotProduct(theme, s.Theme)
 	}
 	return scores
 }
