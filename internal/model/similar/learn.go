@@ -1,7 +1,6 @@
 package similar
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
@@ -10,192 +9,180 @@ import (
 	"ensue/internal/nn/kernel"
 )
 
+// These settings are the paper's.
 const (
-	// encoderRate is that of a pretrained encoder, as a share of the head's.
-	encoderRate = 0.05
-	// The first three are the paper's. The rest are SWCC's (Gao and others, 2022).
-	predicateDropout, temperature, frameWeight = 0.7, 0.1, 0.1
-	swccTemperature, clusterWeight, prototypes = 0.3, 0.1, 10
-	// blankShare is that of the events that lose a subject or an object, as many in real text have.
-	blankShare = 0.1
+	predicateDropout = 0.7
+	temperature      = 0.1
+	frameWeight      = 0.1
+)
 
+const (
+	// encoderRate is the learning rate of a pretrained encoder, as a share of the head's rate.
+	encoderRate = 0.05
+	// blankShare is the share of events that lose their subject or their object, as many in real text lack one.
+	blankShare = 0.1
+	// decoderWidth is the width of the language model's words and state.
 	decoderWidth = 128
 )
 
 // An Objective says which losses to learn from.
 type Objective struct {
-	// SWCC takes that model's: contrast with clustering, and masked words in place of the language model.
-	SWCC               bool
+	// SWCC takes the losses of that model (Gao and others, 2022): it adds clustering
+	// to the contrast, and guesses masked words in place of the language model.
+	SWCC bool
+	// Contrast and Language turn on the contrastive loss and the loss on words.
 	Contrast, Language bool
 }
 
-// An Example is an event, with the ids of its frame and of its parts' words. A rare one is zero.
+// An Example is an event, with the ids of its frame and of its parts' words. A rare frame or word has the id zero.
 type Example struct {
 	Event
 	Frame int
-	Words [3]int
+	Words [eventParts]int
 }
 
 // A Learner trains a model.
 type Learner struct {
 	*Model
 	Objective
-	// kept counts the model's own parameters. Those after them are only for training.
+	// kept counts the model's own parameters. The parameters after them are only for training.
 	kept int
 
-	words      nn.Tied
-	start      nn.Linear
-	decoder    nn.GRU
+	words nn.Tied
+	// start gives the decoder its first state. In SWCC, which has no decoder, it gives the vector that scores words.
+	start   nn.Linear
+	decoder nn.GRU
+	// prototypes has a vector for each of SWCC's clusters.
 	prototypes *nn.Param
 }
 
-// NewLearner gives a model's head its first weights. Counts has that of each word.
+// NewLearner gives a model's head its first weights. Counts has how often each word occurs, by its id.
 func NewLearner(m *Model, o Objective, seed uint64, counts []float32) *Learner {
-	l, ps := &Learner{Model: m, Objective: o, kept: len(m.Params.All)}, &m.Params
-	if l.words = ps.Tied("words", len(counts), decoderWidth, 0.1); o.SWCC {
-		l.start, l.prototypes = ps.Linear("unmask", m.Encoder.Width, decoderWidth), ps.Table("prototypes", prototypes, vectorWidth, 1)
+	l := &Learner{Model: m, Objective: o, kept: len(m.Params.All)}
+	ps := &m.Params
+	l.words = ps.Tied("words", len(counts), decoderWidth, 0.1)
+	if o.SWCC {
+		l.start = ps.Linear("unmask", m.Encoder.Width, decoderWidth)
+		l.prototypes = ps.Table("prototypes", clusterCount, vectorWidth, 1)
 	} else {
-		l.start, l.decoder = ps.Linear("start", vectorWidth, decoderWidth), ps.GRU("decoder", decoderWidth, decoderWidth)
+		l.start = ps.Linear("start", vectorWidth, decoderWidth)
+		l.decoder = ps.GRU("decoder", decoderWidth, decoderWidth)
 	}
 	ps.Init(seed)
 	f32.Log(l.words.Bias.Data, counts)
 	return l
 }
 
-// Tensors returns those to store.
+// Tensors returns the tensors to store, without the layers that only training uses.
 func (l *Learner) Tensors() []nn.Tensor { return l.Params.Quantize()[:l.kept] }
 
-// Losses returns those of one shard. Events i and i+n/2 of its n were told together.
-func (l *Learner) Losses(g *nn.Graph, examples []Example) (losses []nn.Value) {
-	events := make([]Event, len(examples))
-	for i, e := range examples {
-		if events[i] = e.Event; g.Rand().Float32() < blankShare {
-			events[i][2*g.Rand().IntN(2)] = ""
-		}
-	}
+// Losses returns the losses of one shard. Of its n examples, i and i+n/2 are partners: a text told them together.
+func (l *Learner) Losses(g *nn.Graph, examples []Example) []nn.Value {
+	events := blankSome(g, examples)
 	weight := 1 / float32(nn.Shards*len(examples))
 	if l.SWCC {
-		if l.Contrast {
-			losses = l.swcc(g, l.read(g, events), weight)
-		}
-		if l.Language {
-			losses = append(losses, l.unmask(g, examples[:len(examples)/2], 2*weight))
-		}
-		return losses
+		return l.swccLosses(g, examples, events, weight)
 	}
-	parts := l.read(g, events)
+	return l.paperLosses(g, examples, events, weight)
+}
+
+// blankSome returns the events of some examples, a share of which lose their subject or their object.
+func blankSome(g *nn.Graph, examples []Example) []Event {
+	arguments := [...]int{subjectPart, objectPart}
+	events := make([]Event, len(examples))
+	for i, e := range examples {
+		events[i] = e.Event
+		if g.Rand().Float32() < blankShare {
+			part := arguments[g.Rand().IntN(len(arguments))]
+			events[i][part] = ""
+		}
+	}
+	return events
+}
+
+// paperLosses returns the losses of the paper. Events has what the encoder reads of each example.
+func (l *Learner) paperLosses(g *nn.Graph, examples []Example, events []Event, weight float32) (losses []nn.Value) {
+	parts := l.encode(g, events)
 	parts[Predicate] = nn.Dropout(g, parts[Predicate], predicateDropout)
 	vectors, frames := l.head(g, parts)
 	if l.Contrast {
-		losses = append(losses, contrast(g, vectors, vectors, len(examples)/2, temperature, weight))
+		losses = append(losses, contrastLoss(g, vectors, vectors, len(examples)/2, temperature, weight))
 	}
 	if l.Language {
 		choices := make([]nn.Choice, len(examples))
 		for i, e := range examples {
 			choices[i] = nn.RowChoice(frames, i, e.Frame)
 		}
-		losses = append(losses, nn.CrossEntropy(g, frames, choices, frameWeight*weight), l.write(g, vectors, examples, weight))
+		frameLoss := nn.CrossEntropy(g, frames, choices, frameWeight*weight)
+		languageLoss := l.languageLoss(g, vectors, examples, weight)
+		losses = append(losses, frameLoss, languageLoss)
 	}
 	return losses
 }
 
-// read is like the function, but takes no gradient to an annotator's encoder.
-func (l *Learner) read(g *nn.Graph, events []Event) (parts [3]nn.Value) {
+// encode is like encodeParts, but passes no gradient to an encoder that belongs to an annotator.
+func (l *Learner) encode(g *nn.Graph, events []Event) (parts [eventParts]nn.Value) {
 	if l.Annotator == "" {
-		return read(g, l.Reader, events)
+		return encodeParts(g, l.Reader, events)
 	}
-	for i := range parts {
-		parts[i].Matrix = kernel.New(len(events), l.Encoder.Width)
+	// The encoder runs on graphs that do not train, and g takes its outputs as inputs.
+	var outputs [eventParts]nn.Matrix
+	for i := range outputs {
+		outputs[i] = kernel.New(len(events), l.Encoder.Width)
 	}
 	for lo := 0; lo < len(events); lo += batchEvents {
+		batch := events[lo:min(lo+batchEvents, len(events))]
 		l.graphs.With(func(frozen *nn.Graph) {
-			for i, x := range read(frozen, l.Reader, events[lo:min(lo+batchEvents, len(events))]) {
-				copy(parts[i].Data[lo*x.Cols:], x.Data)
+			for i, x := range encodeParts(frozen, l.Reader, batch) {
+				copy(outputs[i].Data[lo*x.Cols:], x.Data)
 			}
 		})
 	}
 	for i := range parts {
-		parts[i] = g.Input(parts[i].Matrix)
+		parts[i] = g.Input(outputs[i])
 	}
 	return parts
 }
 
-// contrast is InfoNCE: row i of a must pick row i+shift of b.
-func contrast(g *nn.Graph, a, b nn.Value, shift int, temperature, weight float32) nn.Value {
-	scores, choices := nn.Cosines(g, a, b, 1/temperature), make([]nn.Choice, a.Rows)
+// contrastLoss is InfoNCE: row i of a must pick row i+shift of b, wrapping round at the end.
+func contrastLoss(g *nn.Graph, a, b nn.Value, shift int, temperature, weight float32) nn.Value {
+	scores := nn.Cosines(g, a, b, 1/temperature)
+	choices := make([]nn.Choice, a.Rows)
 	half := a.Rows / 2
 	for i := range choices {
-		// The choice is within one half, which leaves out the event itself or its partner.
+		// The choice is within the half that has the right row, which leaves out the event itself or its partner.
 		right := (i + shift) % a.Rows
-		choices[i] = nn.Choice{Start: i*b.Rows + right/half*half, N: half, Right: []int{right % half}}
+		halfStart := right / half * half
+		choices[i] = nn.Choice{Start: i*b.Rows + halfStart, N: half, Right: []int{right - halfStart}}
 	}
 	return nn.CrossEntropy(g, scores, choices, weight)
 }
 
-// write is the language model. It writes the event that was told with each, since
-// writing the event itself would teach the vector to keep its words.
-func (l *Learner) write(g *nn.Graph, vectors nn.Value, examples []Example, weight float32) nn.Value {
-	var inputs, written []int
+// languageLoss has the decoder write the partner of each event from the event's vector.
+// Writing the event itself would teach the vector to keep its words.
+func (l *Learner) languageLoss(g *nn.Graph, vectors nn.Value, examples []Example, weight float32) nn.Value {
+	// The decoder writes the predicate first. At each step it reads the word
+	// that it last wrote, and at the first step the word with this id.
+	const opener = 0
+	var read, written []int
 	for i := range examples {
-		w := examples[(i+len(examples)/2)%len(examples)].Words
-		inputs, written = append(inputs, 0, w[Predicate], w[0]), append(written, w[Predicate], w[0], w[2])
+		partner := examples[(i+len(examples)/2)%len(examples)].Words
+		read = append(read, opener, partner[Predicate], partner[subjectPart])
+		written = append(written, partner[Predicate], partner[subjectPart], partner[objectPart])
 	}
-	x := l.decoder.Apply(g, nn.Embed(g, l.words.Table, nn.Rows(inputs)), slices.Repeat([]int{3}, len(examples)), nn.Tanh(g, l.start.Apply(g, vectors)))
-	return l.guess(g, x, written, weight/3)
+	x := nn.Embed(g, l.words.Table, nn.Rows(read))
+	lengths := slices.Repeat([]int{eventParts}, len(examples))
+	start := nn.Tanh(g, l.start.Apply(g, vectors))
+	states := l.decoder.Apply(g, x, lengths, start)
+	return l.wordLoss(g, states, written, weight/eventParts)
 }
 
-func (l *Learner) guess(g *nn.Graph, x nn.Value, words []int, weight float32) nn.Value {
-	scores, choices := l.words.Scores(g, x, x, nil), make([]nn.Choice, len(words))
+// wordLoss returns the loss of guessing a word from each row of x.
+func (l *Learner) wordLoss(g *nn.Graph, x nn.Value, words []int, weight float32) nn.Value {
+	scores := l.words.Scores(g, x, x, nil)
+	choices := make([]nn.Choice, len(words))
 	for row, word := range words {
 		choices[row] = nn.RowChoice(scores, row, word)
 	}
 	return nn.CrossEntropy(g, scores, choices, weight)
-}
-
-// unmask hides one part of each event, and guesses its word.
-func (l *Learner) unmask(g *nn.Graph, examples []Example, weight float32) nn.Value {
-	var events []Event
-	var rows, hidden []int
-	for i, e := range examples {
-		part := g.Rand().IntN(len(e.Event))
-		e.Event[part] = "_"
-		events, rows, hidden = append(events, e.Event), append(rows, i*len(e.Event)+part), append(hidden, e.Words[part])
-	}
-	parts := l.read(g, events)
-	return l.guess(g, l.start.Apply(g, nn.Pool(g, nn.Stack(g, parts[:]), nn.Rows(rows))), hidden, weight)
-}
-
-// swcc pulls an event toward its partner and toward itself under other dropout, and has each view predict the other's cluster.
-func (l *Learner) swcc(g *nn.Graph, parts [3]nn.Value, weight float32) []nn.Value {
-	all := make([]int, prototypes)
-	for i := range all {
-		all[i] = i
-	}
-	var views, clusters [2]nn.Value
-	for i := range views {
-		views[i], _ = l.head(g, [3]nn.Value{nn.Dropout(g, parts[0], 0.1), nn.Dropout(g, parts[1], 0.1), nn.Dropout(g, parts[2], 0.1)})
-		clusters[i] = nn.Cosines(g, views[i], nn.Embed(g, l.prototypes, nn.Rows(all)), 1/swccTemperature)
-	}
-	return []nn.Value{
-		contrast(g, views[0], views[1], 0, swccTemperature, weight/2), contrast(g, views[0], views[1], views[0].Rows/2, swccTemperature, weight),
-		nn.Match(g, clusters[0], balance(clusters[1].Matrix), clusterWeight*weight), nn.Match(g, clusters[1], balance(clusters[0].Matrix), clusterWeight*weight),
-	}
-}
-
-// balance assigns rows to clusters of equal size, by Sinkhorn's method.
-func balance(scores nn.Matrix) nn.Matrix {
-	const rounds, sharpness = 3, 6
-	q := kernel.New(scores.Rows, scores.Cols)
-	for at, s := range scores.Data {
-		q.Data[at] = float32(math.Exp(sharpness * float64(s)))
-	}
-	for range rounds {
-		sizes := make([]float32, q.Cols)
-		addRows(sizes, q)
-		for i := range q.Rows {
-			f32.Div(q.Row(i), q.Row(i), sizes)
-			f32.Scale(q.Row(i), q.Row(i), 1/f32.Sum(q.Row(i)))
-		}
-	}
-	return q
 }

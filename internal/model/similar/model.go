@@ -1,9 +1,17 @@
 // Package similar says how alike two events are.
 //
 // An event's vector comes from a transformer and a small head, trained as in
-// section 5.4 of Roy Dipta, Rezaee and Ferraro (2023). It tells what kind of
-// story the event belongs in. But one vector stays near another that shares two
-// of its three words, so the score also asks that the least alike parts agree.
+// section 5.4 of Roy Dipta, Rezaee and Ferraro (2023). The vector tells what kind of
+// story the event belongs in. But the vectors of two events stay near each other when
+// the events share two of their three words, so the score also asks that their least
+// alike parts agree.
+//
+// Vectors are slow to compute, so a Search shortlists events by their parts alone, and
+// gives vectors only to the shortlist.
+//
+// Every vector that Model.Vectors and Untuned return has a length of one, so a dot
+// product is a cosine. A head that sits on an annotator's encoder opens only with that
+// annotator, and training never changes that encoder.
 package similar
 
 import (
@@ -21,73 +29,109 @@ import (
 // Kind is the kind of the model's bundle.
 const Kind = "similarity"
 
-// An Event has the words of its subject, predicate and object. Only the predicate must have any.
-type Event [3]string
+// An Event has three parts: the words of its subject, of its predicate and of its object.
+// The subject and the object may be empty.
+type Event [eventParts]string
 
-// Predicate is its place in an Event.
+// Predicate is the place of the predicate in an Event.
 const Predicate = 1
 
-// The widths of the head.
-const hiddenWidth, frameWidth, vectorWidth = 512, 64, 64
+const (
+	subjectPart = 0
+	objectPart  = 2
+	eventParts  = 3
+)
+
+// placeholder stands for a part whose words are missing or hidden.
+const placeholder = "_"
+
+// These are the widths of the head's layers.
+const (
+	hiddenWidth = 512
+	frameWidth  = 64
+	vectorWidth = 64
+)
 
 // Meta is all of a model but its weights.
 type Meta struct {
-	// Annotator names the one whose encoder the head sits on. If it is empty, the model has its own, with these Pieces.
+	// Annotator names the annotator whose encoder the head sits on. If it is empty, the model has its own encoder.
 	Annotator string           `msgpack:"annotator"`
 	Encoder   nn.EncoderConfig `msgpack:"encoder"`
-	Pieces    []string         `msgpack:"pieces"`
-	// Frames is the number of values of the latent frame, or zero if there is none.
+	// Pieces is the vocabulary of the model's own encoder.
+	Pieces []string `msgpack:"pieces"`
+	// Frames is the number of values of the latent frame, or zero if the model has no latent frame.
 	Frames int `msgpack:"frames"`
 	// Centre is the mean embedding of a word.
 	Centre []float32 `msgpack:"centre"`
 }
 
-// A Model is safe for concurrent use.
+// A Model is an encoder and a head. It is safe for concurrent use.
 type Model struct {
 	Name string
 	Meta
 	Params nn.Params
 	Reader *annotator.Reader
 
-	first, second, node, frames, out nn.Linear
-	graphs                           nn.Graphs
+	// first and second are the head's hidden layers, and out gives the event's vector.
+	first, second, out nn.Linear
+	// node scores the values of the latent frame, and frames turns their distribution into a vector.
+	node, frames nn.Linear
+
+	graphs nn.Graphs
 }
 
-// New returns a model whose parameters have no values yet. Reader is that of meta.Annotator, or nil.
-func New(meta Meta, reader *annotator.Reader) (m *Model, err error) {
-	m = &Model{Meta: meta, Reader: reader}
+// New returns a model whose parameters have no values yet. Reader is the reader of
+// the annotator that meta names. If it is nil, the model declares its own encoder.
+func New(meta Meta, reader *annotator.Reader) (*Model, error) {
 	if meta.Frames < 0 || len(meta.Centre) != meta.Encoder.Width {
 		return nil, errors.New("the model's sizes do not match")
-	} else if reader == nil {
-		if m.Reader, err = annotator.NewReader(&m.Params, meta.Encoder, meta.Pieces); err != nil {
+	}
+	m := &Model{Meta: meta, Reader: reader}
+	if reader == nil {
+		own, err := annotator.NewReader(&m.Params, meta.Encoder, meta.Pieces)
+		if err != nil {
 			return nil, err
 		}
+		m.Reader = own
+		// The only parameters so far are the encoder's.
+		for _, p := range m.Params.All {
+			p.Rate = encoderRate
+		}
 	}
-	for _, p := range m.Params.All {
-		p.Rate = encoderRate
-	}
-	ps, width := &m.Params, hiddenWidth
-	m.first, m.second = ps.Linear("first", len(Event{})*meta.Encoder.Width, width), ps.Linear("second", width, width)
-	if meta.Frames > 0 {
-		m.node, m.frames, width = ps.Linear("node", width, meta.Frames), ps.Linear("frames", meta.Frames, frameWidth), width+frameWidth
-	}
-	m.out = ps.Linear("out", width, vectorWidth)
+	m.declareHead()
 	return m, nil
 }
 
-// Open returns the model in a bundle. It calls base if it is a head on an annotator.
+func (m *Model) declareHead() {
+	ps := &m.Params
+	m.first = ps.Linear("first", eventParts*m.Encoder.Width, hiddenWidth)
+	m.second = ps.Linear("second", hiddenWidth, hiddenWidth)
+	width := hiddenWidth
+	if m.Frames > 0 {
+		m.node = ps.Linear("node", hiddenWidth, m.Frames)
+		m.frames = ps.Linear("frames", m.Frames, frameWidth)
+		width += frameWidth
+	}
+	m.out = ps.Linear("out", width, vectorWidth)
+}
+
+// Open returns the model in a bundle. If the model is a head on an annotator, Open calls base for the annotator.
 func Open(b *bundle.Bundle, base func() (*annotator.Model, error)) (*Model, error) {
 	var meta Meta
-	var reader *annotator.Reader
 	if err := b.Open(Kind, &meta); err != nil {
 		return nil, err
-	} else if meta.Annotator != "" {
+	}
+	var reader *annotator.Reader
+	if meta.Annotator != "" {
 		a, err := base()
 		if err != nil {
 			return nil, err
-		} else if reader = a.Reader; a.Name != meta.Annotator {
-			return nil, fmt.Errorf(`it is a head on %s, and not on %s; name that annotator, or run "ensue train similarity" with this one`, meta.Annotator, a.Name)
 		}
+		if a.Name != meta.Annotator {
+			return nil, fmt.Errorf("it is a head on %s, and not on %s; "+
+				`name that annotator, or run "ensue train similarity" with this one`, meta.Annotator, a.Name)
+		}
+		reader = a.Reader
 	}
 	m, err := New(meta, reader)
 	if err != nil {
@@ -97,27 +141,32 @@ func Open(b *bundle.Bundle, base func() (*annotator.Model, error)) (*Model, erro
 	return m, m.Params.Import(b.Tensors)
 }
 
-// mostWords cuts a part short. A head word or a name is shorter.
+// mostWords is how many words of a part are read. A head word or a name is shorter.
 const mostWords = 8
 
-func words(part string) []string {
-	all := strings.Fields(strings.ToLower(part))
-	return all[:min(len(all), mostWords)]
+// wordsOf returns the first words of a part, in lower case. It splits only at spaces, and
+// not as text.Terms does, because the encoder reads punctuation and the placeholder too.
+func wordsOf(part string) []string {
+	words := strings.Fields(strings.ToLower(part))
+	return words[:min(len(words), mostWords)]
 }
 
-// read returns, for each part, a row for each event: the mean of its words in context, or zeros.
-func read(g *nn.Graph, r *annotator.Reader, events []Event) (parts [3]nn.Value) {
+// encodeParts reads each event as a sentence. For each part it returns a row for each
+// event: the mean of the encoder's outputs for the part's words, or zeros if the part is empty.
+func encodeParts(g *nn.Graph, r *annotator.Reader, events []Event) (parts [eventParts]nn.Value) {
 	var sentences []*parse.Sentence
-	var bags [3]nn.Bags
+	var bags [eventParts]nn.Bags
 	row := 0
 	for _, e := range events {
 		s := new(parse.Sentence)
+		// The encoder gives a row for a sentence's root before the rows of its words.
 		row++
 		for i, part := range e {
-			own := words(part)
-			for _, w := range own {
-				bags[i].Add(row, 1/float32(len(own)))
-				s.Words, row = append(s.Words, parse.Word{Text: w}), row+1
+			words := wordsOf(part)
+			for _, word := range words {
+				s.Words = append(s.Words, parse.Word{Text: word})
+				bags[i].Add(row, 1/float32(len(words)))
+				row++
 			}
 			bags[i].Put()
 		}
@@ -131,42 +180,47 @@ func read(g *nn.Graph, r *annotator.Reader, events []Event) (parts [3]nn.Value) 
 }
 
 // head returns the vectors of some events, and the scores of their latent frames.
-func (m *Model) head(g *nn.Graph, parts [3]nn.Value) (vectors, frames nn.Value) {
-	x := nn.GELU(g, m.second.Apply(g, nn.GELU(g, m.first.Apply(g, nn.Join(g, parts[:]...)))))
+func (m *Model) head(g *nn.Graph, parts [eventParts]nn.Value) (vectors, frames nn.Value) {
+	x := nn.Join(g, parts[:]...)
+	x = nn.GELU(g, m.first.Apply(g, x))
+	x = nn.GELU(g, m.second.Apply(g, x))
 	if m.Frames > 0 {
 		frames = m.node.Apply(g, x)
-		x = nn.Join(g, x, m.frames.Apply(g, nn.Soften(g, frames)))
+		frameVectors := m.frames.Apply(g, nn.Soften(g, frames))
+		x = nn.Join(g, x, frameVectors)
 	}
 	return m.out.Apply(g, x), frames
 }
 
-// Vectors returns that of each event, with a length of one.
+// Vectors returns the vector of each event, with a length of one.
 func (m *Model) Vectors(events []Event) [][]float32 {
-	return rows(&m.graphs, events, func(g *nn.Graph, events []Event) nn.Value {
-		vectors, _ := m.head(g, read(g, m.Reader, events))
+	return unitVectors(&m.graphs, events, func(g *nn.Graph, batch []Event) nn.Value {
+		vectors, _ := m.head(g, encodeParts(g, m.Reader, batch))
 		return vectors
 	})
 }
 
 // Untuned returns the mean of a reader's outputs for each event, with a length of one.
 func Untuned(r *annotator.Reader, events []Event) [][]float32 {
-	return rows(new(nn.Graphs), events, func(g *nn.Graph, events []Event) nn.Value {
-		parts := read(g, r, events)
-		return nn.Add(g, parts[0], nn.Add(g, parts[1], parts[2]))
+	return unitVectors(new(nn.Graphs), events, func(g *nn.Graph, batch []Event) nn.Value {
+		parts := encodeParts(g, r, batch)
+		return nn.Add(g, parts[subjectPart], nn.Add(g, parts[Predicate], parts[objectPart]))
 	})
 }
 
-// batchEvents fills about one batch of a graph.
+// batchEvents is the number of events that fill about one batch of a graph.
 const batchEvents = 24
 
-func rows(graphs *nn.Graphs, events []Event, f func(*nn.Graph, []Event) nn.Value) (out [][]float32) {
-	for some := range slices.Chunk(events, batchEvents) {
+// unitVectors runs forward on one batch of events after another. It returns a
+// copy of each event's row, scaled to a length of one.
+func unitVectors(graphs *nn.Graphs, events []Event, forward func(*nn.Graph, []Event) nn.Value) (vectors [][]float32) {
+	for batch := range slices.Chunk(events, batchEvents) {
 		graphs.With(func(g *nn.Graph) {
-			x := f(g, some)
-			for i := range some {
-				out = append(out, unit(slices.Clone(x.Row(i))))
+			x := forward(g, batch)
+			for i := range batch {
+				vectors = append(vectors, normalize(slices.Clone(x.Row(i))))
 			}
 		})
 	}
-	return out
+	return vectors
 }

@@ -7,16 +7,24 @@ import (
 	"ensue/internal/nn/kernel"
 )
 
+// A score is a weighted sum of three terms. The cosine of the least alike parts has a weight of 1.
 const (
-	// These weigh the vectors' cosine and the mean of the parts', beside one for the weakest part.
-	vectorWeight, agreedWeight = 0.3, 0.3
-	// near is the cosine of a loose synonym. In the mean, the very same word counts for no more.
-	near = 0.3
-	// unsaid scales the weakest part of an event that lacks one, so that "the city was seized" ranks with loose synonyms.
-	unsaid = 0.3
+	// vectorWeight is the weight of the cosine of the two events' vectors.
+	vectorWeight = 0.3
+	// agreedWeight is the weight of the mean cosine of the parts.
+	agreedWeight = 0.3
+	// looseSynonym is the cosine of a loose synonym. In the mean, the very same word counts for no more.
+	looseSynonym = 0.3
+	// perfectSum is the sum for an event and itself.
+	perfectSum = 1 + agreedWeight*looseSynonym + vectorWeight
+
+	// unsaidScale scales the cosine of the least alike parts for each part that the query has
+	// and the event lacks, so that "the city was seized" ranks with loose synonyms.
+	unsaidScale = 0.3
 )
 
-func unit(v []float32) []float32 {
+// normalize scales v to a length of one, in place, and returns it.
+func normalize(v []float32) []float32 {
 	f32.Normalize(v, v)
 	return v
 }
@@ -24,67 +32,80 @@ func unit(v []float32) []float32 {
 // Embed returns the mean embedding of some words, out of any context.
 func (m *Model) Embed(words []string) []float32 {
 	mean := make([]float32, m.Encoder.Width)
-	m.graphs.With(func(g *nn.Graph) { addRows(mean, m.Reader.Lookup(g, words).Matrix) })
+	m.graphs.With(func(g *nn.Graph) {
+		addMeanRow(mean, m.Reader.Lookup(g, words).Matrix)
+	})
 	return mean
 }
 
-func addRows(mean []float32, x kernel.Matrix) {
+// addMeanRow adds the mean of the rows of x to dst.
+func addMeanRow(dst []float32, x kernel.Matrix) {
 	for i := range x.Rows {
-		f32.AddScaled(mean, 1/float32(x.Rows), x.Row(i))
+		f32.AddScaled(dst, 1/float32(x.Rows), x.Row(i))
 	}
 }
 
-func (m *Model) part(text string) []float32 {
-	v := m.Embed(words(text))
+// partVector returns the direction in which the words of a part differ from the mean word.
+func (m *Model) partVector(part string) []float32 {
+	v := m.Embed(wordsOf(part))
 	f32.Sub(v, v, m.Centre)
-	return unit(v)
+	return normalize(v)
 }
 
 // A Query compares one event with many. It is for one goroutine.
 type Query struct {
 	model  *Model
 	vector []float32
-	// parts has a nil for one that the query leaves open. known has its cosine with each text that it has met.
-	parts [3][]float32
-	known [3]map[string]float32
+	// parts has the vector of each part, or nil for a part that the query leaves open.
+	parts [eventParts][]float32
+	// cosines remembers, for each part, its cosine with every text that it has been compared with.
+	cosines [eventParts]map[string]float32
 }
 
-// Query returns that of an event.
+// Query returns a query for the events that are like e. An empty part of e matches anything.
 func (m *Model) Query(e Event) *Query {
 	q := &Query{model: m, vector: m.Vectors([]Event{e})[0]}
 	for i, part := range e {
-		if len(words(part)) > 0 {
-			q.parts[i], q.known[i] = m.part(part), map[string]float32{}
+		if len(wordsOf(part)) > 0 {
+			q.parts[i] = m.partVector(part)
+			q.cosines[i] = map[string]float32{}
 		}
 	}
 	return q
 }
 
 // Parts scores an event by its words alone, which is far quicker than by its
-// vector. It is mostly the cosine of the parts that are least alike.
+// vector. The score is mostly the cosine of the parts that are least alike.
 func (q *Query) Parts(e Event) float64 {
-	weakest, scale, agreed, asked := float32(1), float32(1), float32(0), float32(0)
+	weakest := float32(1)
+	scale := float32(1)
+	var agreed, asked float32
 	for i, part := range e {
 		if q.parts[i] == nil {
 			continue
-		} else if asked++; part == "" {
-			scale *= unsaid
+		}
+		asked++
+		if part == "" {
+			scale *= unsaidScale
 			continue
 		}
-		cosine, ok := q.known[i][part]
+		cosine, ok := q.cosines[i][part]
 		if !ok {
-			cosine = f32.DotProduct(q.parts[i], q.model.part(part))
-			q.known[i][part] = cosine
+			cosine = f32.DotProduct(q.parts[i], q.model.partVector(part))
+			q.cosines[i][part] = cosine
 		}
-		weakest, agreed = min(weakest, cosine), agreed+min(cosine, near)
+		weakest = min(weakest, cosine)
+		agreed += min(cosine, looseSynonym)
 	}
 	return float64(scale*weakest + agreedWeight*agreed/asked)
 }
 
-// Scores returns how alike each event is to the query, up to one.
+// Scores returns how alike each event is to the query. No score is above 1.
 func (q *Query) Scores(events []Event) (scores []float64) {
-	for i, v := range q.model.Vectors(events) {
-		scores = append(scores, (q.Parts(events[i])+vectorWeight*float64(f32.DotProduct(q.vector, v)))/(1+agreedWeight*near+vectorWeight))
+	for i, vector := range q.model.Vectors(events) {
+		cosine := float64(f32.DotProduct(q.vector, vector))
+		sum := q.Parts(events[i]) + vectorWeight*cosine
+		scores = append(scores, sum/perfectSum)
 	}
 	return scores
 }

@@ -11,12 +11,17 @@ import (
 
 // Of returns the parts of an event. A verb with no object takes its other argument, as in "arrive in port".
 func Of(e *schemas.Event) Event {
-	out := Event{e.Subject.Word, cmp.Or(strings.TrimSpace(e.Word), strings.TrimSpace(e.Lemma), "_"), cmp.Or(e.Object.Word, e.Modifier.Word)}
-	// "The ferry sank" has the ferry as its object, but reads like any other subject.
-	if e.Form == "middle" && out[0] == "" {
-		out[0], out[2] = e.Object.Word, e.Modifier.Word
+	parts := Event{
+		subjectPart: e.Subject.Word,
+		Predicate:   cmp.Or(strings.TrimSpace(e.Word), strings.TrimSpace(e.Lemma), placeholder),
+		objectPart:  cmp.Or(e.Object.Word, e.Modifier.Word),
 	}
-	return out
+	// "The ferry sank" has the ferry as its object, but the ferry reads like any other subject.
+	if e.Form == "middle" && parts[subjectPart] == "" {
+		parts[subjectPart] = e.Object.Word
+		parts[objectPart] = e.Modifier.Word
+	}
+	return parts
 }
 
 // A Match is an event of a document.
@@ -24,34 +29,55 @@ type Match struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	URL   string `json:"url,omitempty"`
-	// Event is its index in the document, and Text its parts.
-	Event    int     `json:"event"`
-	Lemma    string  `json:"lemma"`
-	Text     string  `json:"text"`
-	Sentence string  `json:"sentence"`
-	Score    float64 `json:"score"`
+	// Event is the index of the event in its document.
+	Event int    `json:"event"`
+	Lemma string `json:"lemma"`
+	// Text is the event's subject, predicate and object, with "not" before a negated predicate.
+	Text string `json:"text"`
+	// Sentence is the text of the sentence that tells the event.
+	Sentence string `json:"sentence"`
+	// Score says how alike the event is to the query. It is at most 1.
+	Score float64 `json:"score"`
 
 	parts Event
-	from  *schemas.Header
+	// from is the state of the document that had the event.
+	from *schemas.Header
 }
 
 // A Search keeps the events that are nearest to a query. It is for one goroutine.
 type Search struct {
 	query *Query
+	// top is how many matches to return.
+	top int
 	// latest has the newest state of each document.
 	latest map[string]*schemas.Header
-	// shortlist has the best by their parts. An event below bar would not make it.
+	// shortlist has the events that score best by their parts. Until it is pruned,
+	// it may also have events from older states of a document.
 	shortlist []Match
-	top       int
-	bar       float64
+	// bar is the score that an event must pass to enter the shortlist.
+	bar float64
 }
 
-// Search starts one for so many matches.
+const (
+	// noBar is the bar of a shortlist that is not known to be full.
+	noBar = -1
+	// spareMatches is how many more events a shortlist keeps than the search returns,
+	// because the vectors reorder the events, and repeated sentences are dropped.
+	spareMatches = 2000
+)
+
+// Search starts a search for the events that are most like e. It will return up to top matches.
 func (m *Model) Search(e Event, top int) *Search {
-	return &Search{query: m.Query(e), latest: map[string]*schemas.Header{}, top: min(top, math.MaxInt32), bar: -1}
+	return &Search{
+		query: m.Query(e),
+		// The limit keeps the length of the shortlist from overflowing.
+		top:    min(top, math.MaxInt32),
+		latest: map[string]*schemas.Header{},
+		bar:    noBar,
+	}
 }
 
-// Documents counts those that were added and not retracted.
+// Documents counts the documents that were added and not retracted.
 func (s *Search) Documents() (n int) {
 	for _, h := range s.latest {
 		if !h.Deleted {
@@ -64,41 +90,61 @@ func (s *Search) Documents() (n int) {
 // Add reads a valid document, in place of any earlier state of it.
 func (s *Search) Add(d *schemas.Events) {
 	header := d.Header
-	if old := s.latest[d.ID]; old != nil && !header.Supersedes(old) {
-		return
-	} else if old != nil {
-		// The events that set the bar may be the ones that are now gone.
-		s.bar = -1
+	if old := s.latest[d.ID]; old != nil {
+		if !header.Supersedes(old) {
+			return
+		}
+		// The events that set the bar may be the events that are now gone.
+		s.bar = noBar
 	}
-	if s.latest[d.ID] = &header; d.Deleted {
+	s.latest[d.ID] = &header
+	if d.Deleted {
 		return
 	}
+
 	for i := range d.Events {
 		e := &d.Events[i]
 		parts := Of(e)
 		if score := s.query.Parts(parts); score > s.bar {
-			text := parts
-			if e.Negated {
-				text[Predicate] = "not " + text[Predicate]
-			}
 			s.shortlist = append(s.shortlist, Match{
-				ID: d.ID, Title: d.Title, URL: d.URL, Event: i, Lemma: e.Lemma, Text: strings.TrimSpace(strings.Join(text[:], " ")),
-				Sentence: d.Sentences[e.Sentence].Text, Score: score, parts: parts, from: &header,
+				ID:       d.ID,
+				Title:    d.Title,
+				URL:      d.URL,
+				Event:    i,
+				Lemma:    e.Lemma,
+				Text:     textOf(parts, e.Negated),
+				Sentence: d.Sentences[e.Sentence].Text,
+				Score:    score,
+				parts:    parts,
+				from:     &header,
 			})
 		}
 	}
-	if len(s.shortlist) > 2*s.most() {
+	// Pruning sorts the shortlist, so it waits until the list has doubled.
+	if len(s.shortlist) > 2*s.shortlistLength() {
 		s.prune()
 	}
 }
 
-// most is the length of the shortlist.
-func (s *Search) most() int { return 2000 + s.top }
+// textOf returns the Text of a Match.
+func textOf(parts Event, negated bool) string {
+	if negated {
+		parts[Predicate] = "not " + parts[Predicate]
+	}
+	return strings.TrimSpace(strings.Join(parts[:], " "))
+}
 
+// shortlistLength returns how many events the shortlist keeps when it is pruned.
+func (s *Search) shortlistLength() int { return spareMatches + s.top }
+
+// prune drops the events of superseded documents, and keeps the best of the rest.
+// The best event that it has no room for sets the bar.
 func (s *Search) prune() {
 	s.shortlist = slices.DeleteFunc(s.shortlist, func(m Match) bool { return s.latest[m.ID] != m.from })
-	if slices.SortFunc(s.shortlist, byScore); len(s.shortlist) > s.most() {
-		s.shortlist, s.bar = s.shortlist[:s.most()], s.shortlist[s.most()].Score
+	slices.SortFunc(s.shortlist, byScore)
+	if length := s.shortlistLength(); len(s.shortlist) > length {
+		s.bar = s.shortlist[length].Score
+		s.shortlist = s.shortlist[:length]
 	}
 }
 
@@ -106,10 +152,11 @@ func byScore(a, b Match) int {
 	return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.ID, b.ID), a.Event-b.Event)
 }
 
-// Nearest returns the best matches, with no sentence twice.
+// Nearest returns the best matches, with no sentence twice. Their scores are rounded to four decimal places.
 func (s *Search) Nearest() []Match {
 	s.prune()
-	matches, events := slices.Clone(s.shortlist), make([]Event, len(s.shortlist))
+	matches := slices.Clone(s.shortlist)
+	events := make([]Event, len(matches))
 	for i, m := range matches {
 		events[i] = m.parts
 	}
@@ -117,11 +164,16 @@ func (s *Search) Nearest() []Match {
 		matches[i].Score = float64(int(score*1e4+0.5)) / 1e4
 	}
 	slices.SortFunc(matches, byScore)
+
 	seen := map[string]bool{}
 	matches = slices.DeleteFunc(matches, func(m Match) bool {
-		again := seen[m.Sentence]
-		seen[m.Sentence] = m.Sentence != ""
-		return again
+		// Events that have no text for their sentences are not repeats of each other.
+		if m.Sentence == "" {
+			return false
+		}
+		repeated := seen[m.Sentence]
+		seen[m.Sentence] = true
+		return repeated
 	})
 	return matches[:min(s.top, len(matches))]
 }
