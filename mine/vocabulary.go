@@ -6,58 +6,63 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agnivade/levenshtein"
 
 	"ensue/internal/lang/lexicon"
-	"ensue/internal/model/annotator"
-	"ensue/internal/model/bundled"
+	"ensue/internal/model/wordlist"
 )
 
-// A vocabulary holds the predicates that a rule may name: those of a base, and
-// the annotator's rolesets.
+// A vocabulary holds the predicates that a rule may name: the predicates of a base, and the bundled rolesets.
 type vocabulary struct {
 	// senses has, for a word such as "explosion", the weight of each predicate that it can be.
 	senses map[string]map[string]int
-	// known has every predicate. It is true of one like die.01, which has no ARG0.
+	// known has every predicate as a key. The value is true for a predicate like die.01, which has no ARG0.
 	known     map[string]bool
 	particles map[string]bool
 }
 
-var rolesets = sync.OnceValues(func() ([]annotator.Sense, error) {
-	return bundled.Open(annotator.Kind, "", annotator.Rolesets)
-})
-
 func (g *graph) vocabulary() (*vocabulary, error) {
-	senses, err := rolesets()
+	table, err := wordlist.Bundled()
 	if err != nil {
 		return nil, err
 	}
-	v := &vocabulary{map[string]map[string]int{}, map[string]bool{}, map[string]bool{}}
-	add := func(word, predicate string, weight int) {
-		if v.senses[word] == nil {
-			v.senses[word] = map[string]int{}
-		}
-		v.senses[word][predicate] += weight
-		v.known[predicate] = v.known[roleset(predicate)]
+	v := &vocabulary{
+		senses:    map[string]map[string]int{},
+		known:     map[string]bool{},
+		particles: map[string]bool{},
 	}
-	for _, s := range senses {
-		v.known[s.ID] = slices.Contains(s.Traits, "1") && !slices.Contains(s.Traits, "0")
-		for _, u := range s.Units {
-			predicate := s.ID
-			if u.Particle != "" && !strings.Contains(s.ID, "_") {
-				predicate += "(" + u.Particle + ")"
-			}
-			v.particles[u.Particle] = u.Particle != ""
-			add(strings.TrimSpace(u.Lemma+" "+u.Particle), predicate, 1+u.Count)
-		}
+	for _, r := range table.Rolesets {
+		v.addRoleset(r)
 	}
 	for predicate, n := range g.nodes {
 		predicate = strings.TrimSuffix(predicate, lexicon.Not)
-		add(lexicon.Gloss(predicate), predicate, n.support[forward]+n.support[backward])
+		v.addSense(lexicon.Gloss(predicate), predicate, n.support[forward]+n.support[backward])
 	}
 	return v, nil
+}
+
+func (v *vocabulary) addRoleset(r wordlist.Roleset) {
+	v.known[r.ID] = slices.Contains(r.Traits, "1") && !slices.Contains(r.Traits, "0")
+	for _, u := range r.Units {
+		predicate := r.ID
+		// An id such as take_off.01 has its particle already.
+		if u.Particle != "" && !strings.Contains(r.ID, "_") {
+			predicate += "(" + u.Particle + ")"
+		}
+		if u.Particle != "" {
+			v.particles[u.Particle] = true
+		}
+		v.addSense(strings.TrimSpace(u.Lemma+" "+u.Particle), predicate, 1+u.Count)
+	}
+}
+
+func (v *vocabulary) addSense(word, predicate string, weight int) {
+	if v.senses[word] == nil {
+		v.senses[word] = map[string]int{}
+	}
+	v.senses[word][predicate] += weight
+	v.known[predicate] = v.known[roleset(predicate)]
 }
 
 // roleset returns a predicate without its particle and negation.
@@ -84,31 +89,45 @@ func (v *vocabulary) resolve(word string) (predicate string, anySense bool, err 
 			}
 		}
 	}
-	return "", false, fmt.Errorf("there is no predicate %q; the nearest is %q, and a word that PropBank lacks ends in .00", word, v.nearest(word))
+	return "", false, fmt.Errorf(
+		"there is no predicate %q; the nearest is %q, and a word that PropBank lacks ends in .00",
+		word, v.nearest(word))
 }
 
-// nearest returns the known word or roleset that is most like an unknown one.
+// nearest returns the known word or roleset that is most like an unknown word.
 func (v *vocabulary) nearest(word string) string {
-	if senses := v.senses[lexicon.Gloss(word)]; senses != nil {
+	gloss := lexicon.Gloss(word)
+	if senses := v.senses[gloss]; senses != nil {
 		return ranked(senses)[0]
 	}
-	first, particle, _ := strings.Cut(lexicon.Gloss(word), " ")
+	first, particle, _ := strings.Cut(gloss, " ")
 	// An ending is a likelier mistake than a wrong letter.
 	for _, stem := range lexicon.Stems(first) {
 		if whole := strings.TrimSpace(stem + " " + particle); v.senses[whole] != nil {
 			return whole
 		}
 	}
-	type candidate struct {
-		word             string
-		distance, weight int
-	}
-	best := candidate{distance: len(word) + mostWord}
+	best := suggestion{distance: len(word) + mostWord}
 	for known, senses := range v.senses {
-		c := candidate{known, levenshtein.ComputeDistance(lexicon.Gloss(word), known), slices.Max(slices.Collect(maps.Values(senses)))}
-		if cmp.Or(c.distance-best.distance, best.weight-c.weight, strings.Compare(c.word, best.word)) < 0 {
-			best = c
+		s := suggestion{
+			word:     known,
+			distance: levenshtein.ComputeDistance(gloss, known),
+			weight:   slices.Max(slices.Collect(maps.Values(senses))),
+		}
+		if s.beats(best) {
+			best = s
 		}
 	}
 	return best.word
+}
+
+// A suggestion is a known word that a misspelt word may have been meant for.
+type suggestion struct {
+	word             string
+	distance, weight int
+}
+
+// beats prefers the nearer word, then the commoner word, and then the first word in the alphabet.
+func (s suggestion) beats(other suggestion) bool {
+	return cmp.Or(s.distance-other.distance, other.weight-s.weight, strings.Compare(s.word, other.word)) < 0
 }

@@ -35,7 +35,7 @@ func TestReplayThenTrainAndPromote(t *testing.T) {
 		return objects(t, "The dam burst.", append([]string{"predict", data}, args...)...)[0]["model"].(string)
 	}
 	objects(t, "", "models", "promote", file, data)
-	if listed := objects(t, "", "models", "list", data); listed[5]["model"] != name || listed[5]["in_use"] != true || listed[2]["in_use"] != false || !strings.HasPrefix(model(), name) {
+	if listed := objects(t, "", "models", "list", data); listed[6]["model"] != name || listed[6]["in_use"] != true || listed[2]["in_use"] != false || !strings.HasPrefix(model(), name) {
 		t.Errorf("after a promotion the models are %v, and predict uses %s", listed, model())
 	}
 	has(t, objects(t, "", "models", name, data)[0], "model time command")

@@ -1,5 +1,6 @@
-// Package bundled holds the trained models that the binary ships. A build with
-// the tag nomodels is smaller, and reads them from a folder.
+// Package bundled holds the trained models that the binary ships. The model of each kind is the
+// file KIND.model in this folder. A build with the tag nomodels is smaller, and reads those files
+// from a folder when it runs.
 package bundled
 
 import (
@@ -13,22 +14,28 @@ import (
 	"ensue/internal/model/counting"
 )
 
-// Kinds lists the bundled models, in the order of the flow.
-var Kinds = []string{"annotator", "knowledge", "knowsemlm", "shem", "similarity"}
+// Kinds lists the kinds of the bundled models, in the order in which they are shown.
+var Kinds = []string{"annotator", "knowledge", "knowsemlm", "shem", "similarity", "lexicon"}
 
-// Read returns the bundle at path, or the bundled one of some kinds if path is
-// the name of that kind, or is that model's own name.
+// Read returns the bundle in the file at a path. If the path is one of the given kinds, or is the
+// name of the bundled model of one of them, it returns that bundled model.
 func Read(path string, kinds ...string) (*bundle.Bundle, error) {
 	for _, kind := range kinds {
-		if file, err := File(kind); path == kind && err != nil {
+		if !strings.HasPrefix(path, kind) {
+			continue
+		}
+		file, err := File(kind)
+		if path == kind && err != nil {
 			return nil, err
-		} else if path == kind || strings.HasPrefix(path, kind) && path == bundle.Name(kind, file) {
+		}
+		if path == kind || path == bundle.Name(kind, file) {
 			return bundle.Decode(file)
 		}
 	}
 	file, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w; name a file that ensue train wrote, or %s for a bundled model", err, strings.Join(kinds, " or "))
+		choices := strings.Join(kinds, " or ")
+		return nil, fmt.Errorf("%w; name a file that ensue train wrote, or %s for a bundled model", err, choices)
 	}
 	b, err := bundle.Decode(file)
 	if err != nil {
@@ -37,16 +44,18 @@ func Read(path string, kinds ...string) (*bundle.Bundle, error) {
 	return b, nil
 }
 
-// Open is like Read for one kind of model. An empty path is the bundled one.
-func Open[M any](kind, path string, open func(*bundle.Bundle) (M, error)) (m M, err error) {
+// Open reads a bundle of one kind as Read does, and builds its model with open.
+// An empty path stands for the bundled model.
+func Open[M any](kind, path string, open func(*bundle.Bundle) (M, error)) (model M, err error) {
 	b, err := Read(cmp.Or(path, kind), kind)
 	if err != nil {
-		return m, err
+		return model, err
 	}
-	if m, err = open(b); err != nil {
-		return m, fmt.Errorf("open the %s model %s: %w", kind, path, err)
+	model, err = open(b)
+	if err != nil {
+		return model, fmt.Errorf("open the %s model %s: %w", kind, path, err)
 	}
-	return m, nil
+	return model, nil
 }
 
 // Frequencies are those of the corpus that the bundled KnowSemLM learnt from.

@@ -4,6 +4,8 @@ package bundled
 
 import _ "embed"
 
+// Each model has a variable of its own because an embed.FS gives out only copies, which would put
+// tens of megabytes on the heap. These bytes stay in the executable, and are paged in when read.
 var (
 	//go:embed annotator.model
 	annotator []byte
@@ -15,9 +17,18 @@ var (
 	shem []byte
 	//go:embed similarity.model
 	similarity []byte
+	//go:embed lexicon.model
+	lexicon []byte
 )
 
-// File returns the bundled model of one of Kinds.
-func File(kind string) ([]byte, error) {
-	return map[string][]byte{"annotator": annotator, "knowledge": knowledge, "knowsemlm": knowsemlm, "shem": shem, "similarity": similarity}[kind], nil
+var files = map[string][]byte{
+	"annotator":  annotator,
+	"knowledge":  knowledge,
+	"knowsemlm":  knowsemlm,
+	"shem":       shem,
+	"similarity": similarity,
+	"lexicon":    lexicon,
 }
+
+// File returns the file of the bundled model of one of Kinds. The caller must not change the bytes.
+func File(kind string) ([]byte, error) { return files[kind], nil }
