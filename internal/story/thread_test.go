@@ -25,20 +25,24 @@ func must[T any](v T, err error) T {
 func document(id, published string, events ...string) *schemas.Events {
 	var list []map[string]any
 	for _, e := range events {
-		parts := strings.Split(e, "|")
-		slot := func(s string) any {
-			if kind, name, typed := strings.Cut(s, ":"); typed {
-				return map[string]string{"type": kind, "name": name}
-			}
-			return s
-		}
-		list = append(list, map[string]any{"subject": slot(parts[0]), "lemma": parts[1], "object": slot(parts[2])})
+		subject, rest, _ := strings.Cut(e, "|")
+		lemma, object, _ := strings.Cut(rest, "|")
+		list = append(list, map[string]any{"subject": slot(subject), "lemma": lemma, "object": slot(object)})
 	}
-	return must(input.EventsMessage([]byte(id), must(json.Marshal(map[string]any{"events": list, "published": published})), 0))
+	message := must(json.Marshal(map[string]any{"events": list, "published": published}))
+	return must(input.EventsMessage([]byte(id), message, 0))
+}
+
+func slot(phrase string) any {
+	if kind, name, typed := strings.Cut(phrase, ":"); typed {
+		return map[string]string{"type": kind, "name": name}
+	}
+	return phrase
 }
 
 func ferry(id string, more ...string) *schemas.Events {
-	return document(id, "", append(more, "MISC:Marlin Star|strand|LOC:Tessaly Bay", "PER:Ivo Brandt|steer|the ferry")...)
+	events := append(more, "MISC:Marlin Star|strand|LOC:Tessaly Bay", "PER:Ivo Brandt|steer|the ferry")
+	return document(id, "", events...)
 }
 
 func fire(id string) *schemas.Events {
@@ -53,56 +57,118 @@ func open(t *testing.T, o Options) *Store {
 
 func TestAssign(t *testing.T) {
 	x := must(NewIndex(Defaults))
-	first, other, again := x.Assign(ferry("a")), x.Assign(fire("b")), x.Assign(ferry("c", "police|arrest|PER:Brandt"))
+	first := x.Assign(ferry("a"))
+	other := x.Assign(fire("b"))
+	again := x.Assign(ferry("c", "police|arrest|PER:Brandt"))
 	if first == other || first != again {
 		t.Errorf("the ferry is in %s and %s, and the fire in %s", first, again, other)
 	}
 	named := ferry("d")
-	if named.Story = "mine"; x.Assign(named) != "mine" || x.Assign(fire("a")) != first {
-		t.Error("a document's own story is not kept, or a correction moved")
+	named.Story = "mine"
+	if x.Assign(named) != "mine" {
+		t.Error("a document's own story is not kept")
+	}
+	if x.Assign(fire("a")) != first {
+		t.Error("a correction moved")
 	}
 }
 
 func TestTimePartsLookAlikes(t *testing.T) {
-	for date, together := range map[string]bool{"2020-03-02": true, "2024-03-02": false} {
+	const quake = "a quake|shake|LOC:Dunmere"
+	for date, want := range map[string]bool{"2020-03-02": true, "2024-03-02": false} {
 		x := must(NewIndex(Defaults))
-		first := x.Assign(document("a", "2020-03-01", "a quake|shake|LOC:Dunmere", "a tower|topple|", "rescuers|dig|rubble"))
-		if second := x.Assign(document("b", date, "a quake|shake|LOC:Dunmere", "a dam|crack|", "engineers|drain|a reservoir")); (first == second) != together {
-			t.Errorf("on %s, together is %v", date, !together)
+		first := x.Assign(document("a", "2020-03-01", quake, "a tower|topple|", "rescuers|dig|rubble"))
+		second := x.Assign(document("b", date, quake, "a dam|crack|", "engineers|drain|a reservoir"))
+		if together := first == second; together != want {
+			t.Errorf("on %s, together is %v", date, together)
 		}
+	}
+}
+
+func TestTheClockDatesADocument(t *testing.T) {
+	now := time.Date(2020, 3, 1, 9, 0, 0, 0, time.UTC)
+	s := must(Open(t.TempDir(), Defaults, func() time.Time { return now }))
+	defer s.Close()
+	first := must(s.Thread(fire("a"))).Thread
+	want := &schemas.Thread{Joined: now.UnixMicro(), Time: "2020-03-01T09:00:00Z", Expires: "2020-03-09T00:00:00Z"}
+	if !reflect.DeepEqual(first, want) {
+		t.Errorf("got %+v, want %+v", first, want)
+	}
+	if second := must(s.Thread(fire("b"))).Thread; second.Joined <= first.Joined {
+		t.Error("with a clock that stands still, two documents have one place")
 	}
 }
 
 func TestEntitiesAreLinked(t *testing.T) {
-	for pair, want := range map[string]bool{
-		"PER:Ivo Brandt=PER:Mr. Brandt": true, "PER:Ivo Brandt=PER:Nessa Brandt": false, "PER:Ivo Brandt=PER:Ivo": false,
-		"ORG:Brask Air=ORG:Brask": true, "ORG:Kalda Dockers Union=ORG:KDU": true, "LOC:South Kalda=LOC:Kalda": false, "LOC:Kalda=ORG:Kalda": true,
-		"the ferry=a passenger ferry": true, "five people=12 people": false, "Kaldan troops=Tessalian troops": false, "the ferry=the boat": false,
-	} {
-		a, b, _ := strings.Cut(pair, "=")
-		w := NewWeave([]*schemas.Events{document("a", "", "|see|x", a+"|go|"), document("b", "", b+"|come|")})
-		if got := w.Events[0][1].Subject.Entity == w.Events[1][0].Subject.Entity; got != want || w.Events[1][0].Subject.Old != want {
-			t.Errorf("%s: linked is %v", pair, got)
+	tests := []struct {
+		earlier, later string
+		want           bool
+	}{
+		{"PER:Ivo Brandt", "PER:Mr. Brandt", true},
+		{"PER:Ivo Brandt", "PER:Nessa Brandt", false},
+		{"PER:Ivo Brandt", "PER:Ivo", false},
+		{"ORG:Brask Air", "ORG:Brask", true},
+		{"ORG:Kalda Dockers Union", "ORG:KDU", true},
+		{"LOC:South Kalda", "LOC:Kalda", false},
+		{"LOC:Kalda", "ORG:Kalda", true},
+		{"the ferry", "a passenger ferry", true},
+		{"five people", "12 people", false},
+		{"Kaldan troops", "Tessalian troops", false},
+		{"the ferry", "the boat", false},
+	}
+	for _, test := range tests {
+		w := NewWeave([]*schemas.Events{
+			document("a", "", "|see|x", test.earlier+"|go|"),
+			document("b", "", test.later+"|come|"),
+		})
+		earlier := w.Events[0][1].Subject
+		later := w.Events[1][0].Subject
+		if linked := earlier.Entity == later.Entity; linked != test.want || later.Old != test.want {
+			t.Errorf("%s and %s: linked is %v, and old is %v", test.earlier, test.later, linked, later.Old)
 		}
 	}
 }
 
-func TestRepeatsAreMerged(t *testing.T) {
-	docs := []*schemas.Events{
+// twoReports returns two documents, of which the second has one new event and repeats two.
+func twoReports() []*schemas.Events {
+	return []*schemas.Events{
 		document("a", "", "police|arrest|PER:Ivo Brandt", "the ferry|sink|"),
 		document("b", "", "|arrest|PER:Brandt", "police|arrest|PER:Nessa Quill", "the ferry|sink|"),
 	}
-	events, sentences := NewWeave(docs).Stream(2)
-	if len(events) != 2 || len(sentences) != 2 || events[0].Lemma != "sink" || events[1].Object.Name != "Nessa Quill" || events[1].Sentence != 1 {
+}
+
+func TestRepeatsAreMerged(t *testing.T) {
+	events, sentences := NewWeave(twoReports()).Stream(2)
+	if len(events) != 2 || len(sentences) != 2 {
+		t.Fatalf("the stream has %d events in %d sentences", len(events), len(sentences))
+	}
+	if events[0].Lemma != "sink" || events[1].Object.Name != "Nessa Quill" || events[1].Sentence != 1 {
 		t.Errorf("the stream ends with %+v", events)
 	}
-	actors, articles := LayOut(docs, [][]schemas.Omission{{{Expectation: schemas.Expectation{Lemma: "sink"}}, {Offset: 1, Expectation: schemas.Expectation{Lemma: "flee"}}}, nil})
-	if steps := articles[0].Timeline; len(steps) != 3 || steps[0].Reports != 2 || steps[1].Missing.Lemma != "flee" || len(articles[1].Timeline) != 1 {
-		t.Errorf("the timelines are %+v and %+v", steps, articles[1].Timeline)
+}
+
+func TestLayOut(t *testing.T) {
+	gaps := []schemas.Omission{
+		{Expectation: schemas.Expectation{Lemma: "sink"}},
+		{Expectation: schemas.Expectation{Lemma: "flee"}, Offset: 1},
 	}
-	want := []schemas.Piece{{Text: "arrest", Event: "arrest"}, {Text: " "}, {Text: "Brandt", Type: "PER", Actor: actors[0].ID}}
-	if actors[0].Name != "Ivo Brandt" || actors[0].Documents != 2 || !reflect.DeepEqual(articles[1].Sentences[0], want) {
-		t.Errorf("the actors are %v, and the pieces %v", actors, articles[1].Sentences[0])
+	actors, articles := LayOut(twoReports(), [][]schemas.Omission{gaps, nil})
+	if steps := articles[0].Timeline; len(steps) != 3 || steps[0].Reports != 2 || steps[1].Missing.Lemma != "flee" {
+		t.Errorf("the first timeline is %+v", steps)
+	}
+	if steps := articles[1].Timeline; len(steps) != 1 {
+		t.Errorf("the second timeline is %+v", steps)
+	}
+	if actors[0].Name != "Ivo Brandt" || actors[0].Documents != 2 {
+		t.Errorf("the actors are %v", actors)
+	}
+	want := []schemas.Piece{
+		{Text: "arrest", Event: "arrest"},
+		{Text: " "},
+		{Text: "Brandt", Type: "PER", Actor: actors[0].ID},
+	}
+	if got := articles[1].Sentences[0]; !reflect.DeepEqual(got, want) {
+		t.Errorf("the pieces are %v", got)
 	}
 }
 
@@ -111,40 +177,66 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 	must(s.Thread(ferry("a", "water|flood|the deck")))
 	second := must(s.Thread(ferry("b", "boats|rescue|passengers")))
 	must(s.Thread(ferry("c", "police|arrest|PER:Brandt")))
-	if told := second.Thread.Told; !slices.Contains(told, "flood") || slices.Contains(told, "rescue") || len(second.Thread.Events) != 4 {
-		t.Errorf("the second was told %v, and its stream has %d events", told, len(second.Thread.Events))
+	if told := second.Thread.Told; !slices.Contains(told, "flood") || slices.Contains(told, "rescue") {
+		t.Errorf("the second document was told %v", told)
 	}
-	if again := must(s.Thread(ferry("b", "boats|rescue|passengers"))); !reflect.DeepEqual(again, second) {
+	if events := second.Thread.Events; len(events) != 4 {
+		t.Errorf("the stream of the second document has %d events", len(events))
+	}
+
+	again := must(s.Thread(ferry("b", "boats|rescue|passengers")))
+	if !reflect.DeepEqual(again, second) {
 		t.Errorf("delivered again it has %+v, and at first %+v", again.Thread, second.Thread)
 	}
-	corrected := ferry("b", "boats|tow|the ferry")
-	corrected.Revision++
-	if got := must(s.Thread(corrected)); got.Story != second.Story || got.Thread.Joined != second.Thread.Joined {
+
+	correction := ferry("b", "boats|tow|the ferry")
+	correction.Revision++
+	corrected := must(s.Thread(correction))
+	if corrected.Story != second.Story || corrected.Thread.Joined != second.Thread.Joined {
 		t.Error("a correction moved")
 	}
-	if late := must(s.Thread(ferry("b", "boats|rescue|passengers"))); late.Thread != nil || late.Story != second.Story {
+
+	late := must(s.Thread(ferry("b", "boats|rescue|passengers")))
+	if late.Thread != nil || late.Story != second.Story {
 		t.Error("an old version was threaded")
 	}
+
 	must(s.Thread(&schemas.Events{Header: schemas.Header{ID: "a", Revision: 1, Deleted: true}}))
-	if told := must(s.Thread(ferry("d"))).Thread.Told; slices.Contains(told, "flood") || slices.Contains(told, "rescue") || !slices.Contains(told, "tow") {
+	told := must(s.Thread(ferry("d"))).Thread.Told
+	if slices.Contains(told, "flood") || slices.Contains(told, "rescue") || !slices.Contains(told, "tow") {
 		t.Errorf("after a correction and a retraction the story has told %v", told)
 	}
 }
 
 func TestAnotherStoreGoesOnFromTheOutputs(t *testing.T) {
-	first, dir := open(t, Defaults), t.TempDir()
-	outputs := []*schemas.Events{must(first.Thread(fire("x"))), must(first.Thread(ferry("a"))), must(first.Thread(ferry("b", "boats|rescue|passengers")))}
+	rescue := ferry("b", "boats|rescue|passengers")
+	first := open(t, Defaults)
+	threadedFire := must(first.Thread(fire("x")))
+	threadedFerry := must(first.Thread(ferry("a")))
+	threadedRescue := must(first.Thread(rescue))
+	outputs := []*schemas.Events{threadedFire, threadedFerry, threadedRescue}
+
+	dir := t.TempDir()
 	second := must(Open(dir, Defaults, time.Now))
-	// It had its own idea of b, which never reached the topic.
-	must(second.Thread(ferry("b", "boats|rescue|passengers")))
-	if err := second.Restore(append(outputs, outputs...), []byte("here")); err != nil || second.Close() != nil {
+	// The second store threads the rescue in its own way, but its output never reaches the topic.
+	must(second.Thread(rescue))
+	if err := second.Restore(slices.Repeat(outputs, 2), []byte("here")); err != nil {
 		t.Fatal(err)
 	}
+	if err := second.Close(); err != nil {
+		t.Fatal(err)
+	}
+
 	second = must(Open(dir, Defaults, time.Now))
 	defer second.Close()
-	got, want := must(second.Thread(ferry("b", "boats|rescue|passengers"))), outputs[2]
-	if string(must(second.Mark())) != "here" || !reflect.DeepEqual(got, want) || must(second.Thread(fire("y"))).Story != outputs[0].Story {
-		t.Errorf("it gives %s %+v, want %s %+v", got.Story, got.Thread, want.Story, want.Thread)
+	if mark := must(second.Mark()); string(mark) != "here" {
+		t.Errorf("the mark is %q", mark)
+	}
+	if got := must(second.Thread(rescue)); !reflect.DeepEqual(got, threadedRescue) {
+		t.Errorf("it gives %s %+v, want %s %+v", got.Story, got.Thread, threadedRescue.Story, threadedRescue.Thread)
+	}
+	if got := must(second.Thread(fire("y"))); got.Story != threadedFire.Story {
+		t.Errorf("more of the fire is in %s, want %s", got.Story, threadedFire.Story)
 	}
 }
 
@@ -159,11 +251,20 @@ func TestStateIsBounded(t *testing.T) {
 		}
 		must(s.Thread(d))
 	}
-	keys := map[byte]int{}
-	for _, prefix := range []string{"d/", "r/", "s/"} {
-		must(0, store.Each(s.db, store.Within(prefix), func(key, _ []byte) (bool, error) { keys[key[0]]++; return true, nil }))
+	// The long story is full, and each other story has one document.
+	wantKeys := map[string]int{leadPrefix: mostMembers + o.Stories - 1, rollPrefix: o.Stories, storyPrefix: o.Stories}
+	for prefix, want := range wantKeys {
+		keys := 0
+		r := store.NewReader(s.db)
+		r.Each(store.Within(prefix), func(_, _ []byte) bool {
+			keys++
+			return true
+		})
+		if keys != want || r.Err() != nil {
+			t.Errorf("it has %d keys under %s, want %d; the error is %v", keys, prefix, want, r.Err())
+		}
 	}
-	if keys['d'] != mostMembers+4 || keys['r'] != 5 || keys['s'] != 5 || len(s.index.byTerm) > 5*keyTerms {
-		t.Errorf("it holds %v, and %d terms", keys, len(s.index.byTerm))
+	if terms := len(s.index.byTerm); terms > o.Stories*keyTerms {
+		t.Errorf("it lists %d terms", terms)
 	}
 }

@@ -4,97 +4,133 @@ import (
 	"cmp"
 	"slices"
 
+	"ensue/internal/entity"
 	"ensue/schemas"
 )
 
 // An Entity is one person, place or thing of a story.
 type Entity struct {
 	schemas.Actor
-	known identity
-	// last is the latest document to tell of it.
-	last int
+	// identity comes from the fullest name that the story has given the entity.
+	identity entity.Identity
+	// lastDocument is the index of the latest document to tell of the entity.
+	lastDocument int
 }
 
-// A Place is that of an event: the index of its document, and its index there.
+// A Place locates an event by the index of its document, and its index in that document.
 type Place struct{ Document, Event int }
 
 // A Weave is the documents of a story as one stream.
 type Weave struct {
 	Entities []*Entity
-	// Events has those of each document, with the story's entities in their slots.
+	// Events has the events of each document, with the story's entities in their slots.
 	Events [][]schemas.Event
-	// First has, for each of those, where the story first told of it.
+	// First has, for each of those events, the place where the story first told of it.
 	First [][]Place
 
 	documents []*schemas.Events
-	byKey     map[string][]*Entity
-	byLemma   map[string][]Place
+	// byKey has the entities under each key of their identities.
+	byKey map[string][]*Entity
+	// byLemma has the places of the events that repeat no earlier document.
+	byLemma map[string][]Place
 }
 
 // NewWeave weaves some valid documents, in the order in which they came.
 func NewWeave(documents []*schemas.Events) *Weave {
 	w := &Weave{documents: documents, byKey: map[string][]*Entity{}, byLemma: map[string][]Place{}}
 	for n, d := range documents {
-		events, first, own := slices.Clone(d.Events), make([]Place, len(d.Events)), map[int]*Entity{}
-		for i := range events {
-			e := &events[i]
-			for _, s := range []*schemas.Slot{&e.Subject, &e.Object, &e.Modifier} {
-				w.link(s, n, own)
-			}
-			first[i] = Place{n, i}
-			if at := slices.IndexFunc(w.byLemma[e.Lemma], func(p Place) bool { return repeats(e, &w.Events[p.Document][p.Event]) }); at >= 0 {
-				first[i] = w.byLemma[e.Lemma][at]
-			}
-		}
-		for i, e := range events {
-			if first[i].Document == n {
-				w.byLemma[e.Lemma] = append(w.byLemma[e.Lemma], first[i])
-			}
-		}
-		w.Events, w.First = append(w.Events, events), append(w.First, first)
+		w.add(n, d)
 	}
 	return w
 }
 
-// link puts the story's entity in a slot of the nth document. Own has those of the document's own ids.
-func (w *Weave) link(s *schemas.Slot, n int, own map[int]*Entity) {
+// add weaves in the nth document.
+func (w *Weave) add(n int, d *schemas.Events) {
+	events := slices.Clone(d.Events)
+	first := make([]Place, len(events))
+	byOwnID := map[int]*Entity{}
+	for i := range events {
+		e := &events[i]
+		w.link(&e.Subject, n, byOwnID)
+		w.link(&e.Object, n, byOwnID)
+		w.link(&e.Modifier, n, byOwnID)
+		first[i] = w.firstTelling(e, Place{Document: n, Event: i})
+	}
+	// The new events are listed only now, so that two events of one document are never merged.
+	for i, e := range events {
+		if first[i].Document == n {
+			w.byLemma[e.Lemma] = append(w.byLemma[e.Lemma], first[i])
+		}
+	}
+	w.Events = append(w.Events, events)
+	w.First = append(w.First, first)
+}
+
+// firstTelling returns the place of the earliest event that an event repeats, or else the event's own place.
+func (w *Weave) firstTelling(e *schemas.Event, own Place) Place {
+	for _, p := range w.byLemma[e.Lemma] {
+		if repeats(e, &w.Events[p.Document][p.Event]) {
+			return p
+		}
+	}
+	return own
+}
+
+// link puts the story's entity in a slot of the nth document. The map byOwnID has the story's entities
+// by the ids that the document itself gave them, so that its own coreference is kept.
+func (w *Weave) link(s *schemas.Slot, n int, byOwnID map[int]*Entity) {
 	if s.Name == "" {
 		s.Entity = 0
 		return
 	}
-	e := own[s.Entity]
+	e := byOwnID[s.Entity]
 	if e == nil {
-		id := identify(*s)
-		if e = w.find(id); e == nil {
-			e = &Entity{Actor: schemas.Actor{ID: len(w.Entities) + 1}, last: -1}
-			w.Entities = append(w.Entities, e)
-		}
-		if e.Name == "" || id.named() && len(id.marks) > len(e.known.marks) {
-			e.Name, e.Type, e.known = s.Name, s.Type, id
-			for _, key := range id.keys() {
-				w.byKey[key] = append(w.byKey[key], e)
-			}
-		}
+		e = w.findOrAdd(entity.Identify(*s))
 		if s.Entity != 0 {
-			own[s.Entity] = e
+			byOwnID[s.Entity] = e
 		}
 	}
-	if e.last != n {
-		e.Documents, e.last = e.Documents+1, n
+	if e.lastDocument != n {
+		e.lastDocument = n
+		e.Documents++
 	}
-	if s.Entity, s.Old = e.ID, s.Old || e.Documents > 1; e.known.named() {
-		s.Name, s.Type, s.Word = e.Name, e.Type, cmp.Or(e.known.Word, s.Word)
+	s.Entity = e.ID
+	s.Old = s.Old || e.Documents > 1
+	if e.identity.Named() {
+		s.Name = e.Name
+		s.Type = e.Type
+		s.Word = cmp.Or(e.identity.Word, s.Word)
 	}
 }
 
-// find returns the entity that fits and was told of last, or nil.
-func (w *Weave) find(id identity) (found *Entity) {
-	if id.blank() {
+// findOrAdd returns the entity with an identity, which may be new. The entity takes the name if it is fuller.
+func (w *Weave) findOrAdd(id entity.Identity) *Entity {
+	e := w.find(id)
+	if e == nil {
+		e = &Entity{Actor: schemas.Actor{ID: len(w.Entities) + 1}, lastDocument: -1}
+		w.Entities = append(w.Entities, e)
+	}
+	if e.Name == "" || id.Fuller(e.identity) {
+		e.Name = id.Name
+		e.Type = id.Type
+		e.identity = id
+		for _, key := range id.Keys() {
+			w.byKey[key] = append(w.byKey[key], e)
+		}
+	}
+	return e
+}
+
+// find returns the entity that fits an identity and was told of last, or nil.
+func (w *Weave) find(id entity.Identity) (found *Entity) {
+	if id.Blank() {
 		return nil
 	}
-	for _, key := range id.keys() {
+	for _, key := range id.Keys() {
 		for _, e := range w.byKey[key] {
-			if (found == nil || e.last > found.last) && !e.known.blank() && (id.named() || e.known.Plural == id.Plural) && e.known.same(id) {
+			later := found == nil || e.lastDocument > found.lastDocument
+			numberAgrees := id.Named() || e.identity.Plural == id.Plural
+			if later && numberAgrees && e.identity.Same(id) {
 				found = e
 			}
 		}
@@ -104,32 +140,44 @@ func (w *Weave) find(id identity) (found *Entity) {
 
 // Named returns the entity with a proper name, or nil.
 func (w *Weave) Named(name schemas.ProperName) *Entity {
-	return w.find(identify(schemas.Slot{Name: name.Text, Type: name.Type}))
+	return w.find(entity.Identify(schemas.Slot{Name: name.Text, Type: name.Type}))
 }
 
-// repeats reports whether an event tells of an earlier one with its lemma again.
+// repeats reports whether an event tells again of an earlier event that has its lemma.
 func repeats(e, earlier *schemas.Event) bool {
-	agree := func(a, b schemas.Slot) bool {
-		// Two clauses are two things said.
-		return a.Entity == b.Entity || a.Kind != "clause" && b.Kind != "clause" && (identify(a).blank() || identify(b).blank())
+	if e.Modality != earlier.Modality || e.Negated != earlier.Negated {
+		return false
 	}
-	elsewhere := e.Modifier.Type == "LOC" && earlier.Modifier.Type == "LOC" && e.Modifier.Entity != earlier.Modifier.Entity
-	return e.Modality == earlier.Modality && e.Negated == earlier.Negated && !elsewhere && agree(e.Subject, earlier.Subject) && agree(e.Object, earlier.Object)
+	bothPlaced := e.Modifier.Type == "LOC" && earlier.Modifier.Type == "LOC"
+	if bothPlaced && e.Modifier.Entity != earlier.Modifier.Entity {
+		return false
+	}
+	return agree(e.Subject, earlier.Subject) && agree(e.Object, earlier.Object)
+}
+
+// agree reports whether two linked slots have one entity, or either leaves its entity unsaid.
+func agree(a, b schemas.Slot) bool {
+	if a.Entity == b.Entity {
+		return true
+	}
+	// A clause is blank, but two clauses are two things said.
+	if a.Kind == "clause" || b.Kind == "clause" {
+		return false
+	}
+	return entity.Identify(a).Blank() || entity.Identify(b).Blank()
 }
 
 // Stream returns the last few sentences that told anything new, with only their new events.
 func (w *Weave) Stream(most int) (events []schemas.Event, sentences []schemas.Gist) {
 	for n, d := range w.documents {
-		last := -1
+		lastSentence := -1
 		for i, e := range w.Events[n] {
 			if w.First[n][i].Document != n {
 				continue
-			} else if e.Sentence != last {
-				s := d.Sentences[e.Sentence]
-				if s.Text, s.Names = "", nil; d.Annotator != w.documents[len(w.documents)-1].Annotator {
-					s.Vector = nil
-				}
-				sentences, last = append(sentences, s), e.Sentence
+			}
+			if e.Sentence != lastSentence {
+				lastSentence = e.Sentence
+				sentences = append(sentences, w.streamed(d, e.Sentence))
 			}
 			e.Sentence = len(sentences) - 1
 			events = append(events, e)
@@ -143,13 +191,14 @@ func (w *Weave) Stream(most int) (events []schemas.Event, sentences []schemas.Gi
 	return events, sentences[cut:]
 }
 
-// Lead returns a valid document as far as so many sentences, with no links and no stream.
-func Lead(d *schemas.Events, sentences int) *schemas.Events {
-	lead := *d
-	events, _ := slices.BinarySearchFunc(d.Events, sentences, func(e schemas.Event, n int) int { return e.Sentence - n })
-	lead.Events, lead.Sentences, lead.Links = d.Events[:events], d.Sentences[:min(sentences, len(d.Sentences))], nil
-	if t := d.Thread; t != nil {
-		lead.Thread = &schemas.Thread{Joined: t.Joined, Time: t.Time, Expires: t.Expires}
+// streamed returns a sentence of a document with only what a model reads.
+func (w *Weave) streamed(d *schemas.Events, sentence int) schemas.Gist {
+	s := d.Sentences[sentence]
+	s.Text = ""
+	s.Names = nil
+	// The stream goes out with the latest document, and the vectors of two annotators cannot be compared.
+	if latest := w.documents[len(w.documents)-1]; d.Annotator != latest.Annotator {
+		s.Vector = nil
 	}
-	return &lead
+	return s
 }

@@ -1,18 +1,21 @@
-// Package board keeps the stories that a pipeline has threaded, and scores
-// their forecasts against what they went on to tell.
+// Package board is the stored view of the stories that a pipeline has threaded. It keeps their
+// documents and forecasts, has package scoreboard judge the forecasts, and answers queries.
 //
 // It is a view of two topics. What it holds does not depend on how the records
-// of the two interleave, or on how often one is delivered.
+// of the two interleave, or on how often a record is delivered. Each write stores the caller's place
+// in its topic with its effects, so what a crash loses is read again from the topics.
+//
+// Values are stored under the names of their fields, so those names must not change.
 package board
 
 import (
-	"encoding/binary"
 	"sync"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"ensue/internal/scoreboard"
 	"ensue/internal/store"
 	"ensue/schemas"
 )
@@ -23,65 +26,87 @@ const (
 	window = 50
 	// mostSentences is how much of a document is kept.
 	mostSentences = 200
+	// cachedEntries is how many decoded entries the writer keeps.
+	cachedEntries = 40 * window
+	// expiredAtOnce bounds the documents that one write expires, so that other writes do not wait long.
+	expiredAtOnce = 256
 )
 
 // A Board is safe for concurrent use.
 type Board struct {
 	db  *pebble.DB
 	now func() time.Time
-	// mu is held to write. Recent has entries as they are stored, for the writer alone.
-	mu     sync.Mutex
-	recent *simplelru.LRU[place, *entry]
+
+	// mu is held for the whole of a write, and guards the cache.
+	mu sync.Mutex
+	// cache has recent entries as they are stored. Only the writer uses it.
+	cache *simplelru.LRU[place, *entry]
 }
 
-// Open opens or makes the board in a folder.
+// Open opens or makes the board in a folder. The clock now says which forecasts are still open, and
+// when a prediction came.
 func Open(dir string, now func() time.Time) (*Board, error) {
-	// Its keys are hashes, so every flush overlaps every file. Large flushes keep down the merging.
-	db, err := store.Open(dir, format, false, func(o *pebble.Options) { o.MemTableSize, o.CacheSize, o.L0CompactionThreshold = 24<<20, 64<<20, 8 })
+	cache, err := simplelru.NewLRU[place, *entry](cachedEntries, nil)
 	if err != nil {
 		return nil, err
 	}
-	recent, err := simplelru.NewLRU[place, *entry](40*window, nil)
-	return &Board{db: db, now: now, recent: recent}, err
+	db, err := store.Open(dir, format, false, func(o *pebble.Options) {
+		// The keys are hashes, so every flush overlaps every file. Large flushes keep down the merging.
+		o.MemTableSize = 24 << 20
+		o.CacheSize = 64 << 20
+		o.L0CompactionThreshold = 8
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Board{db: db, now: now, cache: cache}, nil
 }
 
 // Close closes the board.
 func (b *Board) Close() error { return b.db.Close() }
 
-// Mark returns the last one given to Apply for a topic, or nil.
-func (b *Board) Mark(topic string) ([]byte, error) { return store.Get(b.db, []byte(marksKey+topic)) }
+// Mark returns the last mark that was given to Apply for a topic, or nil.
+func (b *Board) Mark(topic string) ([]byte, error) { return store.Get(b.db, []byte(markKind+topic)) }
 
 // Apply takes in threaded events and predictions, with the caller's place in their topic.
-// Of the events of one document, the last to be applied count.
+// If the events of a document are applied more than once, the last record counts.
 func (b *Board) Apply(events []*schemas.Events, predictions []*schemas.Prediction, topic string, mark []byte) error {
 	return b.write(func(c *change) {
 		for _, d := range events {
 			c.takeEvents(d)
 		}
 		for _, p := range predictions {
-			c.takePrediction(p)
-			c.takeLatest(p)
+			c.takeForecast(p)
+			c.takeLatest(p, b.now())
 		}
-		c.check(c.batch.Set([]byte(marksKey+topic), mark, nil))
+		c.batch.Set([]byte(markKind+topic), mark)
 	})
 }
 
-// Expire drops the documents that came before a time, with their scores.
-func (b *Board) Expire(before time.Time) (err error) {
-	const atOnce = 256
-	for full := true; full && err == nil; {
-		err = b.write(func(c *change) {
-			var old []place
-			c.check(store.Each(c.batch, &pebble.IterOptions{LowerBound: []byte(ageKind), UpperBound: timeKey(ageKind, before.UnixMicro(), storyKey{})}, func(key, _ []byte) (bool, error) {
-				key = key[len(ageKind):]
-				old = append(old, place{storyKey(key[8:]), int64(binary.BigEndian.Uint64(key))})
-				return len(old) < atOnce, nil
-			}))
-			for _, at := range old {
-				c.remove(at)
-			}
-			full = max(len(old), c.expireLatest(before, atOnce)) == atOnce
+// Expire drops the documents and the predictions that came before a time, with their scores.
+func (b *Board) Expire(before time.Time) error {
+	for {
+		var documents, predictions int
+		err := b.write(func(c *change) {
+			documents = c.expireDocuments(before)
+			predictions = c.expireLatest(before)
 		})
+		if err != nil {
+			return err
+		}
+		if documents < expiredAtOnce && predictions < expiredAtOnce {
+			return nil
+		}
 	}
-	return err
+}
+
+// Scores returns the score of each model, in the order of their names.
+func (b *Board) Scores() ([]schemas.Score, error) {
+	totals := scoreboard.Totals{}
+	r := store.NewReader(b.db)
+	r.Get([]byte(totalsKey), &totals)
+	if err := r.Err(); err != nil {
+		return nil, err
+	}
+	return totals.Scores(b.now()), nil
 }

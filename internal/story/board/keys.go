@@ -8,26 +8,41 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 )
 
-// The kinds of key, and what follows the letter.
+// The keys that stand alone.
 const (
-	marksKey  = "where/"
-	totalsKey = "totals"
-	countKey  = "stories"
-	// A document's id gives its place.
-	idKind = "i/"
-	// A place gives its entry, its events and its prediction.
-	entryKind, eventsKind, predictionKind = "n/", "e/", "p/"
-	// When a document joined, and then its story's key, says that it is there to expire.
-	ageKind = "a/"
-	// A story's key gives its account and its summary.
-	accountKind, summaryKind = "c/", "s/"
-	// When a story last grew, inverted, and then its key, gives its search terms.
-	recentKind = "r/"
-	// A document's id gives its latest prediction, whether or not that has a forecast. When it came, and then the id, lets it expire.
-	latestKind, latestAgeKind = "l/", "m/"
+	totalsKey = "totals"  // the scoreboard's totals
+	countKey  = "stories" // the number of stories that are listed
 )
 
-// A storyKey is a hash of its id.
+// The kinds of key. Each comment gives what follows the kind in the key, and then the value.
+const (
+	markKind = "where/" // a topic: the caller's place in that topic
+
+	idKind         = "i/" // a document's id: its place
+	entryKind      = "n/" // a place: the document's entry
+	eventsKind     = "e/" // a place: the document's events
+	predictionKind = "p/" // a place: the document's forecast and missing events
+	ageKind        = "a/" // when a document joined, and its story's key: nothing, as the key serves to expire it
+
+	accountKind = "c/" // a story's key: its account
+	summaryKind = "s/" // a story's key: its summary
+	listingKind = "r/" // when a story last grew, inverted, and its key: its search terms
+
+	latestKind    = "l/" // a document's id: its latest prediction, whether or not that has a forecast
+	latestAgeKind = "m/" // when that prediction came, and the id: nothing, as the key serves to expire it
+)
+
+// timeBytes is the length of a time in a key. Times are big-endian, so that keys sort by them.
+const timeBytes = 8
+
+func appendTime(key []byte, t int64) []byte { return binary.BigEndian.AppendUint64(key, uint64(t)) }
+
+// cutTime returns the time that some bytes start with, and the bytes after it.
+func cutTime(b []byte) (t int64, rest []byte) {
+	return int64(binary.BigEndian.Uint64(b)), b[timeBytes:]
+}
+
+// A storyKey is a hash of a story's id.
 type storyKey [12]byte
 
 func keyOf(story string) storyKey {
@@ -35,22 +50,46 @@ func keyOf(story string) storyKey {
 	return storyKey(sum[:])
 }
 
-// A place is that of a document.
+func (s storyKey) key(kind string) []byte { return append([]byte(kind), s[:]...) }
+
+// entryBounds returns the bounds of the keys of a story's entries.
+func (s storyKey) entryBounds() *pebble.IterOptions {
+	return &pebble.IterOptions{LowerBound: s.key(entryKind), UpperBound: s.at(math.MaxInt64).key(entryKind)}
+}
+
+// at returns the place of the document that joined the story at a time.
+func (s storyKey) at(joined int64) place { return place{Story: s, Joined: joined} }
+
+// A place locates a document by its story, and by when it joined.
 type place struct {
 	Story  storyKey
 	Joined int64
 }
 
-func (p place) key(kind string) []byte {
-	return binary.BigEndian.AppendUint64(p.Story.key(kind), uint64(p.Joined))
+func (p place) key(kind string) []byte { return appendTime(p.Story.key(kind), p.Joined) }
+
+// joinedOfEntry returns the time in the key of an entry.
+func joinedOfEntry(key []byte) int64 {
+	joined, _ := cutTime(key[len(key)-timeBytes:])
+	return joined
 }
 
-func (s storyKey) key(kind string) []byte { return append([]byte(kind), s[:]...) }
+func (p place) ageKey() []byte { return append(appendTime([]byte(ageKind), p.Joined), p.Story[:]...) }
 
-func (s storyKey) entries() *pebble.IterOptions {
-	return &pebble.IterOptions{LowerBound: s.key(entryKind), UpperBound: place{s, math.MaxInt64}.key(entryKind)}
+func placeOfAge(key []byte) place {
+	joined, story := cutTime(key[len(ageKind):])
+	return storyKey(story).at(joined)
 }
 
-func timeKey(kind string, t int64, s storyKey) []byte {
-	return append(binary.BigEndian.AppendUint64([]byte(kind), uint64(t)), s[:]...)
+// listingKey returns the key of a story that last grew at a time. The story that grew last sorts first.
+func listingKey(joined int64, s storyKey) []byte {
+	return append(appendTime([]byte(listingKind), math.MaxInt64-joined), s[:]...)
 }
+
+func storyOfListing(key []byte) storyKey { return storyKey(key[len(listingKind)+timeBytes:]) }
+
+func latestAgeKey(came int64, id string) []byte {
+	return append(appendTime([]byte(latestAgeKind), came), id...)
+}
+
+func idOfLatestAge(key []byte) string { return string(key[len(latestAgeKind)+timeBytes:]) }

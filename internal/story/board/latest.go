@@ -1,7 +1,6 @@
 package board
 
 import (
-	"encoding/binary"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -10,43 +9,43 @@ import (
 	"ensue/schemas"
 )
 
-// A latest is the last word on a document.
-type latest struct {
+// A latestPrediction is the prediction for the latest version of a document.
+type latestPrediction struct {
+	// Came is when the board took the prediction in, in microseconds since 1970.
 	Came       int64
 	Prediction *schemas.Prediction
 }
 
-func latestAge(came int64, id string) []byte {
-	return append(binary.BigEndian.AppendUint64([]byte(latestAgeKind), uint64(came)), id...)
+// Prediction returns the prediction for the latest version of a document, or nil.
+func (b *Board) Prediction(id string) (*schemas.Prediction, error) {
+	var latest latestPrediction
+	r := store.NewReader(b.db)
+	r.Get([]byte(latestKind+id), &latest)
+	return latest.Prediction, r.Err()
 }
 
-func (c *change) takeLatest(p *schemas.Prediction) {
-	var old latest
-	if c.get([]byte(latestKind+p.ID), &old) {
+// takeLatest stores a prediction, unless a later version of its document has a prediction.
+func (c *change) takeLatest(p *schemas.Prediction, now time.Time) {
+	key := []byte(latestKind + p.ID)
+	var old latestPrediction
+	if c.Get(key, &old) {
 		if old.Prediction.Supersedes(&p.Header) {
 			return
 		}
-		c.delete(latestAge(old.Came, p.ID))
+		c.batch.Delete(latestAgeKey(old.Came, p.ID))
 	}
-	now := c.now().UnixMicro()
-	c.put([]byte(latestKind+p.ID), latest{now, p})
-	c.check(c.batch.Set(latestAge(now, p.ID), nil, nil))
+	came := now.UnixMicro()
+	c.batch.Put(key, latestPrediction{Came: came, Prediction: p})
+	c.batch.Set(latestAgeKey(came, p.ID), nil)
 }
 
-// expireLatest drops up to so many, and counts them.
-func (c *change) expireLatest(before time.Time, most int) (n int) {
-	c.check(store.Each(c.batch, &pebble.IterOptions{LowerBound: []byte(latestAgeKind), UpperBound: latestAge(before.UnixMicro(), "")}, func(key, _ []byte) (bool, error) {
-		c.delete(key, append([]byte(latestKind), key[len(latestAgeKind)+8:]...))
-		n++
-		return n < most, nil
-	}))
-	return n
-}
-
-// Prediction returns that of a document's latest version, or nil.
-func (b *Board) Prediction(id string) (*schemas.Prediction, error) {
-	var l latest
-	r := reader{from: b.db}
-	r.get([]byte(latestKind+id), &l)
-	return l.Prediction, r.err
+// expireLatest drops up to expiredAtOnce predictions that came before a time, and counts them.
+func (c *change) expireLatest(before time.Time) (dropped int) {
+	bounds := &pebble.IterOptions{LowerBound: []byte(latestAgeKind), UpperBound: latestAgeKey(before.UnixMicro(), "")}
+	c.Each(bounds, func(key, _ []byte) bool {
+		c.batch.Delete(key, []byte(latestKind+idOfLatestAge(key)))
+		dropped++
+		return dropped < expiredAtOnce
+	})
+	return dropped
 }

@@ -1,0 +1,90 @@
+package story
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"ensue/internal/lang/lexicon"
+	"ensue/schemas"
+)
+
+const (
+	// mostMembers is how many documents a story remembers.
+	mostMembers = 200
+	// mostTold is how many lemmas a story remembers.
+	mostTold = 4000
+)
+
+// A roll lists the documents of a story, and what they have told.
+type roll struct {
+	// Members are in the order in which they joined.
+	Members []member `msgpack:"members"`
+	// Told has, for each lemma, when the first document to tell it joined.
+	Told map[string]int64 `msgpack:"told"`
+}
+
+type member struct {
+	ID     string `msgpack:"id"`
+	Joined int64  `msgpack:"joined"`
+	// Quiet marks a duplicate or a tombstone, which adds nothing.
+	Quiet bool `msgpack:"quiet,omitempty"`
+}
+
+// position returns how many members joined before a time.
+func (r *roll) position(joined int64) int {
+	at, _ := slices.BinarySearchFunc(r.Members, joined, func(m member, t int64) int { return cmp.Compare(m.Joined, t) })
+	return at
+}
+
+// admit makes a threaded document a member, and returns the oldest members if they have had to make room.
+func (r *roll) admit(d *schemas.Events) (forgotten []member) {
+	m := member{ID: d.ID, Joined: d.Thread.Joined, Quiet: quiet(d)}
+	members := slices.Insert(r.Members, r.position(m.Joined), m)
+	excess := max(0, len(members)-mostMembers)
+	r.Members = members[excess:]
+	return members[:excess]
+}
+
+// strike removes a document, and the lemmas that it was the first to tell.
+func (r *roll) strike(d *schemas.Events) {
+	r.Members = slices.DeleteFunc(r.Members, func(m member) bool { return m.ID == d.ID })
+	maps.DeleteFunc(r.Told, func(_ string, first int64) bool { return first == d.Thread.Joined })
+}
+
+// tell notes the lemmas of a document. When half of the room is used, it notes only the lemmas of
+// events, since only events could be predicted.
+func (r *roll) tell(d *schemas.Events) {
+	words := slices.Sorted(maps.Keys(lexicon.Stale(d)))
+	room := max(0, mostTold/2-len(r.Told))
+	for _, lemma := range words[:min(len(words), room)] {
+		r.note(lemma, d.Thread.Joined)
+	}
+	for _, e := range d.Events {
+		r.note(e.Lemma, d.Thread.Joined)
+	}
+}
+
+func (r *roll) note(lemma string, joined int64) {
+	if lexicon.Stop(lemma) {
+		return
+	}
+	if first, known := r.Told[lemma]; known {
+		r.Told[lemma] = min(first, joined)
+		return
+	}
+	if len(r.Told) < mostTold {
+		r.Told[lemma] = joined
+	}
+}
+
+// toldBefore returns the lemmas of the documents that joined before a time, sorted.
+func (r *roll) toldBefore(joined int64) (lemmas []string) {
+	for lemma, first := range r.Told {
+		if first < joined {
+			lemmas = append(lemmas, lemma)
+		}
+	}
+	slices.Sort(lemmas)
+	return lemmas
+}
