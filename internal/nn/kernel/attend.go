@@ -9,16 +9,22 @@ import "math"
 // sum across a vector, and the second product reads the panel as it lies.
 func Attend(y, q, k, v, kept Matrix) {
 	n, size := q.Rows, q.Cols
-	padded, panels := ceilDiv(n, tileRows)*tileRows, ceilDiv(size, tileCols)
+	padded := ceilDiv(n, tileRows) * tileRows
+	panels := ceilDiv(size, tileCols)
+
 	s := getScratch(padded*size + (size+padded+panels*n+tileCols)*tileCols)
 	defer scratches.Put(s)
 	rest := floats(s.units)
-	take := func(n int) (part []float32) {
-		part, rest = rest[:n], rest[n:]
+	take := func(count int) []float32 {
+		part := rest[:count]
+		rest = rest[count:]
 		return part
 	}
-	keys, queries, scores := take(padded*size), take(size*tileCols), take(padded*tileCols)
-	values, out := take(panels*n*tileCols), take(tileCols*tileCols)
+	keys := take(padded * size)
+	queries := take(size * tileCols)
+	scores := take(padded * tileCols)
+	values := take(panels * n * tileCols)
+	out := take(tileCols * tileCols)
 
 	// Padding is cleared, since stale bits can be denormal numbers, which are slow.
 	clear(keys[n*size:])
@@ -27,11 +33,16 @@ func Attend(y, q, k, v, kept Matrix) {
 	}
 	for i := range n {
 		copy(keys[i*size:], k.Row(i))
-		for p, row := 0, v.Row(i); len(row) > 0; p++ {
-			row = row[copy(values[(p*n+i)*tileCols:][:tileCols], row):]
+		row := v.Row(i)
+		for p := 0; len(row) > 0; p++ {
+			copied := copy(values[(p*n+i)*tileCols:][:tileCols], row)
+			row = row[copied:]
 		}
 	}
+
+	scale := float32(1 / math.Sqrt(float64(size)))
 	for first := 0; first < n; first += tileCols {
+		// Score the next 32 queries against every key.
 		cols := min(tileCols, n-first)
 		if cols < tileCols {
 			clear(queries)
@@ -41,34 +52,20 @@ func Attend(y, q, k, v, kept Matrix) {
 		for r := 0; r < n; r += tileRows {
 			active.tile(size, &bits(keys)[r*size], size, 1, &bits(queries)[0], &scores[r*tileCols], tileCols)
 		}
-		s.softmaxColumns(scores, n, cols, float32(1/math.Sqrt(float64(size))))
+		s.softmaxColumns(scores, n, cols, scale)
 		for i := range kept.Rows {
 			copy(kept.Row(i)[first:], scores[i*tileCols:][:cols])
 		}
+
+		// Sum the values by those weights, a panel at a time.
 		for p := range panels {
+			panel := &bits(values)[p*n*tileCols]
 			clear(out)
 			for r := 0; r < cols; r += tileRows {
-				active.tile(n, &bits(scores)[r], 1, tileCols, &bits(values)[p*n*tileCols], &out[r*tileCols], tileCols)
+				active.tile(n, &bits(scores)[r], 1, tileCols, panel, &out[r*tileCols], tileCols)
 			}
 			for i := range cols {
 				copy(y.Row(first + i)[p*tileCols:], out[i*tileCols:][:tileCols])
-			}
-		}
-	}
-}
-
-// transpose lays out up to 32 rows of the given depth as the columns of a panel.
-func transpose(panel, src []uint32, rows, depth, stride int) {
-	for r := 0; r < rows; {
-		k, band := 0, 1
-		if r+8 <= rows && depth >= 8 && active.transpose != nil {
-			k, band = depth&^7, 8
-			_, _ = panel[k*tileCols-1], src[(r+7)*stride+k-1]
-			active.transpose(&panel[r], &src[r*stride], stride, k)
-		}
-		for end := r + band; r < end; r++ {
-			for at, x := range src[r*stride+k : r*stride+depth] {
-				panel[(k+at)*tileCols+r] = x
 			}
 		}
 	}

@@ -2,13 +2,15 @@ package kernel
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/tphakala/simd/f32"
 )
 
 // Mode selects the form of a product.
 type Mode uint8
+
+// Plain multiplies the operands as they are, in float32.
+const Plain Mode = 0
 
 const (
 	// TransA transposes the left operand.
@@ -20,9 +22,16 @@ const (
 	Half
 )
 
+const (
+	// leastParallel is the fewest multiplications that are shared among threads.
+	leastParallel = 1 << 21
+	// blockRows is how many rows share one trip of a panel from the outer cache.
+	blockRows = 64
+)
+
 // Gemm adds a·b to c.
 func Gemm(threads int, mode Mode, c, a, b Matrix) {
-	if c.Rows*b.Rows*b.Cols < 1<<21 {
+	if c.Rows*b.Rows*b.Cols < leastParallel {
 		threads = 1
 	}
 	f := NewFactor(threads, mode, b)
@@ -32,32 +41,40 @@ func Gemm(threads int, mode Mode, c, a, b Matrix) {
 
 // A Factor is a right operand, laid out once for many products.
 type Factor struct {
+	// product lacks its left operand, and knows only the width of its result.
 	product
-	rows    int
+	// rows is the height of the operand, after any transposition.
+	rows int
+	// scratch owns the memory of the panels.
 	scratch *scratch
 }
 
-// NewFactor copies b.
+// NewFactor packs a copy of b. The caller must release it.
 func NewFactor(threads int, mode Mode, b Matrix) Factor {
-	k, n := b.Rows, b.Cols
+	rows, cols := b.Rows, b.Cols
 	if mode&TransB != 0 {
-		k, n = n, k
+		rows, cols = cols, rows
 	}
-	p := product{mode: mode, c: Matrix{Cols: n}, b: b, depth: k, tile: active.tile}
+	p := product{mode: mode, c: Matrix{Cols: cols}, b: b, depth: rows, tile: active.tile}
 	if mode&Half != 0 && active.tileHalf != nil {
-		p.half, p.depth, p.tile = true, ceilDiv(k, 2), active.tileHalf
+		p.half = true
+		p.depth = ceilDiv(rows, 2)
+		p.tile = active.tileHalf
 	}
-	panels := ceilDiv(n, tileCols)
+	panels := ceilDiv(cols, tileCols)
 	s := getScratch(panels * p.depth * tileCols)
 	p.panels = s.units
-	if threads > 1 {
+	switch {
+	case threads > 1:
+		// Only the copy escapes to the heap, so a single thread allocates nothing.
 		shared := p
 		Parallel(threads, panels, shared.packPanel)
+	case rows > 0:
+		for j := range panels {
+			p.packPanel(j)
+		}
 	}
-	for j := 0; threads <= 1 && k > 0 && j < panels; j++ {
-		p.packPanel(j)
-	}
-	return Factor{p, k, s}
+	return Factor{product: p, rows: rows, scratch: s}
 }
 
 // Release gives up the factor's memory.
@@ -65,133 +82,58 @@ func (f *Factor) Release() { scratches.Put(f.scratch) }
 
 // Gemm adds a times the factor to c.
 func (f *Factor) Gemm(threads int, c, a Matrix) {
-	p, m, k := f.product, a.Rows, a.Cols
+	p := f.product
+	rows, inner := a.Rows, a.Cols
 	if p.mode&TransA != 0 {
-		m, k = k, m
+		rows, inner = inner, rows
 	}
-	if m != c.Rows || p.c.Cols != c.Cols || k != f.rows {
-		panic(fmt.Sprintf("kernel: %d×%d times %d×%d into %d×%d", m, k, f.rows, p.c.Cols, c.Rows, c.Cols))
+	if rows != c.Rows || p.c.Cols != c.Cols || inner != f.rows {
+		panic(fmt.Sprintf("kernel: %d×%d times %d×%d into %d×%d", rows, inner, f.rows, p.c.Cols, c.Rows, c.Cols))
 	}
-	if p.c, p.a = c, a; c.Cols == 0 || k == 0 {
+	if c.Cols == 0 || inner == 0 {
 		return
 	}
+	p.c, p.a = c, a
+	blocks := ceilDiv(rows, blockRows)
 	if threads > 1 {
+		// As in NewFactor, the copy keeps p off the heap.
 		shared := p
-		Parallel(threads, ceilDiv(m, blockRows), shared.block)
+		Parallel(threads, blocks, shared.block)
 		return
 	}
-	for i := range ceilDiv(m, blockRows) {
+	for i := range blocks {
 		p.block(i)
 	}
 }
 
+// A product is the work of adding a·b to c.
 type product struct {
-	mode    Mode
+	mode Mode
+	// half is set if the operands are rounded to bfloat16.
 	half    bool
 	c, a, b Matrix
-	depth   int
-	tile    tileFunc
-	panels  []uint32
+	// depth is the inner dimension, in 32-bit units.
+	depth int
+	tile  tileFunc
+	// panels is b, packed.
+	panels []uint32
 }
 
-func (p *product) panel(j int) []uint32 {
-	return p.panels[j*p.depth*tileCols:][:p.depth*tileCols]
-}
-
-func (p *product) packPanel(j int) {
-	dst, cols := p.panel(j), min(tileCols, p.c.Cols-j*tileCols)
-	if p.mode&TransB == 0 {
-		p.packColumns(dst, p.b.View(0, j*tileCols, p.b.Rows, cols))
-		return
-	}
-	src := p.b.View(j*tileCols, 0, cols, p.b.Cols)
-	if !p.half && cols == tileCols {
-		transpose(dst, bits(src.Data), cols, p.depth, src.Stride)
-		return
-	}
-	s := getScratch(p.depth * tileCols)
-	defer scratches.Put(s)
-	p.packRows(s.units, src)
-	transpose(dst, s.units, tileCols, p.depth, p.depth)
-}
-
-// packColumns lays out up to 32 columns as [depth][32], padded with zeros.
-func (p *product) packColumns(dst []uint32, src Matrix) {
-	if src.Cols < tileCols {
-		clear(dst)
-	}
-	if !p.half {
-		for k := range src.Rows {
-			copy(dst[k*tileCols:], bits(src.Row(k)))
-		}
-		return
-	}
-	k := 0
-	if src.Cols == tileCols && src.Rows > 1 {
-		k = src.Rows &^ 1
-		active.zip(&dst[0], &src.Data[0], src.Stride, k/2)
-	}
-	for ; k < src.Rows; k++ {
-		for j, x := range src.Row(k) {
-			setHalf(&dst[k/2*tileCols+j], k, x)
-		}
-	}
-}
-
-// packRows lays out up to 32 rows as [32][depth], padded with zeros.
-func (p *product) packRows(dst []uint32, src Matrix) {
-	clear(dst[src.Rows*p.depth:])
-	for i := range src.Rows {
-		d, row := dst[i*p.depth:][:p.depth], src.Row(i)
-		if !p.half {
-			copy(d, bits(row))
-			continue
-		}
-		k := len(row) &^ 15
-		if k > 0 {
-			active.halve(&d[0], &row[0], k)
-		}
-		for ; k < len(row); k++ {
-			setHalf(&d[k/2], k, row[k])
-		}
-	}
-}
-
-// setHalf stores element k of a pair. The even one clears the odd one.
-func setHalf(unit *uint32, k int, x float32) {
-	h := (math.Float32bits(x) + 0x8000) >> 16
-	if k&1 == 0 {
-		*unit = h
-	} else {
-		*unit |= h << 16
-	}
-}
-
-// blockRows is how many rows share one trip of a panel from the outer cache.
-const blockRows = 64
-
+// block does the i-th blockRows rows of the product. Blocks may run at the same time.
 func (p *product) block(i int) {
-	row := i * blockRows
-	rows := min(blockRows, p.c.Rows-row)
+	first := i * blockRows
+	rows := min(blockRows, p.c.Rows-first)
 	s := getScratch(p.depth * blockRows)
 	defer scratches.Put(s)
-	rowStride, depthStride := p.depth, 1
-	if p.mode&TransA != 0 {
-		rowStride, depthStride = 1, tileCols
-	}
-	for r := 0; r < rows; r += tileCols {
-		dst, n := s.units[r*p.depth:][:tileCols*p.depth], min(tileCols, rows-r)
-		if p.mode&TransA != 0 {
-			p.packColumns(dst, p.a.View(0, row+r, p.a.Rows, n))
-		} else {
-			p.packRows(dst, p.a.View(row+r, 0, n, p.a.Cols))
-		}
-	}
+	rowStride, depthStride := p.packLeft(s.units, first, rows)
+
 	for col := 0; col < p.c.Cols; col += tileCols {
-		b, cols := &p.panel(col / tileCols)[0], min(tileCols, p.c.Cols-col)
+		b := &p.panel(col / tileCols)[0]
+		cols := min(tileCols, p.c.Cols-col)
 		for r := 0; r < rows; r += tileRows {
-			a := &s.units[r/tileCols*tileCols*p.depth+r%tileCols*rowStride]
-			c := p.c.View(row+r, col, min(tileRows, rows-r), cols)
+			band := r / tileCols * tileCols * p.depth
+			a := &s.units[band+r%tileCols*rowStride]
+			c := p.c.View(first+r, col, min(tileRows, rows-r), cols)
 			if c.Rows == tileRows && cols == tileCols {
 				p.tile(p.depth, a, rowStride, depthStride, b, &c.Data[0], c.Stride)
 				continue
@@ -203,4 +145,22 @@ func (p *product) block(i int) {
 			}
 		}
 	}
+}
+
+// packLeft packs some rows of the left operand in bands of 32, and returns the strides within a band.
+func (p *product) packLeft(dst []uint32, first, rows int) (rowStride, depthStride int) {
+	transposed := p.mode&TransA != 0
+	for r := 0; r < rows; r += tileCols {
+		band := dst[r*p.depth:][:tileCols*p.depth]
+		n := min(tileCols, rows-r)
+		if transposed {
+			p.packColumns(band, p.a.View(0, first+r, p.a.Rows, n))
+		} else {
+			p.packRows(band, p.a.View(first+r, 0, n, p.a.Cols))
+		}
+	}
+	if transposed {
+		return 1, tileCols
+	}
+	return p.depth, 1
 }

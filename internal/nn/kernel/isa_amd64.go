@@ -7,24 +7,40 @@ func available() []isa {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return []isa{portable}
 	}
-	set := isa{
-		name: "avx2", tile: byQuarters(quarterAVX2), tileInt8: tileBytesAVX2, toBytes: toBytesAVX2, transpose: transposeAVX2,
-		curve: curveAVX2, standardize: standardizeAVX2, relate: relateAVX2, extremes: extremesAVX2, softmax: softmaxAVX2,
+	// Each set starts as a copy of the next slower set.
+	avx2 := isa{
+		name:        "avx2",
+		tile:        byQuarters(quarterAVX2),
+		tileInt8:    tileBytesAVX2,
+		toBytes:     toBytesAVX2,
+		transpose:   transposeAVX2,
+		curve:       curveAVX2,
+		standardize: standardizeAVX2,
+		relate:      relateAVX2,
+		extremes:    extremesAVX2,
+		softmax:     softmaxAVX2,
 	}
-	sets := []isa{set, portable}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512BW {
-		return sets
+		return []isa{avx2, portable}
 	}
-	set.name, set.tile, set.tileInt8 = "avx512", tileAVX512, tileBytesAVX512
+
+	avx512 := avx2
+	avx512.name = "avx512"
+	avx512.tile = tileAVX512
+	avx512.tileInt8 = tileBytesAVX512
 	if cpu.X86.HasAVX512BF16 {
-		set.tileHalf, set.halve, set.zip = tileBF16, halveAVX512, zipAVX512
+		avx512.tileHalf = tileBF16
+		avx512.halve = halveAVX512
+		avx512.zip = zipAVX512
 	}
-	sets = append([]isa{set}, sets...)
-	if cpu.X86.HasAVX512VNNI {
-		set.name, set.tileInt8 = "vnni", tileVNNI
-		sets = append([]isa{set}, sets...)
+	if !cpu.X86.HasAVX512VNNI {
+		return []isa{avx512, avx2, portable}
 	}
-	return sets
+
+	vnni := avx512
+	vnni.name = "vnni"
+	vnni.tileInt8 = tileVNNI
+	return []isa{vnni, avx512, avx2, portable}
 }
 
 //go:noescape

@@ -4,19 +4,25 @@ import "golang.org/x/sys/cpu"
 
 // available lists the instruction sets of this processor, fastest first.
 func available() []isa {
-	set := isa{name: "neon", tile: byQuarters(quarterNEON)}
-	sets := []isa{set, portable}
-	if cpu.ARM64.HasASIMDDP {
-		set.name, set.tileInt8, set.toBytes = "neon-dot", tileDot, toBytesNEON
-		sets = append([]isa{set}, sets...)
+	neon := isa{name: "neon", tile: byQuarters(quarterNEON)}
+	if !cpu.ARM64.HasASIMDDP {
+		return []isa{neon, portable}
 	}
-	return sets
+	dot := neon
+	dot.name = "neon-dot"
+	dot.tileInt8 = tileDot
+	dot.toBytes = toBytesNEON
+	return []isa{dot, neon, portable}
 }
 
+// tileDot builds a tile of bytes from its quarters.
 func tileDot(depth int, a *uint32, rowStride int, b *uint32, c *float32, cStride int, rows, cols *float32) {
-	for j := 0; j < tileCols; j += 16 {
-		for i := 0; i < tileRows; i += 4 {
-			quarterDot(depth, advance(a, i*rowStride), rowStride, advance(b, j), advance(c, i*cStride+j), cStride, advance(rows, 2*i), advance(cols, j))
+	for j := 0; j < tileCols; j += quarterCols {
+		for i := 0; i < tileRows; i += quarterRows {
+			left := advance(a, i*rowStride)
+			right := advance(b, j)
+			out := advance(c, i*cStride+j)
+			quarterDot(depth, left, rowStride, right, out, cStride, advance(rows, 2*i), advance(cols, j))
 		}
 	}
 }

@@ -16,26 +16,36 @@ func random(r *rand.Rand, rows, cols int) Matrix {
 	return m.View(0, 1, rows, cols)
 }
 
+// use makes an instruction set the active set until the test ends.
 func use(tb testing.TB, set isa) {
 	old := active
 	active = set
 	tb.Cleanup(func() { active = old })
 }
 
-func TestGemm(t *testing.T) {
+// onEachSet runs a subtest for each instruction set of this processor, with the same random numbers.
+func onEachSet(t *testing.T, f func(t *testing.T, r *rand.Rand)) {
 	for _, set := range available() {
 		t.Run(set.name, func(t *testing.T) {
 			use(t, set)
-			r := rand.New(rand.NewPCG(1, 1))
-			for _, d := range [][3]int{{1, 1, 1}, {8, 32, 16}, {7, 33, 17}, {40, 64, 1}, {133, 70, 231}} {
-				for mode := range Half * 2 {
-					checkGemm(t, r, mode, d[0], d[1], d[2])
-				}
-			}
+			f(t, rand.New(rand.NewPCG(1, 1)))
 		})
 	}
 }
 
+func TestGemm(t *testing.T) {
+	const everyFlag = TransA | TransB | Half
+	sizes := []struct{ m, n, k int }{{1, 1, 1}, {8, 32, 16}, {7, 33, 17}, {40, 64, 1}, {133, 70, 231}}
+	onEachSet(t, func(t *testing.T, r *rand.Rand) {
+		for _, size := range sizes {
+			for mode := range everyFlag + 1 {
+				checkGemm(t, r, mode, size.m, size.n, size.k)
+			}
+		}
+	})
+}
+
+// checkGemm checks the product of an m×k and a k×n matrix, and that nothing beside the result is touched.
 func checkGemm(t *testing.T, r *rand.Rand, mode Mode, m, n, k int) {
 	operand := func(rows, cols int, trans Mode) (Matrix, func(i, j int) float64) {
 		if mode&trans != 0 {
@@ -56,7 +66,8 @@ func checkGemm(t *testing.T, r *rand.Rand, mode Mode, m, n, k int) {
 	}
 	for at, got := range c.Data {
 		want := float64(before[at])
-		if i, j := at/c.Stride, at%c.Stride; j < n {
+		i, j := at/c.Stride, at%c.Stride
+		if j < n {
 			for l := range k {
 				want += atA(i, l) * atB(l, j)
 			}
@@ -67,43 +78,62 @@ func checkGemm(t *testing.T, r *rand.Rand, mode Mode, m, n, k int) {
 	}
 }
 
+// randomInt8 returns a layer whose biases are 1, and its weights as floats.
 func randomInt8(in, out int) (*Int8, Matrix) {
+	const step = 0.001
 	r := rand.New(rand.NewPCG(2, 2))
-	q, w := make([]byte, in*out), New(in, out)
-	scale := slices.Repeat([]float32{0.001}, out)
-	for i := range q {
+	bytes := make([]byte, in*out)
+	weights := New(in, out)
+	for i := range bytes {
+		weight := r.IntN(129) - 64
 		// The first two columns would overflow 16 bits if they were not shrunk.
-		q[i] = byte([]int{127, -128, r.IntN(129) - 64}[min(i%out, 2)])
-		w.Data[i] = float32(int8(q[i])) * 0.001
+		switch i % out {
+		case 0:
+			weight = math.MaxInt8
+		case 1:
+			weight = math.MinInt8
+		}
+		bytes[i] = byte(weight)
+		weights.Data[i] = float32(weight) * step
 	}
-	return NewInt8(in, out, q, scale, slices.Repeat([]float32{1}, out)), w
+	scale := slices.Repeat([]float32{step}, out)
+	bias := slices.Repeat([]float32{1}, out)
+	return NewInt8(in, out, bytes, scale, bias), weights
 }
 
 func TestInt8(t *testing.T) {
 	const rows, in, out = mostRows + 13, 387, 70
 	x := random(rand.New(rand.NewPCG(3, 3)), rows, in)
+	// Nearly all of the first row is at the top level, which gives the greatest sums.
 	for k := range in - 1 {
 		x.Row(0)[k] = 1
 	}
 	var first []float32
 	for _, set := range available() {
 		use(t, set)
-		layer, w := randomInt8(in, out)
-		got, want, alone := New(rows, out), New(rows, out), New(1, out)
+		layer, weights := randomInt8(in, out)
+		got := New(rows, out)
 		layer.Apply(got, x)
-		Gemm(1, 0, want, x, w)
+		want := New(rows, out)
+		Gemm(1, Plain, want, x, weights)
 		for i := range want.Data {
-			if d := math.Abs(float64(got.Data[i] - want.Data[i] - 1)); !(d < 0.045+0.01*math.Abs(float64(want.Data[i]))) {
-				t.Fatalf("%s: element %d is off by %v", set.name, i, d)
+			off := math.Abs(float64(got.Data[i] - want.Data[i] - 1))
+			tolerance := 0.045 + 0.01*math.Abs(float64(want.Data[i]))
+			if !(off < tolerance) {
+				t.Fatalf("%s: element %d is off by %v", set.name, i, off)
 			}
 		}
+
+		alone := New(1, out)
 		layer.Apply(alone, x.View(11, 0, 1, in))
 		if !slices.Equal(alone.Data, got.Row(11)) {
 			t.Errorf("%s: a row's result depends on its batch", set.name)
 		}
+
 		if first == nil {
 			first = got.Data
-		} else if !slices.Equal(first, got.Data) {
+		}
+		if !slices.Equal(first, got.Data) {
 			t.Errorf("%s disagrees with %s", set.name, available()[0].name)
 		}
 	}
@@ -112,7 +142,9 @@ func TestInt8(t *testing.T) {
 func BenchmarkProduct(b *testing.B) {
 	const m, k, n = 480, 384, 768
 	r := rand.New(rand.NewPCG(1, 1))
-	x, w, y := random(r, m, k), random(r, k, n), New(m, n)
+	x := random(r, m, k)
+	w := random(r, k, n)
+	y := New(m, n)
 	run := func(name string, f func()) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
@@ -123,7 +155,7 @@ func BenchmarkProduct(b *testing.B) {
 	}
 	for _, set := range available() {
 		use(b, set)
-		run(set.name+"/float32", func() { Gemm(1, 0, y, x, w) })
+		run(set.name+"/float32", func() { Gemm(1, Plain, y, x, w) })
 		run(set.name+"/float32-dx", func() { Gemm(1, TransB, x, y, w) })
 		run(set.name+"/float32-dw", func() { Gemm(1, TransA, w, x, y) })
 		if set.tileHalf != nil {

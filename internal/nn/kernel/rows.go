@@ -7,22 +7,37 @@ import (
 )
 
 // The routines between the products each make one pass over memory where the
-// processor has a fused form. Elsewhere they chain the vector library's.
+// processor has a fused form. Elsewhere they chain the routines of the vector library.
 
 // A curve is clamp(x, lo, hi)·(½ + u·P(u²)), where u is x clamped to ±reach.
+// The assembly depends on the order of its fields.
 type curve struct {
+	// p has the coefficients of P, lowest power first.
 	p             [8]float32
 	reach, lo, hi float32
 }
 
-// The polynomials were fitted for the least greatest error, and to reach 0 and 1 at the ends.
+// The polynomials were fitted to minimise the greatest error, and so that
+// the second factor of the curve reaches 0 and 1 at the ends.
 var (
-	gelu = curve{[8]float32{
-		0.398420036, -0.065453507, 0.00925782789, -0.000940448896, 6.5527267e-05, -2.93881499e-06, 7.57087975e-08, -8.46047898e-10,
-	}, 4.25, -4.25, math.MaxFloat32}
-	geluSlope = curve{[8]float32{
-		0.795805444, -0.259709479, 0.0542380095, -0.00715911941, 0.000602985643, -3.12506633e-05, 9.03240716e-07, -1.10977389e-08,
-	}, 4.25, 1, 1}
+	gelu = curve{
+		p: [8]float32{
+			0.398420036, -0.065453507, 0.00925782789, -0.000940448896,
+			6.5527267e-05, -2.93881499e-06, 7.57087975e-08, -8.46047898e-10,
+		},
+		reach: 4.25,
+		lo:    -4.25,
+		hi:    math.MaxFloat32,
+	}
+	geluSlope = curve{
+		p: [8]float32{
+			0.795805444, -0.259709479, 0.0542380095, -0.00715911941,
+			0.000602985643, -3.12506633e-05, 9.03240716e-07, -1.10977389e-08,
+		},
+		reach: 4.25,
+		lo:    1,
+		hi:    1,
+	}
 )
 
 // GELU sets y to x·Φ(x), within 0.0001. The two may be one slice.
@@ -31,23 +46,32 @@ func GELU(y, x []float32) { gelu.apply(y, x) }
 // GELUSlope sets y to the derivative of GELU, within 0.001.
 func GELUSlope(y, x []float32) { geluSlope.apply(y, x) }
 
+// apply sets each element of y to the curve at the same element of x.
 func (c *curve) apply(y, x []float32) {
-	if n := len(x) &^ 7; n > 0 && active.curve != nil {
-		active.curve(&y[:n][0], &x[0], n, c)
-		// The rest takes the same path, so that no value depends on its place.
-		if n < len(x) {
-			s := getScratch(0)
-			copy(s.rows[:8], x[n:])
-			active.curve(&s.rows[0], &s.rows[0], 8, c)
-			copy(y[n:len(x)], s.rows[:])
-			scratches.Put(s)
-		}
+	n := len(x) &^ 7
+	if n == 0 || active.curve == nil {
+		c.applyPortable(y, x)
 		return
 	}
+	active.curve(&y[:n][0], &x[0], n, c)
+	if n == len(x) {
+		return
+	}
+	// The last few go through the assembly too, so that no value depends on its place.
+	s := getScratch(0)
+	copy(s.rows[:8], x[n:])
+	active.curve(&s.rows[0], &s.rows[0], 8, c)
+	copy(y[n:len(x)], s.rows[:])
+	scratches.Put(s)
+}
+
+func (c *curve) applyPortable(y, x []float32) {
 	s := getScratch(0)
 	defer scratches.Put(s)
 	const chunk = len(s.edge) / 4
-	u, square, p := s.edge[:chunk], s.edge[chunk:2*chunk], s.edge[2*chunk:3*chunk]
+	u := s.edge[:chunk]
+	square := s.edge[chunk : 2*chunk]
+	p := s.edge[2*chunk : 3*chunk]
 	for at := 0; at < len(x); at += chunk {
 		part := x[at:min(at+chunk, len(x))]
 		f32.Clamp(u, part, -c.reach, c.reach)
@@ -97,6 +121,7 @@ func Relate(z, left, right []float32, table Matrix, rows []int32) {
 	f32.ReLU(z, z)
 }
 
+// extremes returns the least and the greatest value of a row.
 func extremes(row []float32) (lo, hi float32) {
 	if active.extremes != nil && len(row)%32 == 0 {
 		return active.extremes(&row[0], len(row))
@@ -104,8 +129,8 @@ func extremes(row []float32) (lo, hi float32) {
 	return f32.Min(row), f32.Max(row)
 }
 
-// softmaxColumns turns the first cols columns of an [n][32] panel into the
-// softmax of scale times themselves. It uses s.rows.
+// softmaxColumns scales each of the first cols columns of an [n][32] panel,
+// and replaces the column with its softmax. It overwrites s.rows.
 func (s *scratch) softmaxColumns(panel []float32, n, cols int, scale float32) {
 	if active.softmax != nil {
 		for j := 0; j < cols; j += 8 {
@@ -115,7 +140,8 @@ func (s *scratch) softmaxColumns(panel []float32, n, cols int, scale float32) {
 	}
 	panel = panel[:n*tileCols]
 	row := func(i int) []float32 { return panel[i*tileCols:][:tileCols] }
-	top, sum := s.rows[:tileCols], s.rows[tileCols:2*tileCols]
+	top := s.rows[:tileCols]
+	sum := s.rows[tileCols : 2*tileCols]
 	copy(top, panel)
 	for i := range n {
 		for j, x := range row(i) {

@@ -6,15 +6,6 @@ import (
 	"testing"
 )
 
-func onEachSet(t *testing.T, f func(t *testing.T, r *rand.Rand)) {
-	for _, set := range available() {
-		t.Run(set.name, func(t *testing.T) {
-			use(t, set)
-			f(t, rand.New(rand.NewPCG(1, 1)))
-		})
-	}
-}
-
 func near(t *testing.T, got float32, want, tolerance float64) {
 	t.Helper()
 	if !(math.Abs(float64(got)-want) <= tolerance) {
@@ -24,8 +15,10 @@ func near(t *testing.T, got float32, want, tolerance float64) {
 
 func TestGELU(t *testing.T) {
 	onEachSet(t, func(t *testing.T, _ *rand.Rand) {
-		m := New(3, 2001)
-		x, y, slope := m.Row(0), m.Row(1), m.Row(2)
+		const n = 2001
+		x := make([]float32, n)
+		y := make([]float32, n)
+		slope := make([]float32, n)
 		for i := range x {
 			x[i] = float32(i-1000) / 100
 		}
@@ -44,54 +37,81 @@ func TestStandardize(t *testing.T) {
 	onEachSet(t, func(t *testing.T, r *rand.Rand) {
 		for _, n := range []int{5, 16, 384} {
 			m := random(r, 3, n)
-			scale := Standardize(m.Row(0), m.Row(1), m.Row(2))
+			unit := m.Row(0)
+			a := m.Row(1)
+			b := m.Row(2)
+			scale := Standardize(unit, a, b)
 			var mean, square float64
 			for i := range n {
-				x := float64(m.Row(1)[i] + m.Row(2)[i])
-				mean, square = mean+x/float64(n), square+x*x/float64(n)
+				x := float64(a[i] + b[i])
+				mean += x / float64(n)
+				square += x * x / float64(n)
 			}
 			near(t, scale, 1/math.Sqrt(square-mean*mean), 1e-4)
-			for i, got := range m.Row(0) {
-				near(t, got, (float64(m.Row(1)[i]+m.Row(2)[i])-mean)*float64(scale), 1e-4)
+			for i, got := range unit {
+				near(t, got, (float64(a[i]+b[i])-mean)*float64(scale), 1e-4)
 			}
 		}
 	})
 }
 
 func TestRelate(t *testing.T) {
+	features := []int32{8, 0, 3}
 	onEachSet(t, func(t *testing.T, r *rand.Rand) {
-		for _, w := range []int{7, 32, 160} {
-			sides, table, z := random(r, 2, 2*w), random(r, 9, w), make([]float32, w)
-			a, b := sides.Row(0), sides.Row(1)
-			Relate(z, a, b, table, []int32{8, 0, 3})
+		for _, width := range []int{7, 32, 160} {
+			sides := random(r, 2, 2*width)
+			left := sides.Row(0)
+			right := sides.Row(1)
+			table := random(r, 9, width)
+			z := make([]float32, width)
+			Relate(z, left, right, table, features)
 			for i, got := range z {
-				near(t, got, float64(max(0, a[i]+b[i]+a[w+i]*b[w+i]+table.Row(8)[i]+table.Row(0)[i]+table.Row(3)[i])), 1e-5)
+				sum := left[i] + right[i] + left[width+i]*right[width+i]
+				for _, feature := range features {
+					sum += table.Row(int(feature))[i]
+				}
+				near(t, got, float64(max(0, sum)), 1e-5)
 			}
 		}
 	})
 }
 
+// attentionWeights returns the weight that a query gives to each key.
+func attentionWeights(query []float32, keys Matrix) []float64 {
+	weights := make([]float64, keys.Rows)
+	total := 0.0
+	for j := range weights {
+		score := 0.0
+		for c, x := range keys.Row(j) {
+			score += float64(query[c]) * float64(x)
+		}
+		weights[j] = math.Exp(score / math.Sqrt(float64(keys.Cols)))
+		total += weights[j]
+	}
+	for j := range weights {
+		weights[j] /= total
+	}
+	return weights
+}
+
 func TestAttend(t *testing.T) {
+	sizes := []struct{ rows, cols int }{{1, 32}, {13, 32}, {32, 32}, {75, 64}, {41, 20}}
 	onEachSet(t, func(t *testing.T, r *rand.Rand) {
-		for _, d := range [][2]int{{1, 32}, {13, 32}, {32, 32}, {75, 64}, {41, 20}} {
-			n, size := d[0], d[1]
-			y, q, k, v, kept := random(r, n, size), random(r, n, size), random(r, n, size), random(r, n, size), random(r, n, n)
-			q.Row(0)[0] = 900 // Its exponential would overflow.
-			Attend(y, q, k, v, kept)
-			for i := range n {
-				weights, total := make([]float64, n), 0.0
-				for j := range n {
-					for c := range size {
-						weights[j] += float64(q.Row(i)[c]) * float64(k.Row(j)[c])
-					}
-					weights[j] = math.Exp(weights[j] / math.Sqrt(float64(size)))
-					total += weights[j]
-				}
-				want := make([]float64, size)
-				for j, w := range weights {
-					near(t, kept.Row(j)[i], w/total, 1e-4)
+		for _, size := range sizes {
+			y := random(r, size.rows, size.cols)
+			queries := random(r, size.rows, size.cols)
+			keys := random(r, size.rows, size.cols)
+			values := random(r, size.rows, size.cols)
+			kept := random(r, size.rows, size.rows)
+			// The exponentials of this query's scores would overflow.
+			queries.Row(0)[0] = 900
+			Attend(y, queries, keys, values, kept)
+			for i := range size.rows {
+				want := make([]float64, size.cols)
+				for j, weight := range attentionWeights(queries.Row(i), keys) {
+					near(t, kept.Row(j)[i], weight, 1e-4)
 					for c := range want {
-						want[c] += w / total * float64(v.Row(j)[c])
+						want[c] += weight * float64(values.Row(j)[c])
 					}
 				}
 				for c, got := range y.Row(i) {

@@ -51,7 +51,7 @@ loop:
 	RET
 
 // SDOT wants both sides signed. So the inputs lose 128, which V24 flips, and
-// the sums start at 128 times those of the weights.
+// the sums start at 128 times the sums of the weights.
 #define SIGNED(row, v) VLD1.P 16(row), [v.B16]; VEOR V24.B16, v.B16, v.B16
 #define DOTS(m, lane, d) SDOT(m, lane, 16, d); SDOT(m, lane, 17, d+1); SDOT(m, lane, 18, d+2); SDOT(m, lane, 19, d+3)
 #define BYTES(lane) PANEL; DOTS(20, lane, 0); DOTS(21, lane, 4); DOTS(22, lane, 8); DOTS(23, lane, 12)
