@@ -33,8 +33,9 @@ type (
 	handle  uintptr
 )
 
-// In C, a function with no result here returns a status. It panics with an
-// *Error if that is not success.
+// driver has the functions of the NVIDIA driver, each tagged with its symbol.
+// A function that has no result here returns a status in C, and panics with
+// an *Error if the status is not success. The same holds for blas.
 type driver struct {
 	GetErrorString     func(status int32, text **byte) int32                     `c:"cuGetErrorString"`
 	Init               func(flags uint32)                                        `c:"cuInit"`
@@ -68,6 +69,7 @@ type driver struct {
 	LaunchKernel func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32, stream handle, args, extra *unsafe.Pointer) `c:"cuLaunchKernel"`
 }
 
+// blas has the functions of cuBLAS.
 type blas struct {
 	GetStatusString func(status int32) string                `c:"cublasGetStatusString"`
 	Create          func(h *handle)                          `c:"cublasCreate_v2"`
@@ -89,42 +91,55 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Call + ": " + e.Reason }
 
-// bind sets the functions of a driver or blas, from the first of some libraries that loads.
-func bind(api any, failure func(call string, status int32) *Error, libraries ...string) error {
-	var first error
+// A failureFunc describes a status that a call returned.
+type failureFunc func(call string, status int32) *Error
+
+// A registerFunc sets the Go function that function points to, so that it calls a symbol of a library.
+type registerFunc func(function any, symbol string) error
+
+// bind sets the functions in api, which points to a struct such as driver, from the first
+// of the libraries that loads. If no library loads, it returns the first library's error.
+func bind(api any, failure failureFunc, libraries ...string) error {
+	var firstErr error
 	for _, name := range libraries {
 		register, err := load(name)
 		if err != nil {
-			first = cmp.Or(first, err)
+			firstErr = cmp.Or(firstErr, err)
 			continue
 		}
-		for field, f := range reflect.ValueOf(api).Elem().Fields() {
-			symbol, t := field.Tag.Get("c"), field.Type
-			if t.NumOut() == 0 {
-				t = reflect.FuncOf(slices.Collect(t.Ins()), []reflect.Type{reflect.TypeFor[int32]()}, false)
-			}
-			call := reflect.New(t)
-			if err := register(call.Interface(), symbol); err != nil {
+		for field, function := range reflect.ValueOf(api).Elem().Fields() {
+			if err := bindFunction(function, field.Tag.Get("c"), register, failure); err != nil {
 				return fmt.Errorf("%s is too old: %w", name, err)
 			}
-			if t == field.Type {
-				f.Set(call.Elem())
-				continue
-			}
-			f.Set(reflect.MakeFunc(field.Type, func(args []reflect.Value) []reflect.Value {
-				if status := call.Elem().Call(args)[0].Int(); status != 0 {
-					panic(failure(symbol, int32(status)))
-				}
-				return nil
-			}))
 		}
 		return nil
 	}
-	return first
+	return firstErr
+}
+
+// bindFunction sets one function. If it has no result, it is made to check the status that the symbol returns.
+func bindFunction(function reflect.Value, symbol string, register registerFunc, failure failureFunc) error {
+	signature := function.Type()
+	if signature.NumOut() > 0 {
+		return register(function.Addr().Interface(), symbol)
+	}
+	results := []reflect.Type{reflect.TypeFor[int32]()}
+	withStatus := reflect.New(reflect.FuncOf(slices.Collect(signature.Ins()), results, false))
+	if err := register(withStatus.Interface(), symbol); err != nil {
+		return err
+	}
+	checked := func(args []reflect.Value) []reflect.Value {
+		if status := withStatus.Elem().Call(args)[0].Int(); status != 0 {
+			panic(failure(symbol, int32(status)))
+		}
+		return nil
+	}
+	function.Set(reflect.MakeFunc(signature, checked))
+	return nil
 }
 
 func (d *driver) failure(call string, status int32) *Error {
-	e := &Error{call, fmt.Sprint("error ", status), status == outOfMemory}
+	e := &Error{Call: call, Reason: fmt.Sprint("error ", status), OutOfMemory: status == outOfMemory}
 	var text *byte
 	if d.GetErrorString(status, &text) == 0 {
 		e.Reason = goString(text)
@@ -133,10 +148,10 @@ func (d *driver) failure(call string, status int32) *Error {
 }
 
 func (b *blas) failure(call string, status int32) *Error {
-	return &Error{call, b.GetStatusString(status), status == blasAllocFailed}
+	return &Error{Call: call, Reason: b.GetStatusString(status), OutOfMemory: status == blasAllocFailed}
 }
 
-// try returns the *Error that f panics with.
+// try runs f, and returns the *Error that f panics with, if any. Other panics pass through.
 func try(f func()) (err error) {
 	defer func() {
 		switch p := recover().(type) {

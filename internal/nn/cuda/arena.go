@@ -13,31 +13,38 @@ type arena struct {
 	*GPU
 	pinned bool
 	slabs  []slab
-	// next is the first free byte, and synced the first whose twins may differ.
+	// next is the first free byte, and synced is the first byte that may differ from its twin.
 	next, synced nn.Mark
 }
 
 type slab struct {
 	at   address
 	size int
+	// host has the slab's twins, if the arena is pinned.
 	host []byte
-	// end is how much of it was in use when the arena moved on.
+	// end is how much of the slab is in use, or was when the arena moved on to the next.
 	end int
 }
 
-// alignment is what cuBLAS needs for its fastest kernels.
-const alignment = 256
+const (
+	// alignment is what cuBLAS needs for its fastest kernels.
+	alignment = 256
+	leastSlab = 2 << 20
+)
 
+// take returns room for some bytes on the device, and their twins if the arena is pinned.
 func (a *arena) take(bytes int) (at address, host []byte) {
 	padded := (bytes + alignment - 1) &^ (alignment - 1)
-	for ; a.next.Slab < len(a.slabs) && a.next.Used+padded > a.slabs[a.next.Slab].size; a.next = (nn.Mark{Slab: a.next.Slab + 1}) {
+	for a.next.Slab < len(a.slabs) && a.next.Used+padded > a.slabs[a.next.Slab].size {
 		a.slabs[a.next.Slab].end = a.next.Used
+		a.next = nn.Mark{Slab: a.next.Slab + 1}
 	}
 	if a.next.Slab == len(a.slabs) {
 		a.grow(padded)
 	}
 	s := &a.slabs[a.next.Slab]
-	if at = s.at + address(a.next.Used); a.pinned {
+	at = s.at + address(a.next.Used)
+	if a.pinned {
 		host = s.host[a.next.Used:][:bytes]
 	}
 	a.next.Used += padded
@@ -51,8 +58,9 @@ func (a *arena) grow(bytes int) {
 	for _, s := range a.slabs {
 		total += s.size
 	}
-	s := slab{size: max(bytes, total/2, 2<<20)}
+	s := slab{size: max(bytes, total/2, leastSlab)}
 	s.at = a.alloc(s.size)
+	// The slab is listed first, so that release frees it even if its twins cannot be allocated.
 	a.slabs = append(a.slabs, s)
 	if a.pinned {
 		var host *byte
@@ -63,16 +71,19 @@ func (a *arena) grow(bytes int) {
 
 // sync calls f with each stretch that was taken since the last call.
 func (a *arena) sync(f func(at address, host *byte, bytes uint64)) {
-	for i, from := a.synced.Slab, a.synced.Used; i <= a.next.Slab && i < len(a.slabs); i, from = i+1, 0 {
+	from := a.synced.Used
+	for i := a.synced.Slab; i <= a.next.Slab && i < len(a.slabs); i++ {
 		if s := a.slabs[i]; s.end > from {
 			f(s.at+address(from), &s.host[from], uint64(s.end-from))
 		}
+		from = 0
 	}
 	a.synced = a.next
 }
 
 func (a *arena) reset() {
-	a.next, a.synced = nn.Mark{}, nn.Mark{}
+	a.next = nn.Mark{}
+	a.synced = nn.Mark{}
 	for i := range a.slabs {
 		a.slabs[i].end = 0
 	}
@@ -81,7 +92,8 @@ func (a *arena) reset() {
 // release frees the memory. The context must be current.
 func (a *arena) release() {
 	for _, s := range a.slabs {
-		if a.cu.MemFree(s.at); s.host != nil {
+		a.cu.MemFree(s.at)
+		if s.host != nil {
 			a.cu.MemFreeHost(&s.host[0])
 		}
 	}
@@ -95,8 +107,16 @@ func reserve[T any](a *arena, n int) (span[T], []T) {
 	}
 	var item T
 	at, host := a.take(n * int(unsafe.Sizeof(item)))
+	room := span[T]{data: at, size: int64(n)}
 	if host == nil {
-		return span[T]{at, int64(n)}, nil
+		return room, nil
 	}
-	return span[T]{at, int64(n)}, unsafe.Slice((*T)(unsafe.Pointer(&host[0])), n)
+	return room, unsafe.Slice((*T)(unsafe.Pointer(&host[0])), n)
+}
+
+// matrix returns room for a matrix, which may hold anything.
+func (a *arena) matrix(rows, cols int) matrix {
+	m := matrix{rows: int32(rows), cols: int32(cols)}
+	m.data, _ = a.take(m.bytes())
+	return m
 }

@@ -36,7 +36,9 @@ func (c *claims) alike(cType string, t reflect.Type) {
 	case reflect.Float32:
 		c.that("is_same_v<%s, float>", cType)
 	case reflect.Int32, reflect.Uint32, reflect.Int64, reflect.Uint64:
-		c.that("sizeof(%[1]s) == %[2]d && (is_integral_v<%[1]s> || is_enum_v<%[1]s> || %[3]t && is_pointer_v<%[1]s>)", cType, t.Size(), t == reflect.TypeFor[address]())
+		c.that("sizeof(%s) == %d", cType, t.Size())
+		mayBePointer := t == reflect.TypeFor[address]()
+		c.that("is_integral_v<%[1]s> || is_enum_v<%[1]s> || %[2]t && is_pointer_v<%[1]s>", cType, mayBePointer)
 	case reflect.Array:
 		c.that("sizeof(%s) == %d", cType, t.Size())
 	case reflect.Struct:
@@ -54,10 +56,31 @@ func (c *claims) alike(cType string, t reflect.Type) {
 	}
 }
 
+// item lets alike see the type that a span points to.
 func (span[T]) item() reflect.Type { return reflect.TypeFor[T]() }
 
+// function claims that a C function has the name and the signature of a field of driver or blas.
+func (c *claims) function(f reflect.StructField) {
+	symbol := f.Tag.Get("c")
+	// A header renames a function to its current version.
+	c.that("string_view(EXPANDED(%s)) == %q", strings.TrimSuffix(symbol, "_v2"), symbol)
+	fmt.Fprintf(c, "using %s_t = decltype(parts(%[1]s));\n", symbol)
+	result := reflect.TypeFor[int32]()
+	if f.Type.NumOut() > 0 {
+		result = f.Type.Out(0)
+	}
+	parts := slices.AppendSeq([]reflect.Type{result}, f.Type.Ins())
+	c.that("tuple_size_v<%s_t> == %d", symbol, len(parts))
+	for i, part := range parts {
+		fmt.Fprintf(c, "using %s_%d = tuple_element_t<%[2]d, %[1]s_t>;\n", symbol, i)
+		c.alike(fmt.Sprintf("%s_%d", symbol, i), part)
+	}
+}
+
+// check compiles the claims after a prelude.
 func (c *claims) check(t *testing.T, prelude string) {
-	cmd := exec.Command("g++", "-std=c++20", "-fsyntax-only", "-w", "-I", toolkit(t, "cu13/include"), "-I", "testdata", "-x", "c++", "-")
+	headers := toolkit(t, "cu13/include")
+	cmd := exec.Command("g++", "-std=c++20", "-fsyntax-only", "-w", "-I", headers, "-I", "testdata", "-x", "c++", "-")
 	cmd.Stdin = strings.NewReader(prelude + "\n#include <cstddef>\nusing namespace std;\n" + c.String())
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%.3000s", err, out)
@@ -69,29 +92,19 @@ func TestCallsAndConstantsAreThoseOfTheHeaders(t *testing.T) {
 	var c claims
 	for _, api := range []reflect.Type{reflect.TypeFor[driver](), reflect.TypeFor[blas]()} {
 		for f := range api.Fields() {
-			symbol := f.Tag.Get("c")
-			// A header renames a function to its current version.
-			c.that("string_view(EXPANDED(%s)) == %q", strings.TrimSuffix(symbol, "_v2"), symbol)
-			fmt.Fprintf(&c, "using %s_t = decltype(parts(%[1]s));\n", symbol)
-			c.that("tuple_size_v<%s_t> == %d", symbol, 1+f.Type.NumIn())
-			result := reflect.TypeFor[int32]()
-			if f.Type.NumOut() > 0 {
-				result = f.Type.Out(0)
-			}
-			for i, t := range slices.Insert(slices.Collect(f.Type.Ins()), 0, result) {
-				fmt.Fprintf(&c, "using %s_%d = tuple_element_t<%[2]d, %[1]s_t>;\n", symbol, i)
-				c.alike(fmt.Sprintf("%s_%d", symbol, i), t)
-			}
+			c.function(f)
 		}
 	}
 	_, constants, _ := strings.Cut(read(t, "api.go"), "const (\n")
 	constants, _, _ = strings.Cut(constants, ")\n")
+	valueAndName := regexp.MustCompile(`= (\S+) +// (\w+)`)
 	for line := range strings.Lines(constants) {
-		m := regexp.MustCompile(`= (\S+) +// (\w+)`).FindStringSubmatch(line)
+		m := valueAndName.FindStringSubmatch(line)
 		if m == nil {
 			t.Fatalf("no name in C is given for %s", line)
 		}
-		c.that("%s == %s", m[2], m[1])
+		value, name := m[1], m[2]
+		c.that("%s == %s", name, value)
 	}
 	c.that("CUDA_SUCCESS == 0 && CUBLAS_STATUS_SUCCESS == 0")
 	c.check(t, `
@@ -116,9 +129,13 @@ func TestCuBLASHasOurSymbols(t *testing.T) {
 	}
 	defer library.Close()
 	symbols, err := library.DynamicSymbols()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for f := range reflect.TypeFor[blas]().Fields() {
-		if !slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == f.Tag.Get("c") }) {
-			t.Errorf("%s is missing (%v)", f.Tag.Get("c"), err)
+		name := f.Tag.Get("c")
+		if !slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == name }) {
+			t.Errorf("%s is missing", name)
 		}
 	}
 }

@@ -175,7 +175,7 @@ KERNEL(squash, SquashArgs, BLOCK) {
   a.y.store(c.row, c.col, x);
 }
 
-// It fills cols columns of y from first on, with x and then zeros.
+// The kernel paste fills cols columns of y from first on, with x and then zeros.
 struct PasteArgs {
   Matrix y, x;
   int first, cols;
@@ -354,7 +354,7 @@ struct Boost {
   int row, entry, amount;
 };
 
-// Two boosts may raise one score, so a launch does only those of one amount.
+// Two boosts may raise one score, so a launch does only the boosts of one amount.
 struct BoostArgs {
   Matrix y, amounts;
   Span<Boost> boosts;
@@ -458,7 +458,7 @@ struct Distribution {
   Matrix scores;
   Span<Peak> peaks;
 
-  // The floor is that of nn.Softmax.
+  // The floor is the same as in nn.Softmax.
   __device__ static float odds(float score, float top) { return __expf(fmaxf(score - top, -30)); }
 
   __device__ float at(int row, int col) const {
@@ -555,7 +555,7 @@ KERNEL(top, TopArgs, BLOCK) {
     a.totals[base + t.row] += t.weight;
   }
   __syncthreads();
-  // A group's place is the number that beat it, and most give up after a few.
+  // A group's place is the number of groups that beat it. Most are soon out of the ranking.
   // Bits are compared, so that even a NaN leaves no place unfilled.
   for (int group = threadIdx.x; group < groups; group += BLOCK) {
     const float total = a.totals[base + group];

@@ -13,25 +13,32 @@ var ptx string
 // two field by field.
 
 const (
+	// block and warp are numbers of threads, and normLanes is how many threads share a row of a norm.
 	block     = 256
 	warp      = 32
 	normLanes = 16
+	// packSize is the number of halves that a kernel reads in one access.
+	packSize = 8
+	// halfBytes is the size of a 16-bit float.
+	halfBytes = 2
 )
 
 // A kernel takes one argument, of type A. It is an index into kernels.
 type kernel[A any] int
 
 type kernelInfo struct {
-	name    string
+	name string
+	// threads is the size of the kernel's blocks.
 	threads int
-	args    any
+	// args is the zero value of the kernel's argument, whose layout the tests check.
+	args any
 }
 
 var kernels []kernelInfo
 
 func declare[A any](name string, threads int) kernel[A] {
 	var args A
-	kernels = append(kernels, kernelInfo{name, threads, args})
+	kernels = append(kernels, kernelInfo{name: name, threads: threads, args: args})
 	return kernel[A](len(kernels) - 1)
 }
 
@@ -69,22 +76,29 @@ type lists[T any] struct {
 	ends  span[int32]
 }
 
-type floats = [8]float32
+type floats = [packSize]float32
 
 type matrix struct {
 	data, bias address
 	rows, cols int32
 }
 
-func (m matrix) packs() int { return int(m.cols+7) / 8 }
+// packs is the number of packs in a row.
+func (m matrix) packs() int { return int(m.cols+packSize-1) / packSize }
 
-// stride is the number of halves in a row.
-func (m matrix) stride() int { return 8 * m.packs() }
-func (m matrix) bytes() int  { return 2 * int(m.rows) * m.stride() }
+// stride is the number of halves in a row, with its padding.
+func (m matrix) stride() int { return packSize * m.packs() }
+
+func (m matrix) bytes() int { return halfBytes * int(m.rows) * m.stride() }
+
+// threads is the size of a launch that has a thread for each pack.
+func (m matrix) threads() int { return int(m.rows) * m.packs() }
 
 // slice returns so many rows from first on.
 func (m matrix) slice(first, rows int) matrix {
-	return matrix{m.data + address(2*first*m.stride()), m.bias, int32(rows), m.cols}
+	m.data += address(halfBytes * first * m.stride())
+	m.rows = int32(rows)
+	return m
 }
 
 type (

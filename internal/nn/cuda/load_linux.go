@@ -9,21 +9,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// load opens a library, and returns what sets a Go function to one of its symbols.
-func load(name string) (func(function any, symbol string) error, error) {
-	// The reason for a failure is kept by its thread, and is fetched in a second call.
+// load opens a library, and returns the function that binds its symbols.
+func load(name string) (registerFunc, error) {
+	// The C library keeps the reason for a failure for each thread, and purego fetches
+	// it in a second call. So the goroutine must not change threads between the two.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	library, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
-	return func(function any, symbol string) error {
+	if err != nil {
+		return nil, err
+	}
+	register := func(function any, symbol string) error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		at, err := purego.Dlsym(library, symbol)
-		if err == nil {
-			purego.RegisterFunc(function, at)
+		if err != nil {
+			return err
 		}
-		return err
-	}, err
+		purego.RegisterFunc(function, at)
+		return nil
+	}
+	return register, nil
 }
 
 func goString(text *byte) string { return unix.BytePtrToString(text) }

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// With more goroutines than cores, some change threads between two calls into C.
+// With more goroutines than cores, some goroutines change threads between two calls into C.
 func TestAFailedLoadKeepsItsReason(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 16 {

@@ -4,7 +4,7 @@ package cuda
 
 import "errors"
 
-func load(string) (func(function any, symbol string) error, error) {
+func load(string) (registerFunc, error) {
 	return nil, errors.New("this build cannot load one; it must be for 64-bit Linux, without the tag nocuda")
 }
 

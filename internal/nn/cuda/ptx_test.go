@@ -21,7 +21,7 @@ var update = flag.Bool("update", false, "write kernels.ptx")
 func toolkit(t *testing.T, path string) string {
 	dir := os.Getenv("ENSUE_TEST_CUDA")
 	if dir == "" {
-		t.Skip("ENSUE_TEST_CUDA is not set")
+		t.Skip("ENSUE_TEST_CUDA is not set; it names the folder where the packages of tools/cuda.txt are installed")
 	}
 	return filepath.Join(dir, "nvidia", path)
 }
@@ -34,6 +34,13 @@ func read(t *testing.T, path string) string {
 	return string(file)
 }
 
+// cString returns a pointer to a copy of s that ends in a zero.
+func cString(s string) *byte {
+	text := []byte(s + "\x00")
+	return &text[0]
+}
+
+// compile returns the PTX that NVRTC makes of kernels.cu. A warning fails the test.
 func compile(t *testing.T, architecture string) string {
 	var nvrtc struct {
 		Create  func(program *handle, source, name string, headers int32, contents, names uintptr) `c:"nvrtcCreateProgram"`
@@ -58,7 +65,8 @@ func compile(t *testing.T, architecture string) string {
 		return string(bytes.TrimRight(out, "\x00"))
 	}
 	nvrtc.Create(&program, read(t, "kernels.cu"), "kernels.cu", 0, 0, 0)
-	status := nvrtc.Compile(program, 2, []*byte{&[]byte("--gpu-architecture=" + architecture + "\x00")[0], &[]byte("--std=c++17\x00")[0]})
+	options := []*byte{cString("--gpu-architecture=" + architecture), cString("--std=c++17")}
+	status := nvrtc.Compile(program, int32(len(options)), options)
 	if log := text(nvrtc.LogSize, nvrtc.Log); status != 0 || log != "" {
 		t.Fatalf("NVRTC for %s gave status %d:\n%s", architecture, status, log)
 	}
@@ -71,31 +79,41 @@ func TestPTXIsCurrent(t *testing.T) {
 		if err := os.WriteFile("kernels.ptx", []byte(want), 0o666); err != nil {
 			t.Fatal(err)
 		}
-	} else if ptx != want {
+		return
+	}
+	if ptx != want {
 		t.Error("kernels.ptx is stale; run go test ./internal/nn/cuda -run PTXIsCurrent -update")
 	}
 }
 
-// A driver does the same to the PTX when it loads it.
+// A driver compiles the PTX as it loads it, just as ptxas does here.
 func TestKernelsCompileAndKeepToRegisters(t *testing.T) {
 	for _, architecture := range []string{"sm_80", "sm_90"} {
 		compile(t, architecture)
-		out, err := exec.Command(toolkit(t, "cu13/bin/ptxas"), "-v", "--warning-as-error", "-arch", architecture,
-			"-o", filepath.Join(t.TempDir(), "kernels.cubin"), "kernels.ptx").CombinedOutput()
-		if n := bytes.Count(out, []byte(" 0 bytes stack frame, 0 bytes spill stores")); err != nil || n != len(kernels) {
-			t.Errorf("for %s, %d of %d kernels use no local memory (%v):\n%s", architecture, n, len(kernels), err, out)
+		ptxas := toolkit(t, "cu13/bin/ptxas")
+		cubin := filepath.Join(t.TempDir(), "kernels.cubin")
+		cmd := exec.Command(ptxas, "-v", "--warning-as-error", "-arch", architecture, "-o", cubin, "kernels.ptx")
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("ptxas for %s: %v\n%s", architecture, err, out)
+		}
+		n := bytes.Count(out, []byte(" 0 bytes stack frame, 0 bytes spill stores"))
+		if n != len(kernels) {
+			t.Errorf("for %s, only %d of %d kernels use no local memory:\n%s", architecture, n, len(kernels), out)
 		}
 	}
 }
 
 func TestPTXTakesOurArguments(t *testing.T) {
-	entries := regexp.MustCompile(`\.entry (\w+)\(\s*\.param \.align 8 \.b8 \w+\[(\d+)\]\s*\)\s*\.maxntid (\d+), 1, 1`).FindAllStringSubmatch(ptx, -1)
+	entry := regexp.MustCompile(`\.entry (\w+)\(\s*\.param \.align 8 \.b8 \w+\[(\d+)\]\s*\)\s*\.maxntid (\d+), 1, 1`)
 	got := map[string]string{}
-	for _, e := range entries {
-		got[e[1]] = e[2] + " bytes, " + e[3] + " threads"
+	for _, match := range entry.FindAllStringSubmatch(ptx, -1) {
+		name, size, threads := match[1], match[2], match[3]
+		got[name] = size + " bytes, " + threads + " threads"
 	}
 	for _, k := range kernels {
-		if want := fmt.Sprintf("%d bytes, %d threads", reflect.TypeOf(k.args).Size(), k.threads); got[k.name] != want {
+		want := fmt.Sprintf("%d bytes, %d threads", reflect.TypeOf(k.args).Size(), k.threads)
+		if got[k.name] != want {
 			t.Errorf("%s takes %q, and is given %s", k.name, got[k.name], want)
 		}
 	}

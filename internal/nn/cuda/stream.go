@@ -8,16 +8,19 @@ import (
 
 // A Stream is an nn.Device. Its layers only queue their work. Wait then makes
 // one copy up, launches it all, and makes one copy down. Streams run side by
-// side, so one's copies and decoding overlap another's arithmetic.
+// side, so the copies and decoding of one stream overlap the arithmetic of another.
 //
 // Its methods panic with an *Error if the GPU fails, and it must then be closed.
 type Stream struct {
 	*GPU
+	// stream is the driver's stream, and products is the cuBLAS handle that is tied to it.
 	stream, products handle
-	// values lasts until Free, and kept until Close.
-	values, kept, up, down arena
-	queue                  []func()
-	loops                  map[loopKey]*loop
+	// What is taken from values lasts until Free, and what is taken from kept lasts until Close.
+	values, kept arena
+	// Wait copies up to the device before the queue runs, and copies down to the host afterwards.
+	up, down arena
+	queue    []func()
+	loops    map[loopKey]*loop
 }
 
 var _ nn.Device = (*Stream)(nil)
@@ -25,17 +28,23 @@ var _ nn.Device = (*Stream)(nil)
 // NewStream returns a stream, whose memory grows with its batches.
 func (g *GPU) NewStream() (*Stream, error) {
 	s := &Stream{
-		GPU: g, loops: map[loopKey]*loop{},
-		values: arena{GPU: g}, kept: arena{GPU: g}, up: arena{GPU: g, pinned: true}, down: arena{GPU: g, pinned: true},
+		GPU:    g,
+		values: arena{GPU: g},
+		kept:   arena{GPU: g},
+		up:     arena{GPU: g, pinned: true},
+		down:   arena{GPU: g, pinned: true},
+		loops:  map[loopKey]*loop{},
 	}
-	// These are the sizes that NVIDIA advises. Without a workspace of its own,
-	// cuBLAS would allocate one in each graph.
+	// These are the sizes of workspace that NVIDIA advises. Without a workspace
+	// of its own, cuBLAS would allocate a workspace in each graph.
 	size := 4 << 20
 	if g.Major >= 9 {
 		size = 32 << 20
 	}
 	err := try(func() {
-		s.kept.slabs = []slab{{size: size + 1<<20, at: g.alloc(size + 1<<20)}}
+		// The first slab has the workspace, and a little room for the loops.
+		slabSize := size + 1<<20
+		s.kept.slabs = []slab{{size: slabSize, at: g.alloc(slabSize)}}
 		workspace, _ := s.kept.take(size)
 		g.alone(func() {
 			g.cu.StreamCreate(&s.stream, nonBlocking)
@@ -78,13 +87,18 @@ func (s *Stream) Close() {
 func (s *Stream) Wait() {
 	s.current(func() {
 		s.up.sync(func(at address, host *byte, bytes uint64) { s.cu.MemcpyHtoDAsync(at, host, bytes, s.stream) })
-		for _, launch := range s.queue {
-			launch()
-		}
+		s.launchQueue()
 		s.down.sync(func(at address, host *byte, bytes uint64) { s.cu.MemcpyDtoHAsync(host, at, bytes, s.stream) })
 		s.cu.StreamSynchronize(s.stream)
 	})
 	s.queue = s.queue[:0]
+}
+
+// launchQueue hands the queued work to the driver. The context must be current.
+func (s *Stream) launchQueue() {
+	for _, launch := range s.queue {
+		launch()
+	}
 }
 
 // Mark implements nn.Device.
@@ -109,25 +123,30 @@ func (k kernel[A]) launch(s *Stream, threads int, args A) {
 	size := kernels[k].threads
 	s.queue = append(s.queue, func() {
 		at := unsafe.Pointer(&args)
-		s.cu.LaunchKernel(s.functions[k], uint32((threads+size-1)/size), 1, 1, uint32(size), 1, 1, 0, s.stream, &at, nil)
+		blocks := (threads + size - 1) / size
+		s.cu.LaunchKernel(s.functions[k], uint32(blocks), 1, 1, uint32(size), 1, 1, 0, s.stream, &at, nil)
 	})
 }
 
-// multiply queues y = x·wᵀ on the tensor cores. cuBLAS takes a row for a column,
-// so it is asked for the transpose. The padding takes part, as it is zero.
+// multiply queues y = x·wᵀ on the tensor cores. cuBLAS stores matrices by columns,
+// so it is asked for the transpose. The padding takes part, which is harmless as it is zero.
 func (s *Stream) multiply(y, x, w matrix) {
 	if y.rows == 0 {
 		return
 	}
-	out, in := int32(y.stride()), int32(x.stride())
+	out := int32(y.stride())
+	in := int32(x.stride())
 	s.queue = append(s.queue, func() {
 		one, zero := float32(1), float32(0)
-		s.blas.GemmEx(s.products, transposed, asIs, out, y.rows, in, &one, uintptr(w.data), halves, in,
-			uintptr(x.data), halves, in, &zero, uintptr(y.data), halves, out, sumInFloats, defaultAlgorithm)
+		s.blas.GemmEx(s.products, transposed, asIs, out, y.rows, in,
+			&one, uintptr(w.data), halves, in,
+			uintptr(x.data), halves, in,
+			&zero, uintptr(y.data), halves, out,
+			sumInFloats, defaultAlgorithm)
 	})
 }
 
-// send returns where some items will be on the device.
+// send copies items for the next Wait to upload, and returns where they will be on the device.
 func send[T any](s *Stream, items []T) span[T] {
 	at, host := reserve[T](&s.up, len(items))
 	copy(host, items)
@@ -135,11 +154,5 @@ func send[T any](s *Stream, items []T) span[T] {
 }
 
 func (s *Stream) sendBags(b *nn.Bags) lists[nn.Term] {
-	return lists[nn.Term]{send(s, b.Terms), send(s, b.Ends)}
-}
-
-func (a *arena) matrix(rows, cols int) matrix {
-	m := matrix{rows: int32(rows), cols: int32(cols)}
-	m.data, _ = a.take(m.bytes())
-	return m
+	return lists[nn.Term]{items: send(s, b.Terms), ends: send(s, b.Ends)}
 }

@@ -8,12 +8,13 @@ import (
 	"ensue/internal/nn"
 )
 
-// A parameter is copied to the device when it is first used, in the form that it is used in.
+// A weightKey names one copy of a parameter on the device.
 type weightKey struct {
 	param *nn.Param
 	form  form
 }
 
+// A form is a layout of a parameter on the device. A tied table is there in two forms.
 type form int
 
 const (
@@ -22,20 +23,22 @@ const (
 	asVector
 )
 
-// table returns embeddings.
+// table returns a table of embeddings, with a row for each entry.
 func (s *Stream) table(p *nn.Param) matrix { return s.weight(p, asTable) }
 
-// outputs returns a layer's weights, with a row for each output and for each column of padding.
+// outputs returns a layer's weights, with a row for each output.
+// Rows of zeros follow, which give the padding of the layer's product.
 func (s *Stream) outputs(p *nn.Param) matrix { return s.weight(p, asOutputs) }
 
-// vector returns a bias or a gain, which stay floats.
+// vector returns a bias or a gain, which is kept in float32.
 func (s *Stream) vector(p *nn.Param) span[floats] {
 	m := s.weight(p, asVector)
-	return span[floats]{m.data, int64(m.packs())}
+	return span[floats]{data: m.data, size: int64(m.packs())}
 }
 
+// weight returns a parameter on the device. The first stream to need it in a form copies it there.
 func (s *Stream) weight(p *nn.Param, f form) matrix {
-	key := weightKey{p, f}
+	key := weightKey{param: p, form: f}
 	if m, ok := s.weights.Load(key); ok {
 		return m.(matrix)
 	}
@@ -44,9 +47,10 @@ func (s *Stream) weight(p *nn.Param, f form) matrix {
 	if m, ok := s.weights.Load(key); ok {
 		return m.(matrix)
 	}
-	m, bytes := f.of(p)
+	m, bytes := f.layOut(p)
 	m.data = s.alloc(len(bytes))
-	// A plain copy may return before it has landed, and other streams would not wait for it.
+	// The copy is made on this stream and waited for. A plain copy may return
+	// before it has landed, and other streams would not wait for it.
 	s.current(func() {
 		if len(bytes) > 0 {
 			s.cu.MemcpyHtoDAsync(m.data, &bytes[0], uint64(len(bytes)), s.stream)
@@ -57,7 +61,8 @@ func (s *Stream) weight(p *nn.Param, f form) matrix {
 	return m
 }
 
-func (f form) of(p *nn.Param) (matrix, []byte) {
+// layOut returns the shape and the bytes that a parameter has on the device.
+func (f form) layOut(p *nn.Param) (matrix, []byte) {
 	if f == asVector {
 		m := matrix{rows: 1, cols: int32(p.Cols)}
 		padded := make([]float32, m.stride())
@@ -65,14 +70,15 @@ func (f form) of(p *nn.Param) (matrix, []byte) {
 		return m, unsafe.Slice((*byte)(unsafe.Pointer(&padded[0])), 4*len(padded))
 	}
 	var src nn.Matrix
-	var m matrix
+	var rows int
 	if f == asTable {
 		src = p.Entries()
-		m = matrix{rows: int32(src.Rows), cols: int32(src.Cols)}
+		rows = src.Rows
 	} else {
 		src = p.Outputs()
-		m = matrix{rows: int32(src.Rows+7) &^ 7, cols: int32(src.Cols)}
+		rows = (src.Rows + packSize - 1) / packSize * packSize
 	}
+	m := matrix{rows: int32(rows), cols: int32(src.Cols)}
 	bytes := make([]byte, m.bytes())
 	m.encode(bytes, src)
 	return m, bytes
@@ -80,7 +86,7 @@ func (f form) of(p *nn.Param) (matrix, []byte) {
 
 // encode writes the rows of src to dst, laid out as m is.
 func (m matrix) encode(dst []byte, src nn.Matrix) {
-	all := unsafe.Slice((*f16.Float16)(unsafe.Pointer(unsafe.SliceData(dst))), len(dst)/2)
+	all := unsafe.Slice((*f16.Float16)(unsafe.Pointer(unsafe.SliceData(dst))), len(dst)/halfBytes)
 	for i := range src.Rows {
 		row := all[i*m.stride():][:m.stride()]
 		f16.FromFloat32Slice(row[:src.Cols], src.Row(i))
