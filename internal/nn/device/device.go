@@ -1,5 +1,8 @@
 // Package device chooses where networks run, and batches their work for a GPU.
-// Whatever a GPU fails to do is done again on the processor.
+//
+// A GPU is used only after every layer, and then each network, has given the
+// processor's results on it. Whatever a GPU fails to do is done again on the
+// processor, so a caller never sees a GPU's failure once it has a Queue.
 package device
 
 import (
@@ -21,21 +24,22 @@ const (
 
 // Valid returns an error if no device has that name.
 func Valid(name string) error {
-	if name != "" && name != Auto && name != CPU && name != CUDA {
-		return fmt.Errorf("there is no device %q; choose auto, cpu or cuda", name)
+	switch name {
+	case "", Auto, CPU, CUDA:
+		return nil
 	}
-	return nil
+	return fmt.Errorf("there is no device %q; choose auto, cpu or cuda", name)
 }
 
 // Ready returns an error if a device cannot be used. It starts and checks a GPU
-// the first time that one is asked for.
+// the first time that a GPU is asked for.
 func Ready(name string) error {
 	_, err := open(name)
 	return err
 }
 
-// Callers returns how many goroutines it takes to keep a device busy. Most of
-// those that feed a GPU are waiting for a batch.
+// Callers returns how many goroutines it takes to keep a device busy. A GPU takes
+// more than the cores, since most of its callers are waiting for a batch.
 func Callers(name string) int {
 	if gpu, _ := open(name); gpu != nil {
 		return 4 * runtime.GOMAXPROCS(0)
@@ -43,7 +47,7 @@ func Callers(name string) int {
 	return runtime.GOMAXPROCS(0)
 }
 
-// open returns nil for the processor.
+// open returns the GPU's pool if the named device comes to a GPU, and nil if it comes to the processor.
 func open(name string) (*pool, error) {
 	switch name {
 	case "", Auto:
@@ -62,7 +66,7 @@ func unusable(err error) error {
 	return fmt.Errorf("the device cuda cannot be used: %w. The device cpu needs no GPU", err)
 }
 
-// The process has one pool, so that all its stages share the GPU's memory.
+// started starts the GPU. The process has one pool, so that all its stages share the GPU's memory.
 var started = sync.OnceValues(func() (*pool, error) {
 	gpu, err := cuda.Open()
 	if err != nil {
@@ -75,6 +79,7 @@ var started = sync.OnceValues(func() (*pool, error) {
 	return p, nil
 })
 
+// checked is started, and then the check of every layer against the processor.
 var checked = sync.OnceValues(func() (*pool, error) {
 	gpu, err := started()
 	if err != nil {
@@ -88,6 +93,7 @@ var checked = sync.OnceValues(func() (*pool, error) {
 	return gpu, nil
 })
 
+// choose returns the GPU if it passes its checks, or else nil, and logs the choice once.
 var choose = sync.OnceValue(func() *pool {
 	gpu, err := checked()
 	switch {
@@ -101,7 +107,7 @@ var choose = sync.OnceValue(func() *pool {
 	return gpu
 })
 
-// Cards starts a GPU without checking it. It describes that one, and then any others.
+// Cards starts a GPU without checking it. It describes the GPU in use, and then the machine's other cards.
 func Cards() ([]string, error) {
 	gpu, err := started()
 	if err != nil {

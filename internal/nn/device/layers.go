@@ -6,164 +6,237 @@ import (
 	"slices"
 
 	"ensue/internal/nn"
-	"ensue/internal/nn/kernel"
 )
 
-// layerLimit is about ten roundings to a half.
+// layerLimit is the error of about ten roundings to a 16-bit float.
 const layerLimit = 0.005
 
-// Layers returns a probe for each layer. Together they run every kernel, on
-// sizes that fill no pack, warp or block evenly.
-func Layers() (probes []Probe) {
-	const rows, cols, entries = 75, 21, 333
+// These are the sizes of the probes. They fill no pack, warp or block of a GPU evenly.
+const (
+	probeRows = 75
+	probeCols = 21
+	// probeOutputs is the width of the linear layer's output, and of the GRU.
+	probeOutputs = 43
+	probeEntries = 333
+	normCols     = 150
+	lstmWidth    = 13
+	tableRows    = 40
+	pairWidth    = 24
+	pairFeatures = 9
+)
+
+// Layers returns a probe for each layer. Together they run every kernel.
+func Layers() []Probe {
+	l := newProbeLayers()
+	return []Probe{
+		layerProbe("linear", l.probeLinear),
+		layerProbe("pool", l.probePool),
+		layerProbe("add", l.probeAdd),
+		layerProbe("gelu", probeGELU),
+		layerProbe("tanh", l.probeTanh),
+		layerProbe("soften", l.probeSoften),
+		layerProbe("join", l.probeJoin),
+		layerProbe("norm", l.probeNorm),
+		layerProbe("attention", probeAttention),
+		layerProbe("recall", probeRecall),
+		layerProbe("pairs", l.probePairs),
+		layerProbe("scores", l.probeScores),
+		layerProbe("lstm", l.probeLSTM),
+		layerProbe("gru", l.probeGRU),
+		layerProbe("softmax", probeSoftmax),
+		layerProbe("top", probeTop),
+	}
+}
+
+// layerProbe returns a probe that gives run the same random numbers on every device.
+func layerProbe(name string, run func(sample) []nn.Matrix) Probe {
+	scores := func(g *nn.Graph) []nn.Matrix {
+		return run(sample{g: g, r: rand.New(rand.NewPCG(3, 0))})
+	}
+	return Probe{Name: name, Limit: layerLimit, Scores: scores}
+}
+
+// probeLayers has a layer of each kind, with random parameters.
+type probeLayers struct {
+	// again reads the output of linear, and has one output.
+	linear, again nn.Linear
+	norm          nn.Norm
+	lstm          nn.LSTM
+	pairs         nn.PairScorer
+	table         *nn.Param
+	tied          nn.Tied
+	gru           nn.GRU
+}
+
+func newProbeLayers() *probeLayers {
 	var ps nn.Params
-	linear, again := ps.Linear("linear", cols, 43), ps.Linear("again", 43, 1)
-	norm, lstm, pairs := ps.Norm("norm", 150), ps.LSTM("lstm", cols, 13), ps.PairScorer("pairs", 24, 9, 5)
-	table, tied := ps.Table("table", 40, cols, 1), ps.Tied("tied", entries, cols, 0.3)
-	gru := ps.GRU("gru", cols, 43)
+	l := &probeLayers{
+		linear: ps.Linear("linear", probeCols, probeOutputs),
+		again:  ps.Linear("again", probeOutputs, 1),
+		norm:   ps.Norm("norm", normCols),
+		lstm:   ps.LSTM("lstm", probeCols, lstmWidth),
+		pairs:  ps.PairScorer("pairs", pairWidth, pairFeatures, 5),
+		table:  ps.Table("table", tableRows, probeCols, 1),
+		tied:   ps.Tied("tied", probeEntries, probeCols, 0.3),
+		gru:    ps.GRU("gru", probeCols, probeOutputs),
+	}
 	ps.Init(1)
-	// Biases and gains start out even, which would hide a mistake in them.
+	// Biases and gains start with one value throughout, which would hide a mistake in them.
 	for i, p := range ps.All {
 		if p.Rows == 1 {
-			p.Data = sample{r: rand.New(rand.NewPCG(2, uint64(i)))}.matrix(1, p.Cols).Data
+			s := sample{r: rand.New(rand.NewPCG(2, uint64(i)))}
+			p.Data = s.matrix(1, p.Cols).Data
 		}
 	}
-	add := func(name string, f func(s sample) []nn.Matrix) {
-		probes = append(probes, Probe{name, layerLimit, func(g *nn.Graph) []nn.Matrix {
-			return f(sample{g, rand.New(rand.NewPCG(3, 0))})
-		}})
-	}
-
-	add("linear", func(s sample) []nn.Matrix {
-		y := linear.Apply(s.g, s.value(rows, cols))
-		return s.read(y, again.Apply(s.g, y))
-	})
-	add("pool", func(s sample) []nn.Matrix {
-		return s.read(nn.Embed(s.g, table, s.bags(rows, 40)), nn.Pool(s.g, linear.Apply(s.g, s.value(9, cols)), s.bags(rows, 9)))
-	})
-	add("add", func(s sample) []nn.Matrix {
-		x := linear.Apply(s.g, s.value(rows, cols))
-		s.g.Device().Overwrite(x, nn.Add(s.g, x, s.value(rows, 43)))
-		return s.read(x)
-	})
-	add("gelu", func(s sample) []nn.Matrix { return s.read(nn.GELU(s.g, s.value(rows, cols))) })
-	add("tanh", func(s sample) []nn.Matrix { return s.read(nn.Tanh(s.g, linear.Apply(s.g, s.value(rows, cols)))) })
-	add("soften", func(s sample) []nn.Matrix {
-		y := nn.Soften(s.g, linear.Apply(s.g, s.value(rows, cols)))
-		return s.read(y, again.Apply(s.g, y))
-	})
-	add("join", func(s sample) []nn.Matrix {
-		return s.read(linear.Apply(s.g, nn.Join(s.g, s.value(rows, 5), s.value(rows, 1), s.value(rows, cols-6))))
-	})
-	add("norm", func(s sample) []nn.Matrix { return s.read(norm.Apply(s.g, s.value(rows, 150), s.value(rows, 150))) })
-	add("attention", func(s sample) []nn.Matrix {
-		attend := func(size int) nn.Value { return nn.Attention(s.g, s.value(rows, 3*2*size), []int{7, 1, rows - 8}, 2) }
-		return s.read(attend(8), attend(32), attend(40), attend(64))
-	})
-	add("recall", func(s sample) []nn.Matrix {
-		ranges := []nn.Range{{First: 3, End: 4}, {First: 0, End: 7}, {First: 11, End: 11 + nn.MostRecalled}}
-		return s.read(nn.Recall(s.g, s.value(3, entries), s.value(rows, entries), ranges), nn.Recall(s.g, s.value(3, cols), s.value(rows, cols), ranges))
-	})
-	add("pairs", func(s sample) []nn.Matrix {
-		list := new(nn.Pairs)
-		for range entries {
-			list.Add(s.r.IntN(rows), s.r.IntN(11), s.r.Perm(9)[:s.r.IntN(4)]...)
-		}
-		return s.read(pairs.Apply(s.g, s.value(rows, 48), s.value(11, 48), list))
-	})
-	add("scores", func(s sample) []nn.Matrix {
-		x, boosts := s.value(4, cols), []nn.Boost{}
-		for i := range int32(entries) {
-			boosts = append(boosts, nn.Boost{Row: i % 4, Entry: i, Amount: 0}, nn.Boost{Row: i % 3, Entry: i, Amount: 1})
-		}
-		return s.read(tied.Scores(s.g, x, s.value(4, 2), boosts), tied.Dots(s.g, x, s.cells(rows, 4, entries)))
-	})
-	add("lstm", func(s sample) []nn.Matrix {
-		first := lstm.Apply(s.g, s.value(rows, cols), []int{37, 1, 20, 17}, nn.State{})
-		next := lstm.Apply(s.g, s.value(6, cols), []int{1, 3, 2}, first.At(s.g, []int{36, 5, 70}))
-		return s.read(first.Output, first.Memory, next.Output, next.Memory)
-	})
-	add("gru", func(s sample) []nn.Matrix {
-		first := gru.Apply(s.g, s.value(rows, cols), []int{37, 1, 20, 17}, nn.Value{})
-		return s.read(first, gru.Apply(s.g, s.value(6, cols), []int{1, 3, 2}, linear.Apply(s.g, s.value(3, cols))))
-	})
-	add("softmax", func(s sample) []nn.Matrix {
-		chances := nn.Normalize(s.g, s.value(11, entries)).Chances(s.g, s.cells(entries, 11, entries))
-		s.g.Wait()
-		return []nn.Matrix{row(chances)}
-	})
-	add("top", func(s sample) []nn.Matrix { return s.top(entries) })
-	return probes
+	return l
 }
 
-// A sample makes up inputs on a graph.
-type sample struct {
-	g *nn.Graph
-	r *rand.Rand
+// product returns rows from the linear layer. A GPU adds a layer's bias only
+// when the next kernel reads the result, so such rows test that kernel further.
+func (l *probeLayers) product(s sample, rows int) nn.Value {
+	return l.linear.Apply(s.g, s.value(rows, probeCols))
 }
 
-// matrix has numbers that halves hold exactly.
-func (s sample) matrix(rows, cols int) nn.Matrix {
-	m := kernel.New(rows, cols)
-	for i := range m.Data {
-		m.Data[i] = float32(math.Round(s.r.NormFloat64()*128) / 128)
-	}
-	return m
+func (l *probeLayers) probeLinear(s sample) []nn.Matrix {
+	y := l.product(s, probeRows)
+	return s.read(y, l.again.Apply(s.g, y))
 }
 
-func (s sample) value(rows, cols int) nn.Value { return s.g.Input(s.matrix(rows, cols)) }
-
-// bags returns n bags, some of them empty, of rows below a limit.
-func (s sample) bags(n, limit int) *nn.Bags {
-	b := new(nn.Bags)
-	for range n {
-		for range s.r.IntN(4) {
-			b.Add(s.r.IntN(limit), s.r.Float32())
-		}
-		b.Put()
-	}
-	return b
+func (l *probeLayers) probePool(s sample) []nn.Matrix {
+	embedded := nn.Embed(s.g, l.table, s.bags(probeRows, tableRows))
+	x := l.product(s, 9)
+	pooled := nn.Pool(s.g, x, s.bags(probeRows, x.Rows))
+	return s.read(embedded, pooled)
 }
 
-func (s sample) cells(n, rows, cols int) (cells []nn.Cell) {
-	for range n {
-		cells = append(cells, nn.Cell{Row: int32(s.r.IntN(rows)), Col: int32(s.r.IntN(cols))})
-	}
-	return cells
+func (l *probeLayers) probeAdd(s sample) []nn.Matrix {
+	x := l.product(s, probeRows)
+	sum := nn.Add(s.g, x, s.value(probeRows, probeOutputs))
+	s.g.Device().Overwrite(x, sum)
+	return s.read(x)
 }
 
-func (s sample) read(values ...nn.Value) (out []nn.Matrix) {
-	for _, v := range values {
-		out = append(out, s.g.Fetch(v))
+func probeGELU(s sample) []nn.Matrix {
+	return s.read(nn.GELU(s.g, s.value(probeRows, probeCols)))
+}
+
+func (l *probeLayers) probeTanh(s sample) []nn.Matrix {
+	return s.read(nn.Tanh(s.g, l.product(s, probeRows)))
+}
+
+func (l *probeLayers) probeSoften(s sample) []nn.Matrix {
+	y := nn.Soften(s.g, l.product(s, probeRows))
+	return s.read(y, l.again.Apply(s.g, y))
+}
+
+func (l *probeLayers) probeJoin(s sample) []nn.Matrix {
+	x := nn.Join(s.g, s.value(probeRows, 5), s.value(probeRows, 1), s.value(probeRows, probeCols-6))
+	return s.read(l.linear.Apply(s.g, x))
+}
+
+func (l *probeLayers) probeNorm(s sample) []nn.Matrix {
+	a := s.value(probeRows, normCols)
+	b := s.value(probeRows, normCols)
+	return s.read(l.norm.Apply(s.g, a, b))
+}
+
+func probeAttention(s sample) []nn.Matrix {
+	const heads = 2
+	lengths := []int{7, 1, probeRows - 8}
+	var outputs []nn.Value
+	for _, headCols := range []int{8, 32, 40, 64} {
+		qkv := s.value(probeRows, 3*heads*headCols)
+		outputs = append(outputs, nn.Attention(s.g, qkv, lengths, heads))
 	}
+	return s.read(outputs...)
+}
+
+func probeRecall(s sample) []nn.Matrix {
+	ranges := []nn.Range{{First: 3, End: 4}, {First: 0, End: 7}, {First: 11, End: 11 + nn.MostRecalled}}
+	var outputs []nn.Value
+	for _, cols := range []int{probeEntries, probeCols} {
+		queries := s.value(len(ranges), cols)
+		memory := s.value(probeRows, cols)
+		outputs = append(outputs, nn.Recall(s.g, queries, memory, ranges))
+	}
+	return s.read(outputs...)
+}
+
+func (l *probeLayers) probePairs(s sample) []nn.Matrix {
+	const rightRows = 11
+	pairs := new(nn.Pairs)
+	for range probeEntries {
+		left := s.r.IntN(probeRows)
+		right := s.r.IntN(rightRows)
+		features := s.r.Perm(pairFeatures)
+		count := s.r.IntN(4)
+		pairs.Add(left, right, features[:count]...)
+	}
+	x := s.value(probeRows, 2*pairWidth)
+	y := s.value(rightRows, 2*pairWidth)
+	return s.read(l.pairs.Apply(s.g, x, y, pairs))
+}
+
+func (l *probeLayers) probeScores(s sample) []nn.Matrix {
+	var boosts []nn.Boost
+	for i := range int32(probeEntries) {
+		boosts = append(boosts, nn.Boost{Row: i % 4, Entry: i, Amount: 0}, nn.Boost{Row: i % 3, Entry: i, Amount: 1})
+	}
+	x := s.value(4, probeCols)
+	amounts := s.value(x.Rows, 2)
+	scores := l.tied.Scores(s.g, x, amounts, boosts)
+	dots := l.tied.Dots(s.g, x, s.cells(probeRows, x.Rows, probeEntries))
+	return s.read(scores, dots)
+}
+
+func (l *probeLayers) probeLSTM(s sample) []nn.Matrix {
+	first := l.lstm.Apply(s.g, s.value(probeRows, probeCols), []int{37, 1, 20, 17}, nn.State{})
+	x := s.value(6, probeCols)
+	start := first.At(s.g, []int{36, 5, 70})
+	next := l.lstm.Apply(s.g, x, []int{1, 3, 2}, start)
+	return s.read(first.Output, first.Memory, next.Output, next.Memory)
+}
+
+func (l *probeLayers) probeGRU(s sample) []nn.Matrix {
+	first := l.gru.Apply(s.g, s.value(probeRows, probeCols), []int{37, 1, 20, 17}, nn.Value{})
+	x := s.value(6, probeCols)
+	start := l.product(s, 3)
+	next := l.gru.Apply(s.g, x, []int{1, 3, 2}, start)
+	return s.read(first, next)
+}
+
+func probeSoftmax(s sample) []nn.Matrix {
+	d := nn.Normalize(s.g, s.value(11, probeEntries))
+	chances := d.Chances(s.g, s.cells(probeEntries, d.Rows, d.Cols))
 	s.g.Wait()
-	return out
+	return []nn.Matrix{row(chances)}
 }
 
-// top returns the groups and the totals of some rankings, of which the last is all ties.
-func (s sample) top(cols int) []nn.Matrix {
-	p := nn.Poll{Groups: s.bags(300, cols), Places: 12}
-	for n := range 4 {
-		if n < 3 {
-			p.Rows.Add(n, 0.25)
-			p.Rows.Add(n+1, 0.75)
-			p.Extra.Add(299-n, 0.02)
+// probeTop returns a row of groups and a row of totals for each of some rankings. The last ranking is all ties.
+func probeTop(s sample) []nn.Matrix {
+	const groupCount, rankings = 300, 4
+	poll := nn.Poll{Groups: s.bags(groupCount, probeEntries), Places: 12}
+	for n := range rankings {
+		if n < rankings-1 {
+			poll.Rows.Add(n, 0.25)
+			poll.Rows.Add(n+1, 0.75)
+			poll.Extra.Add(groupCount-1-n, 0.02)
 		}
-		p.Extra.Add(n, float32(math.Inf(-1)))
-		p.Rows.Put()
-		p.Extra.Put()
+		poll.Extra.Add(n, float32(math.Inf(-1)))
+		poll.Rows.Put()
+		poll.Extra.Put()
 	}
-	places := nn.Normalize(s.g, s.value(4, cols)).Top(s.g, p)
+	places := nn.Normalize(s.g, s.value(rankings, probeEntries)).Top(s.g, poll)
 	s.g.Wait()
+
 	var out []nn.Matrix
-	for ranking := range slices.Chunk(places, p.Places) {
+	for ranking := range slices.Chunk(places, poll.Places) {
 		var groups, totals []float32
 		for _, place := range ranking {
-			groups, totals = append(groups, float32(place.Group)), append(totals, place.Total)
+			groups = append(groups, float32(place.Group))
+			totals = append(totals, place.Total)
 		}
 		out = append(out, row(groups), row(totals))
 	}
 	return out
 }
-
-func row(x []float32) nn.Matrix { return nn.Matrix{Rows: 1, Cols: len(x), Stride: len(x), Data: x} }

@@ -20,18 +20,22 @@ type lane interface {
 // A pool lends out lanes. A batch's decoding runs on its goroutine between the
 // GPU's passes, so there are as many lanes as cores.
 type pool struct {
-	cards     []string
-	cores     int
-	newLane   func() (lane, error)
+	// cards describes the GPU in use, and then the other cards.
+	cards   []string
+	cores   int
+	newLane func() (lane, error)
+	// fallbacks counts the calls that the processor had to do.
 	fallbacks atomic.Int64
 
+	// mu guards the fields below, and returned is signalled whenever a turn ends.
 	mu       sync.Mutex
 	returned sync.Cond
 	// idle is a stack, so that a light load keeps to one lane's memory and graphs.
 	idle []lane
+	// busy counts the turns that have been taken and not ended.
 	busy int
 	size size
-	// clean counts the batches since the size last changed.
+	// clean counts the batches since the size last changed or memory last ran out.
 	clean int
 	// fault is why the GPU was given up.
 	fault error
@@ -40,18 +44,21 @@ type pool struct {
 // A size is the number of times that the batch has been halved for want of memory.
 type size int
 
-// FullBatch is the rows of a batch on a GPU with memory enough.
+// FullBatch is the number of rows in a batch on a GPU that has enough memory.
 const FullBatch = 4096
 
 const (
+	// smallest is the size at which a batch stops shrinking.
 	smallest size = 6
-	// A neighbour on the GPU may have freed its memory after so many batches.
+	// regrowAfter is how many batches must succeed before the size is doubled again.
+	// By then another process on the GPU may have freed its memory.
 	regrowAfter = 1000
 )
 
 func (s size) rows() int { return FullBatch >> s }
 
-// lanes falls too once batches are small, since a lane's own memory then counts for more.
+// lanes returns how many lanes may be busy at once. The number falls too once
+// batches are small, since a lane's own memory then counts for more.
 func (s size) lanes(cores int) int {
 	if s == smallest {
 		return 1
@@ -83,14 +90,15 @@ func (p *pool) run(f func(*nn.Graph)) error {
 		if err != nil {
 			return err
 		}
-		if l, err = p.attempt(l, size, f); !p.give(l, size, err) {
+		l, err = p.attempt(l, size, f)
+		if again := p.give(l, size, err); !again {
 			return err
 		}
 	}
 }
 
 // take waits for a turn. The lane is nil if a new one is to be made.
-func (p *pool) take() (l lane, _ size, _ error) {
+func (p *pool) take() (lane, size, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for p.fault == nil && p.busy >= p.size.lanes(p.cores) {
@@ -99,16 +107,20 @@ func (p *pool) take() (l lane, _ size, _ error) {
 	if p.fault != nil {
 		return nil, 0, p.fault
 	}
+	var l lane
 	if n := len(p.idle); n > 0 {
-		l, p.idle = p.idle[n-1], p.idle[:n-1]
+		l = p.idle[n-1]
+		p.idle = p.idle[:n-1]
 	}
 	p.busy++
 	return l, p.size, nil
 }
 
+// attempt runs f once on l, or on a new lane if l is nil. It returns the lane that it used, even if f panicked.
 func (p *pool) attempt(l lane, s size, f func(*nn.Graph)) (used lane, err error) {
 	if l == nil {
-		if l, err = p.newLane(); err != nil {
+		l, err = p.newLane()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -132,32 +144,48 @@ func (p *pool) give(l lane, was size, err error) (again bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	defer p.returned.Broadcast()
-	if p.busy--; l != nil {
+	p.busy--
+	if l != nil {
 		p.idle = append(p.idle, l)
 	}
 	failure, failed := errors.AsType[*cuda.Error](err)
 	switch {
 	case !failed:
-		if p.clean++; p.clean == regrowAfter && p.size > 0 {
-			p.size, p.clean = p.size-1, 0
-		}
+		p.countClean()
 	case failure.OutOfMemory:
-		// Lanes that ran out together halve the batch once.
-		if p.clean = 0; was == p.size && was < smallest {
-			p.size++
-			slog.Warn("the GPU is short of memory, so batches shrink", "rows", p.size.rows(), "streams", p.size.lanes(p.cores))
-		}
+		p.shrink(was)
 	case p.fault == nil:
 		// After most faults, the driver refuses everything until the process ends.
 		p.fault = err
 		slog.Error("the GPU failed, so the processor does its work until ensue is restarted", "reason", err.Error())
 	}
-	// A lane keeps the memory of its largest batch.
-	if failed || was < p.size || p.fault != nil {
+	// A lane keeps the memory of its largest batch, so only closing it gives that memory back.
+	shrunk := was < p.size
+	if failed || shrunk || p.fault != nil {
 		for _, l := range p.idle {
 			l.Close()
 		}
 		p.idle = nil
 	}
 	return failed && failure.OutOfMemory && was < smallest
+}
+
+// countClean counts a batch in which the GPU did not fail, and doubles the batch after enough of them.
+func (p *pool) countClean() {
+	p.clean++
+	if p.clean == regrowAfter && p.size > 0 {
+		p.size--
+		p.clean = 0
+	}
+}
+
+// shrink halves the batch, after a batch of the size was has run out of memory.
+func (p *pool) shrink(was size) {
+	p.clean = 0
+	// Lanes that ran out together halve the batch only once.
+	if was != p.size || was == smallest {
+		return
+	}
+	p.size++
+	slog.Warn("the GPU is short of memory, so batches shrink", "rows", p.size.rows(), "streams", p.size.lanes(p.cores))
 }

@@ -24,20 +24,22 @@ type Queue[T any] struct {
 	// gpu is nil on the processor.
 	gpu *pool
 
-	mu   sync.Mutex
+	mu sync.Mutex
+	// open is the batch that is taking in items, or nil.
 	open *batch[T]
 }
 
 // A batch is run by the goroutine that opened it. It takes in more items until
 // it is full or has a lane, so batches grow with the load.
 type batch[T any] struct {
-	items        []T
-	cost         int
+	items []T
+	cost  int
+	// sealed is closed when the batch stops growing, and done when err has been set.
 	sealed, done chan struct{}
 	err          error
 }
 
-// mostWait is how long a batch waits for company while a lane is free.
+// mostWait is how long a batch waits for more items while a lane is free.
 const mostWait = time.Millisecond
 
 // NewQueue returns a queue on a device, once the network has given the processor's results there.
@@ -46,15 +48,20 @@ func NewQueue[T any](device string, n Network[T]) (*Queue[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	if gpu != nil {
-		if err := gpu.verify(n.Probe); err != nil && device == CUDA {
-			return nil, unusable(err)
-		} else if err != nil {
-			slog.Warn("a model runs on the processor", "reason", err.Error())
-			gpu = nil
-		}
+	q := &Queue[T]{network: n}
+	if gpu == nil {
+		return q, nil
 	}
-	return &Queue[T]{network: n, gpu: gpu}, nil
+	err = gpu.verify(n.Probe)
+	switch {
+	case err == nil:
+		q.gpu = gpu
+	case device == CUDA:
+		return nil, unusable(err)
+	default:
+		slog.Warn("a model runs on the processor", "reason", err.Error())
+	}
+	return q, nil
 }
 
 // Do runs the network on some items.
@@ -68,10 +75,11 @@ func (q *Queue[T]) Do(items ...T) {
 		}
 		q.gpu.fallbacks.Add(1)
 	}
-	// If an item made its batch panic, it now does so to its own caller alone.
+	// If an item made its batch panic, it now panics in its own caller alone.
 	q.graphs.With(func(g *nn.Graph) { q.network.Run(g, items...) })
 }
 
+// offload runs items in a batch on the GPU, and reports whether that succeeded.
 func (q *Queue[T]) offload(items []T) bool {
 	limit := q.gpu.rows()
 	if limit == 0 {
@@ -84,6 +92,7 @@ func (q *Queue[T]) offload(items []T) bool {
 		case <-time.After(mostWait):
 		}
 		b.err = q.gpu.run(func(g *nn.Graph) { q.network.Run(g, q.seal(b)...) })
+		// If no lane could be had, the batch is still open.
 		q.seal(b)
 		close(b.done)
 	}
@@ -91,6 +100,7 @@ func (q *Queue[T]) offload(items []T) bool {
 	return b.err == nil
 }
 
+// join adds items to the open batch, or opens a batch if they do not fit. A caller that opened a batch must run it.
 func (q *Queue[T]) join(items []T, limit int) (b *batch[T], opened bool) {
 	cost := 0
 	for _, item := range items {
@@ -101,16 +111,20 @@ func (q *Queue[T]) join(items []T, limit int) (b *batch[T], opened bool) {
 	if q.open != nil && q.open.cost+cost > limit {
 		q.sealOpen()
 	}
-	if opened = q.open == nil; opened {
+	opened = q.open == nil
+	if opened {
 		q.open = &batch[T]{sealed: make(chan struct{}), done: make(chan struct{})}
 	}
 	b = q.open
-	if b.items, b.cost = append(b.items, items...), b.cost+cost; b.cost >= limit {
+	b.items = append(b.items, items...)
+	b.cost += cost
+	if b.cost >= limit {
 		q.sealOpen()
 	}
 	return b, opened
 }
 
+// sealOpen stops the open batch from growing. The caller holds q.mu.
 func (q *Queue[T]) sealOpen() {
 	close(q.open.sealed)
 	q.open = nil
