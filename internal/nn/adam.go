@@ -17,10 +17,21 @@ import (
 // seed gives one model on any number of cores.
 const Shards = 2
 
+// These are the settings of AdamW.
+const (
+	// beta1 and beta2 are the shares that a step keeps of the averages of the gradient and of its square.
+	beta1 = 0.9
+	beta2 = 0.98
+	// weightDecay applies only to the weights of Linear layers.
+	weightDecay = 0.01
+	// maxNorm is the length to which a longer gradient is clipped.
+	maxNorm = 5
+)
+
 // Adam fits parameters with AdamW. Its exported fields are its saved state.
 type Adam struct {
 	Steps int `msgpack:"steps"`
-	// Moments holds two averages for each parameter.
+	// Moments holds, for each parameter, the running averages of its gradient and of the gradient's square.
 	Moments [][2][]float32 `msgpack:"moments"`
 
 	params *Params
@@ -32,7 +43,9 @@ type Adam struct {
 func NewAdam(params *Params, seed uint64) *Adam {
 	a := &Adam{params: params, seed: seed}
 	for _, p := range params.All {
-		a.Moments = append(a.Moments, [2][]float32{make([]float32, len(p.Data)), make([]float32, len(p.Data))})
+		mean := make([]float32, len(p.Data))
+		meanSquare := make([]float32, len(p.Data))
+		a.Moments = append(a.Moments, [2][]float32{mean, meanSquare})
 	}
 	for i := range a.graphs {
 		a.graphs[i] = NewGraph(CPU{Threads: runtime.GOMAXPROCS(0) / Shards, Half: true})
@@ -42,7 +55,8 @@ func NewAdam(params *Params, seed uint64) *Adam {
 }
 
 // Step takes one step down the sum of the losses that the shards return, and
-// returns that sum. Rarely, it asks a shard again.
+// returns that sum. The shards run at the same time. Rarely a shard's graph must
+// be built again, and shard is then called again with the same random numbers.
 func (a *Adam) Step(rate float32, shard func(g *Graph, i int) []Value) (float32, error) {
 	var group errgroup.Group
 	var sums [Shards]float32
@@ -62,65 +76,13 @@ func (a *Adam) Step(rate float32, shard func(g *Graph, i int) []Value) (float32,
 	return f32.Sum(sums[:]), a.update(rate)
 }
 
-// differentiate adds the gradients of the losses that f returns to g.grads.
-func (g *Graph) differentiate(f func() []Value) (float32, error) {
-	const attempts = 8
-	for attempt := 0; ; attempt++ {
-		g.Reset()
-		g.tape = newTape(g, attempt)
-		losses, sum := f(), float32(0)
-		if len(losses) == 0 {
-			return 0, nil
-		}
-		for _, l := range losses {
-			sum += l.Data[0]
-		}
-		if err := g.tape.backward(g, losses); !errors.Is(err, errCollision) || attempt == attempts {
-			return sum, err
-		}
-	}
-}
-
-// A span is a stretch of one parameter that has a gradient.
-type span struct{ param, lo, hi int }
-
-func (a *Adam) spans() []span {
-	const most = 1 << 14
-	var spans []span
-	for i, p := range a.params.All {
-		var rows []int
-		for _, g := range a.graphs {
-			d := g.gradientOf(p)
-			for r := range d.rows {
-				rows = append(rows, r)
-			}
-			clear(d.rows)
-		}
-		slices.Sort(rows)
-		if p.kind == table {
-			for _, r := range slices.Compact(rows) {
-				spans = append(spans, span{i, r * p.Cols, (r + 1) * p.Cols})
-			}
-		} else if len(rows) > 0 {
-			for lo := 0; lo < len(p.Data); lo += most {
-				spans = append(spans, span{i, lo, min(lo+most, len(p.Data))})
-			}
-		}
-	}
-	return spans
-}
-
+// update moves the parameters along the shards' gradients, and leaves the gradients at zero.
 func (a *Adam) update(rate float32) error {
-	const beta1, beta2, decay, maxNorm = 0.9, 0.98, 0.01, 5
-	spans, threads := a.spans(), runtime.GOMAXPROCS(0)
-	grad := func(shard int, s span) []float32 { return a.graphs[shard].grads[a.params.All[s.param]].Data[s.lo:s.hi] }
+	spans := a.takeSpans()
+	threads := runtime.GOMAXPROCS(0)
 	squares := make([]float32, len(spans))
 	kernel.Parallel(threads, len(spans), func(i int) {
-		d := grad(0, spans[i])
-		for shard := 1; shard < Shards; shard++ {
-			f32.Add(d, d, grad(shard, spans[i]))
-			clear(grad(shard, spans[i]))
-		}
+		d := a.sumShards(spans[i])
 		squares[i] = f32.DotProduct(d, d)
 	})
 	norm := math.Sqrt(float64(f32.Sum(squares)))
@@ -131,22 +93,79 @@ func (a *Adam) update(rate float32) error {
 	t := float64(a.Steps)
 	unbias := float32(math.Sqrt(1-math.Pow(beta2, t)) / (1 - math.Pow(beta1, t)))
 	kernel.Parallel(threads, len(spans), func(i int) {
-		s := spans[i]
-		p, d := a.params.All[s.param], grad(0, s)
-		w, m, v := p.Data[s.lo:s.hi], a.Moments[s.param][0][s.lo:s.hi], a.Moments[s.param][1][s.lo:s.hi]
-		// The tiny terms keep idle averages from decaying to denormal numbers.
-		f32.Affine(m, m, beta1, 1e-30)
-		f32.AddScaled(m, (1-beta1)*clip, d)
-		f32.Mul(d, d, d)
-		f32.Affine(v, v, beta2, 1e-18)
-		f32.AddScaled(v, (1-beta2)*clip*clip, d)
-		f32.Sqrt(d, v)
-		f32.Div(d, m, d)
-		if p.kind == weights {
-			f32.Scale(w, w, 1-decay*rate*p.Rate)
-		}
-		f32.AddScaled(w, -rate*p.Rate*unbias, d)
-		clear(d)
+		a.move(spans[i], rate, clip, unbias)
 	})
 	return nil
+}
+
+// A span is a stretch of one parameter that has a gradient. It is the work of one thread.
+type span struct{ param, lo, hi int }
+
+// takeSpans returns the spans that any shard has touched, and clears the shards' marks.
+func (a *Adam) takeSpans() []span {
+	const longest = 1 << 14
+	var spans []span
+	for i, p := range a.params.All {
+		var rows []int
+		for _, g := range a.graphs {
+			d := g.gradientOf(p)
+			for r := range d.touched {
+				rows = append(rows, r)
+			}
+			clear(d.touched)
+		}
+		slices.Sort(rows)
+		switch {
+		case p.kind == table:
+			for _, r := range slices.Compact(rows) {
+				spans = append(spans, span{param: i, lo: r * p.Cols, hi: (r + 1) * p.Cols})
+			}
+		case len(rows) > 0:
+			for lo := 0; lo < len(p.Data); lo += longest {
+				spans = append(spans, span{param: i, lo: lo, hi: min(lo+longest, len(p.Data))})
+			}
+		}
+	}
+	return spans
+}
+
+// grad returns one shard's gradient over a span.
+func (a *Adam) grad(shard int, s span) []float32 {
+	p := a.params.All[s.param]
+	return a.graphs[shard].grads[p].Data[s.lo:s.hi]
+}
+
+// sumShards moves every shard's gradient over a span into the first shard, and returns the sum.
+func (a *Adam) sumShards(s span) []float32 {
+	sum := a.grad(0, s)
+	for shard := 1; shard < Shards; shard++ {
+		d := a.grad(shard, s)
+		f32.Add(sum, sum, d)
+		clear(d)
+	}
+	return sum
+}
+
+// move updates one span from the summed gradient, whose memory it works in and then clears.
+func (a *Adam) move(s span, rate, clip, unbias float32) {
+	p := a.params.All[s.param]
+	values := p.Data[s.lo:s.hi]
+	mean := a.Moments[s.param][0][s.lo:s.hi]
+	meanSquare := a.Moments[s.param][1][s.lo:s.hi]
+	d := a.grad(0, s)
+
+	// The tiny terms keep idle averages from decaying to denormal numbers.
+	f32.Affine(mean, mean, beta1, 1e-30)
+	f32.AddScaled(mean, (1-beta1)*clip, d)
+	f32.Mul(d, d, d)
+	f32.Affine(meanSquare, meanSquare, beta2, 1e-18)
+	f32.AddScaled(meanSquare, (1-beta2)*clip*clip, d)
+
+	f32.Sqrt(d, meanSquare)
+	f32.Div(d, mean, d)
+	if p.kind == weights {
+		f32.Scale(values, values, 1-weightDecay*rate*p.Rate)
+	}
+	f32.AddScaled(values, -rate*p.Rate*unbias, d)
+	clear(d)
 }

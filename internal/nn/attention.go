@@ -19,12 +19,12 @@ func (g host) Attention(qkv Value, lengths []int, heads int) Value {
 	y := g.alloc(qkv.Rows, width)
 	var kept []Matrix
 	eachHead(lengths, width, heads, func(h head) {
-		var p Matrix
+		var attended Matrix
 		if g.Training() {
-			p = g.alloc(h.rows, h.rows)
-			kept = append(kept, p)
+			attended = g.alloc(h.rows, h.rows)
+			kept = append(kept, attended)
 		}
-		kernel.Attend(h.of(y, 0), h.of(qkv.Matrix, 0), h.of(qkv.Matrix, 1), h.of(qkv.Matrix, 2), p)
+		kernel.Attend(h.of(y), h.queries(qkv.Matrix), h.keys(qkv.Matrix), h.values(qkv.Matrix), attended)
 	})
 	if !g.Training() {
 		return Value{Matrix: y}
@@ -32,39 +32,57 @@ func (g host) Attention(qkv Value, lengths []int, heads int) Value {
 	return g.record(y, attentionBackward(g, y, qkv.Matrix, lengths, heads, kept), qkv)
 }
 
-// attentionBackward takes the weights of each head, which have a column for each query.
+// attentionBackward returns the backward pass of Attention. In kept are the attention
+// weights of each head, with a row for each key and a column for each query.
 func attentionBackward(g host, y, qkv Matrix, lengths []int, heads int, kept []Matrix) backward {
 	return func(dy Matrix, dx []Matrix) {
+		dqkv := dx[0]
 		eachHead(lengths, y.Cols, heads, func(h head) {
-			p, dp, mean := kept[0], g.zeros(h.rows, h.rows), g.alloc(1, h.rows).Data
+			attended := kept[0]
 			kept = kept[1:]
-			g.cpu.product(0, h.of(dx[0], 2), p, h.of(dy, 0))
-			g.cpu.product(kernel.TransB, dp, h.of(qkv, 2), h.of(dy, 0))
+			dScores := g.zeros(h.rows, h.rows)
+			mean := g.alloc(1, h.rows).Data
+			g.cpu.product(kernel.Plain, h.values(dqkv), attended, h.of(dy))
+
+			// The gradient of the weights becomes the gradient of the scores as it passes through the softmax.
+			g.cpu.product(kernel.TransB, dScores, h.values(qkv), h.of(dy))
 			for i := range mean {
-				mean[i] = f32.DotProduct(h.of(dy, 0).Row(i), h.of(y, 0).Row(i))
+				mean[i] = f32.DotProduct(h.of(dy).Row(i), h.of(y).Row(i))
 			}
-			for i := range dp.Rows {
-				f32.Sub(dp.Row(i), dp.Row(i), mean)
+			for i := range dScores.Rows {
+				f32.Sub(dScores.Row(i), dScores.Row(i), mean)
 			}
-			f32.Mul(dp.Data, dp.Data, p.Data)
-			f32.Scale(dp.Data, dp.Data, float32(1/math.Sqrt(float64(h.size))))
-			g.cpu.product(kernel.TransA, h.of(dx[0], 0), dp, h.of(qkv, 1))
-			g.cpu.product(0, h.of(dx[0], 1), dp, h.of(qkv, 0))
+			f32.Mul(dScores.Data, dScores.Data, attended.Data)
+			f32.Scale(dScores.Data, dScores.Data, float32(1/math.Sqrt(float64(h.cols))))
+
+			g.cpu.product(kernel.TransA, h.queries(dqkv), dScores, h.keys(qkv))
+			g.cpu.product(kernel.Plain, h.keys(dqkv), dScores, h.queries(qkv))
 		})
 	}
 }
 
-// A head is the place of one head of one run.
-type head struct{ row, rows, col, size, width int }
+// A head is the place of one attention head of one run of rows.
+type head struct {
+	row, rows int
+	col, cols int
+	// width is the number of columns of all the heads together.
+	width int
+}
 
-// of returns the head's part of the i-th block of columns of m.
-func (h head) of(m Matrix, i int) Matrix { return m.View(h.row, i*h.width+h.col, h.rows, h.size) }
+// of returns the head's part of the layer's output, or of the output's gradient.
+func (h head) of(m Matrix) Matrix { return m.View(h.row, h.col, h.rows, h.cols) }
+
+// These return the head's parts of the layer's input, or of the input's gradient.
+func (h head) queries(qkv Matrix) Matrix { return qkv.View(h.row, h.col, h.rows, h.cols) }
+func (h head) keys(qkv Matrix) Matrix    { return qkv.View(h.row, h.width+h.col, h.rows, h.cols) }
+func (h head) values(qkv Matrix) Matrix  { return qkv.View(h.row, 2*h.width+h.col, h.rows, h.cols) }
 
 func eachHead(lengths []int, width, heads int, f func(head)) {
-	row, size := 0, width/heads
+	cols := width / heads
+	row := 0
 	for _, n := range lengths {
 		for i := range heads {
-			f(head{row, n, i * size, size, width})
+			f(head{row: row, rows: n, col: i * cols, cols: cols, width: width})
 		}
 		row += n
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/tphakala/simd/f32"
 )
 
-// A Term is a row in a bag.
+// A Term is a row in a bag, with its weight in the sum.
 type Term struct {
 	Row    int32
 	Weight float32
@@ -29,13 +29,16 @@ func Rows(rows []int) *Bags {
 	return b
 }
 
-// Grow makes room for so many more bags, and rows in them.
+// Grow makes room for so many more bags, and for so many more rows in all of them together.
 func (b *Bags) Grow(bags, rows int) {
-	b.Ends, b.Terms = slices.Grow(b.Ends, bags), slices.Grow(b.Terms, rows)
+	b.Ends = slices.Grow(b.Ends, bags)
+	b.Terms = slices.Grow(b.Terms, rows)
 }
 
 // Add adds a row to the bag being filled.
-func (b *Bags) Add(row int, weight float32) { b.Terms = append(b.Terms, Term{int32(row), weight}) }
+func (b *Bags) Add(row int, weight float32) {
+	b.Terms = append(b.Terms, Term{Row: int32(row), Weight: weight})
+}
 
 // Put adds the given rows to the bag being filled, and closes it.
 func (b *Bags) Put(rows ...int) {
@@ -95,11 +98,60 @@ func (g host) Pool(x Value, bags *Bags) Value {
 	}, x)
 }
 
-// addScaled spares a row of one number the cost of a vector call.
+// addScaled adds weight times src to dst. It spares a row of one number the cost of a vector call.
 func addScaled(dst []float32, weight float32, src []float32) {
 	if len(dst) == 1 {
 		dst[0] += weight * src[0]
 	} else {
 		f32.AddScaled(dst, weight, src)
 	}
+}
+
+// Stack interleaves the rows of values of one shape: the first row of each value, then the second, and so on.
+func Stack(g *Graph, xs []Value) Value {
+	var y Value
+	for i, x := range xs {
+		// The bags of the rows that belong to other values stay empty.
+		var rows Bags
+		for row := range x.Rows * len(xs) {
+			if row%len(xs) == i {
+				rows.Add(row/len(xs), 1)
+			}
+			rows.Put()
+		}
+		spread := Pool(g, x, &rows)
+		if i == 0 {
+			y = spread
+		} else {
+			y = Add(g, y, spread)
+		}
+	}
+	return y
+}
+
+// Means returns the mean row of each consecutive run of rows of the given lengths.
+func Means(g *Graph, x Value, lengths []int) Value {
+	var rows Bags
+	next := 0
+	for _, n := range lengths {
+		for range n {
+			rows.Add(next, 1/float32(n))
+			next++
+		}
+		rows.Put()
+	}
+	return Pool(g, x, &rows)
+}
+
+// Reverse returns sequences with their rows in the opposite order.
+func Reverse(g *Graph, x Value, lengths []int) Value {
+	var rows Bags
+	rows.Grow(x.Rows, x.Rows)
+	for _, n := range lengths {
+		first := rows.Len()
+		for t := range n {
+			rows.Put(first + n - 1 - t)
+		}
+	}
+	return Pool(g, x, &rows)
 }

@@ -33,13 +33,13 @@ type Device interface {
 	// Overwrite copies src over a value of the same shape.
 	Overwrite(dst, src Value)
 
-	// What these three return is filled in by the next Wait.
+	// The results of Fetch, Chances and Top are filled in by the next Wait.
 	Fetch(x Value) Matrix
 	Chances(d Distribution, cells []Cell) []float32
 	Top(d Distribution, p Poll) []Place
 	Wait()
 
-	// Free frees the values that were made since Mark, and Reset frees all.
+	// Free frees the values that were made since Mark, and Reset frees every value.
 	Mark() Mark
 	Free(Mark)
 	Reset()
@@ -60,6 +60,7 @@ func (d CPU) product(mode kernel.Mode, c, a, b Matrix) {
 	kernel.Gemm(d.Threads, d.mode(mode), c, a, b)
 }
 
+// mode adds the precision that d allows to the mode of a product.
 func (d CPU) mode(mode kernel.Mode) kernel.Mode {
 	if d.Half {
 		return mode | kernel.Half
@@ -67,8 +68,8 @@ func (d CPU) mode(mode kernel.Mode) kernel.Mode {
 	return mode
 }
 
-// host is the processor as a Device. It is the only one that trains, so its
-// methods lie beside each layer, with the backward pass.
+// host is the processor as a Device. It is the only device that trains, so each
+// of its methods lies beside its layer, together with the backward pass.
 type host struct{ *Graph }
 
 func (g host) Input(m Matrix) Value {
@@ -82,6 +83,6 @@ func (g host) Input(m Matrix) Value {
 func (host) Overwrite(dst, src Value) { copy(dst.Data, src.Data) }
 func (host) Fetch(x Value) Matrix     { return x.Matrix }
 func (host) Wait()                    {}
-func (g host) Mark() Mark             { return Mark{g.slab, g.used} }
+func (g host) Mark() Mark             { return Mark{Slab: g.slab, Used: g.used} }
 func (g host) Free(m Mark)            { g.slab, g.used = m.Slab, m.Used }
 func (g host) Reset()                 { g.Free(Mark{}) }

@@ -1,12 +1,3 @@
-// Package nn holds the layers of ensue's networks and the loop that fits them.
-//
-// A layer hands its work to a Device as soon as it is called, so that training
-// and serving share one forward pass, and so that what is computed next may
-// depend on it. In training the layer also becomes a node of a gorgonia graph,
-// which orders the backward pass and sums the gradients.
-//
-// No built-in gorgonia op touches a forward value: several of them, such as
-// Slice, Concat and SoftMax, give wrong results without an error.
 package nn
 
 import (
@@ -44,8 +35,9 @@ type Graph struct {
 
 // NewGraph returns a graph that runs forward on the processor.
 func NewGraph(cpu CPU) *Graph {
-	// So few rows fill the kernel's tiles and stay in the cache.
-	g := &Graph{Batch: 120, cpu: cpu}
+	// These rows are enough to fill the kernel's tiles, and few enough to stay in the cache.
+	const batch = 120
+	g := &Graph{Batch: batch, cpu: cpu}
 	g.dev = host{g}
 	return g
 }
@@ -78,8 +70,8 @@ func (g *Graph) Scope(f func()) {
 // Input returns a copy of m as a value. It has no gradient.
 func (g *Graph) Input(m Matrix) Value { return g.dev.Input(m) }
 
-// Fetch returns the numbers of a value, which are there after Wait and last as
-// long as the value. If they are changed, the value must not be used again.
+// Fetch returns the numbers of a value. They are filled in by the next Wait, and last
+// as long as the value. A caller that changes them must not use the value again.
 func (g *Graph) Fetch(x Value) Matrix { return g.dev.Fetch(x) }
 
 // Wait returns when the device has done all that it was given.
@@ -92,14 +84,19 @@ func (g *Graph) Read(x Value) Matrix {
 	return m
 }
 
+// slabSize is the fewest floats that a graph takes from the heap at a time.
 const slabSize = 1 << 20
 
 // alloc returns a matrix that may hold anything.
 func (g *Graph) alloc(rows, cols int) Matrix {
-	// Whole cache lines, and never nothing: gorgonia needs two elements.
-	n := (rows*cols + 16) &^ 15
-	if g.slab < len(g.slabs) && g.used > 0 && g.used+n > len(g.slabs[g.slab]) {
-		g.slab, g.used = g.slab+1, 0
+	// The room is whole cache lines, and never empty, since gorgonia needs two elements.
+	const cacheLine = 16
+	n := (rows*cols + cacheLine) &^ (cacheLine - 1)
+	// A slab that is in use and too full is left behind. An unused slab that is too small is replaced.
+	inUse := g.slab < len(g.slabs) && g.used > 0
+	if inUse && g.used+n > len(g.slabs[g.slab]) {
+		g.slab++
+		g.used = 0
 	}
 	if g.slab == len(g.slabs) {
 		g.slabs = append(g.slabs, nil)
@@ -118,12 +115,12 @@ func (g *Graph) zeros(rows, cols int) Matrix {
 	return m
 }
 
-// A backward function adds to dx, which has a matrix for each input, and to
-// the gradients of the layer's parameters. It must not change dy.
+// A backward function adds to dx, which has a matrix of zeros for each input,
+// and to the gradients of the layer's parameters. It must not change dy.
 type backward func(dy Matrix, dx []Matrix)
 
-// record makes y the output of a layer with the given inputs. Its closure is
-// allocated even if it is not kept, so busy layers return early when serving.
+// record makes y the output of a layer with the given inputs. The closure back is
+// allocated even when serving, which drops it, so the busiest layers return before they call record.
 func (g *Graph) record(y Matrix, back backward, inputs ...Value) Value {
 	if g.tape == nil {
 		return Value{Matrix: y}

@@ -7,11 +7,17 @@ import (
 )
 
 // A GRU is one recurrent layer. Its gates lie in the order reset, update, candidate.
-type GRU struct{ in, loop Linear }
+type GRU struct {
+	// in reads the input, and loop reads the output of the step before.
+	in, loop Linear
+}
 
 // GRU declares a recurrent layer.
 func (ps *Params) GRU(name string, in, width int) GRU {
-	return GRU{ps.Linear(name+".in", in, 3*width), ps.Linear(name+".loop", width, 3*width)}
+	return GRU{
+		in:   ps.Linear(name+".in", in, 3*width),
+		loop: ps.Linear(name+".loop", width, 3*width),
+	}
 }
 
 // Apply reads sequences of the given lengths, which lie one after another in x.
@@ -20,72 +26,108 @@ func (l GRU) Apply(g *Graph, x Value, lengths []int, start Value) Value {
 	return g.dev.Gate(l.loop, l.in.Apply(g, x), lengths, start)
 }
 
-// Reverse returns sequences with their rows in the opposite order.
-func Reverse(g *Graph, x Value, lengths []int) Value {
-	var rows Bags
-	rows.Grow(x.Rows, x.Rows)
-	for _, n := range lengths {
-		first := rows.Len()
-		for t := range n {
-			rows.Put(first + n - 1 - t)
-		}
-	}
-	return Pool(g, x, &rows)
+// A gruPass is one application of a GRU, with what its backward pass needs.
+type gruPass struct {
+	schedule
+	loop Linear
+	// outputs is in the order of the input.
+	outputs Matrix
+	// The other matrices are in the order of the schedule. A row of gates has the
+	// reset gate, the update gate, and the loop's part of the candidate.
+	gates, candidates, lastOutputs Matrix
 }
 
 func (g host) Gate(loop Linear, in Value, lengths []int, start Value) Value {
 	w := loop.W.Rows
-	rows, steps, order := interleave(lengths)
-	// All but y are in the order of rows. The last third of gates is the loop's part of the candidate.
-	y, gates, candidates, last := g.alloc(in.Rows, w), g.alloc(in.Rows, 3*w), g.alloc(in.Rows, w), g.zeros(in.Rows, w)
-	product := g.looper(loop)
+	p := gruPass{
+		schedule:    newSchedule(lengths),
+		loop:        loop,
+		outputs:     g.alloc(in.Rows, w),
+		gates:       g.alloc(in.Rows, 3*w),
+		candidates:  g.alloc(in.Rows, w),
+		lastOutputs: g.zeros(in.Rows, w),
+	}
+	p.forward(g, in.Matrix, start.Matrix)
+	if !g.Training() {
+		return Value{Matrix: p.outputs}
+	}
+	// Only the copy escapes to the heap, so serving does not pay for it.
+	kept := p
+	back := func(dy Matrix, dx []Matrix) { kept.backward(g, dy, dx) }
+	if start.Rows == 0 {
+		return g.record(p.outputs, back, in)
+	}
+	return g.record(p.outputs, back, in, start)
+}
+
+func (p *gruPass) forward(g host, in, start Matrix) {
+	w := p.loop.W.Rows
+	product := g.looper(p.loop)
 	defer product.release()
-	for t := range len(steps) - 1 {
-		lo, n := steps[t], steps[t+1]-steps[t]
-		for i := lo; i < lo+n; i++ {
+	for t := range p.steps() {
+		first, n := p.step(t)
+		for i := first; i < first+n; i++ {
 			if t > 0 {
-				copy(last.Row(i), y.Row(rows[i]-1))
+				copy(p.lastOutputs.Row(i), p.outputs.Row(p.rows[i]-1))
 			} else if start.Rows > 0 {
-				copy(last.Row(i), start.Row(order[i]))
+				copy(p.lastOutputs.Row(i), start.Row(p.sequences[i]))
 			}
 		}
-		product.apply(gates.View(lo, 0, n, 3*w), last.View(lo, 0, n, w))
-		for i := lo; i < lo+n; i++ {
-			z, x, c, h := gates.Row(i), in.Row(rows[i]), candidates.Row(i), y.Row(rows[i])
+		product.apply(p.gates.View(first, 0, n, 3*w), p.lastOutputs.View(first, 0, n, w))
+		for i := first; i < first+n; i++ {
+			z := p.gates.Row(i)
+			x := in.Row(p.rows[i])
 			f32.Add(z[:2*w], z[:2*w], x[:2*w])
 			f32.Sigmoid(z[:2*w], z[:2*w])
-			f32.FMA(c, z[:w], z[2*w:], x[2*w:])
-			f32.Tanh(c, c)
-			f32.Sub(h, last.Row(i), c)
-			f32.FMA(h, h, z[w:2*w], c)
+			reset, update, looped := z[:w], z[w:2*w], z[2*w:]
+
+			candidate := p.candidates.Row(i)
+			f32.FMA(candidate, reset, looped, x[2*w:])
+			f32.Tanh(candidate, candidate)
+
+			output := p.outputs.Row(p.rows[i])
+			f32.Sub(output, p.lastOutputs.Row(i), candidate)
+			f32.FMA(output, output, update, candidate)
 		}
 	}
-	inputs := []Value{in, start}
-	if start.Rows == 0 {
-		inputs = inputs[:1]
-	}
-	return g.record(y, func(dy Matrix, dx []Matrix) {
-		dz, dh := g.alloc(in.Rows, 3*w), g.zeros(len(lengths), w)
-		back := kernel.NewFactor(1, g.cpu.mode(kernel.TransB), loop.W.Matrix)
-		defer back.Release()
-		for t := len(steps) - 2; t >= 0; t-- {
-			lo, n := steps[t], steps[t+1]-steps[t]
-			for s := range n {
-				i := lo + s
-				z, d, din, h, above, before := gates.Row(i), dz.Row(i), dx[0].Row(rows[i]), dh.Row(s), dy.Row(rows[i]), last.Row(i)
-				for j, c := range candidates.Row(i) {
-					reset, update, toH := z[j], z[w+j], h[j]+above[j]
-					toC := toH * (1 - update) * (1 - c*c)
-					d[j], d[w+j], d[2*w+j] = toC*z[2*w+j]*reset*(1-reset), toH*(before[j]-c)*update*(1-update), toC*reset
-					din[2*w+j], h[j] = toC, toH*update
-				}
-				copy(din, d[:2*w])
+}
+
+// backward fills the gradient of the input, and of the start if dx has a matrix for it.
+func (p *gruPass) backward(g host, dy Matrix, dx []Matrix) {
+	w := p.loop.W.Rows
+	dGates := g.alloc(dy.Rows, 3*w)
+	// dOutputs has, for each sequence, the gradient that comes back from its later steps.
+	dOutputs := g.zeros(len(p.sequences), w)
+	back := kernel.NewFactor(1, g.cpu.mode(kernel.TransB), p.loop.W.Matrix)
+	defer back.Release()
+	for t := p.steps() - 1; t >= 0; t-- {
+		first, n := p.step(t)
+		for place := range n {
+			i := first + place
+			z := p.gates.Row(i)
+			dz := dGates.Row(i)
+			dIn := dx[0].Row(p.rows[i])
+			dOutput := dOutputs.Row(place)
+			above := dy.Row(p.rows[i])
+			last := p.lastOutputs.Row(i)
+			for j, candidate := range p.candidates.Row(i) {
+				reset, update := z[j], z[w+j]
+				toOutput := dOutput[j] + above[j]
+				toCandidate := toOutput * (1 - update) * (1 - candidate*candidate)
+				dz[j] = toCandidate * z[2*w+j] * reset * (1 - reset)
+				dz[w+j] = toOutput * (last[j] - candidate) * update * (1 - update)
+				dz[2*w+j] = toCandidate * reset
+				dIn[2*w+j] = toCandidate
+				dOutput[j] = toOutput * update
 			}
-			back.Gemm(1, dh.View(0, 0, n, w), dz.View(lo, 0, n, 3*w))
+			copy(dIn, dz[:2*w])
 		}
-		loop.learn(g, last, dz)
-		for s := 0; start.Rows > 0 && s < len(order); s++ {
-			copy(dx[1].Row(order[s]), dh.Row(s))
+		back.Gemm(1, dOutputs.View(0, 0, n, w), dGates.View(first, 0, n, 3*w))
+	}
+	p.loop.learn(g, p.lastOutputs, dGates)
+	if len(dx) > 1 {
+		for place, sequence := range p.sequences {
+			copy(dx[1].Row(sequence), dOutputs.Row(place))
 		}
-	}, inputs...)
+	}
 }

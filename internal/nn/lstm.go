@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"slices"
-
 	"github.com/tphakala/simd/f32"
 
 	"ensue/internal/nn/kernel"
@@ -10,20 +8,26 @@ import (
 
 // An LSTM is one recurrent layer. Its gates lie in the order input, forget,
 // output, candidate.
-type LSTM struct{ in, loop Linear }
+type LSTM struct {
+	// in reads the input, and loop reads the output of the step before.
+	in, loop Linear
+}
 
-// A State has an LSTM's output and memory after each of some rows. Only the output has a gradient.
+// A State has an LSTM's output and memory after each row that it has read. Only the output has a gradient.
 type State struct{ Output, Memory Value }
 
 // At returns the state after the given rows.
 func (s State) At(g *Graph, rows []int) State {
 	bags := Rows(rows)
-	return State{Pool(g, s.Output, bags), Pool(g, s.Memory, bags)}
+	return State{Output: Pool(g, s.Output, bags), Memory: Pool(g, s.Memory, bags)}
 }
 
 // LSTM declares a recurrent layer.
 func (ps *Params) LSTM(name string, in, width int) LSTM {
-	return LSTM{ps.Linear(name+".in", in, 4*width), ps.Linear(name+".loop", width, 4*width)}
+	return LSTM{
+		in:   ps.Linear(name+".in", in, 4*width),
+		loop: ps.Linear(name+".loop", width, 4*width),
+	}
 }
 
 // Apply reads sequences of the given lengths, which lie one after another in
@@ -33,114 +37,104 @@ func (l LSTM) Apply(g *Graph, x Value, lengths []int, start State) State {
 	return g.dev.Recur(l.loop, l.in.Apply(g, x), lengths, start)
 }
 
+// An lstmPass is one application of an LSTM, with what its backward pass needs.
+type lstmPass struct {
+	schedule
+	loop Linear
+	// outputs and memories are in the order of the input.
+	outputs, memories Matrix
+	// The other matrices are in the order of the schedule. In squashed is the tanh of each memory.
+	gates, lastOutputs, lastMemories, squashed Matrix
+}
+
 func (g host) Recur(loop Linear, in Value, lengths []int, start State) State {
 	w := loop.W.Rows
-	rows, steps, order := interleave(lengths)
-	// All but y and cells are in the order of rows: by time, and then by sequence.
-	y, cells := g.alloc(in.Rows, w), g.alloc(in.Rows, w)
-	gates, lastH, lastC, squashed := g.alloc(in.Rows, 4*w), g.zeros(in.Rows, w), g.zeros(in.Rows, w), g.alloc(in.Rows, w)
-	product := g.looper(loop)
+	p := lstmPass{
+		schedule:     newSchedule(lengths),
+		loop:         loop,
+		outputs:      g.alloc(in.Rows, w),
+		memories:     g.alloc(in.Rows, w),
+		gates:        g.alloc(in.Rows, 4*w),
+		lastOutputs:  g.zeros(in.Rows, w),
+		lastMemories: g.zeros(in.Rows, w),
+		squashed:     g.alloc(in.Rows, w),
+	}
+	p.forward(g, in.Matrix, start)
+	state := State{Output: Value{Matrix: p.outputs}, Memory: Value{Matrix: p.memories}}
+	if g.Training() {
+		// Only the copy escapes to the heap, so serving does not pay for it.
+		kept := p
+		state.Output = g.record(p.outputs, func(dy Matrix, dx []Matrix) { kept.backward(g, dy, dx[0]) }, in)
+	}
+	return state
+}
+
+func (p *lstmPass) forward(g host, in Matrix, start State) {
+	w := p.loop.W.Rows
+	product := g.looper(p.loop)
 	defer product.release()
-	for t := range len(steps) - 1 {
-		lo, n := steps[t], steps[t+1]-steps[t]
-		for i := lo; i < lo+n; i++ {
+	for t := range p.steps() {
+		first, n := p.step(t)
+		for i := first; i < first+n; i++ {
 			if t > 0 {
-				copy(lastH.Row(i), y.Row(rows[i]-1))
-				copy(lastC.Row(i), cells.Row(rows[i]-1))
+				copy(p.lastOutputs.Row(i), p.outputs.Row(p.rows[i]-1))
+				copy(p.lastMemories.Row(i), p.memories.Row(p.rows[i]-1))
 			} else if start.Output.Rows > 0 {
-				copy(lastH.Row(i), start.Output.Row(order[i]))
-				copy(lastC.Row(i), start.Memory.Row(order[i]))
+				copy(p.lastOutputs.Row(i), start.Output.Row(p.sequences[i]))
+				copy(p.lastMemories.Row(i), start.Memory.Row(p.sequences[i]))
 			}
 		}
-		product.apply(gates.View(lo, 0, n, 4*w), lastH.View(lo, 0, n, w))
-		for i := lo; i < lo+n; i++ {
-			z, c := gates.Row(i), cells.Row(rows[i])
-			f32.Add(z, z, in.Row(rows[i]))
+		product.apply(p.gates.View(first, 0, n, 4*w), p.lastOutputs.View(first, 0, n, w))
+		for i := first; i < first+n; i++ {
+			z := p.gates.Row(i)
+			input, forget, output, candidate := z[:w], z[w:2*w], z[2*w:3*w], z[3*w:]
+			f32.Add(z, z, in.Row(p.rows[i]))
 			// The forget gate starts open, so that gradients reach far back.
-			f32.AddScalar(z[w:2*w], z[w:2*w], 1)
+			f32.AddScalar(forget, forget, 1)
 			f32.Sigmoid(z[:3*w], z[:3*w])
-			f32.Tanh(z[3*w:], z[3*w:])
-			f32.Mul(c, z[w:2*w], lastC.Row(i))
-			f32.FMA(c, z[:w], z[3*w:], c)
-			f32.Tanh(squashed.Row(i), c)
-			f32.Mul(y.Row(rows[i]), z[2*w:3*w], squashed.Row(i))
+			f32.Tanh(candidate, candidate)
+
+			memory := p.memories.Row(p.rows[i])
+			f32.Mul(memory, forget, p.lastMemories.Row(i))
+			f32.FMA(memory, input, candidate, memory)
+			f32.Tanh(p.squashed.Row(i), memory)
+			f32.Mul(p.outputs.Row(p.rows[i]), output, p.squashed.Row(i))
 		}
 	}
-	out := g.record(y, func(dy Matrix, dx []Matrix) {
-		dz, dh, dc := g.alloc(in.Rows, 4*w), g.zeros(len(lengths), w), g.zeros(len(lengths), w)
-		back := kernel.NewFactor(1, g.cpu.mode(kernel.TransB), loop.W.Matrix)
-		defer back.Release()
-		for t := len(steps) - 2; t >= 0; t-- {
-			lo, n := steps[t], steps[t+1]-steps[t]
-			for s := range n {
-				i := lo + s
-				z, d, h, c, above, before := gates.Row(i), dz.Row(i), dh.Row(s), dc.Row(s), dy.Row(rows[i]), lastC.Row(i)
-				for j, tanh := range squashed.Row(i) {
-					input, forget, output, candidate := z[j], z[w+j], z[2*w+j], z[3*w+j]
-					toH := h[j] + above[j]
-					toC := c[j] + toH*output*(1-tanh*tanh)
-					d[j], d[w+j] = toC*candidate*input*(1-input), toC*before[j]*forget*(1-forget)
-					d[2*w+j], d[3*w+j] = toH*tanh*output*(1-output), toC*input*(1-candidate*candidate)
-					h[j], c[j] = 0, toC*forget
-				}
-				copy(dx[0].Row(rows[i]), d)
+}
+
+func (p *lstmPass) backward(g host, dy, dIn Matrix) {
+	w := p.loop.W.Rows
+	dGates := g.alloc(dy.Rows, 4*w)
+	// dOutputs and dMemories have, for each sequence, the gradients that come back from its later steps.
+	dOutputs := g.zeros(len(p.sequences), w)
+	dMemories := g.zeros(len(p.sequences), w)
+	back := kernel.NewFactor(1, g.cpu.mode(kernel.TransB), p.loop.W.Matrix)
+	defer back.Release()
+	for t := p.steps() - 1; t >= 0; t-- {
+		first, n := p.step(t)
+		for place := range n {
+			i := first + place
+			z := p.gates.Row(i)
+			dz := dGates.Row(i)
+			dOutput := dOutputs.Row(place)
+			dMemory := dMemories.Row(place)
+			above := dy.Row(p.rows[i])
+			lastMemory := p.lastMemories.Row(i)
+			for j, tanh := range p.squashed.Row(i) {
+				input, forget, output, candidate := z[j], z[w+j], z[2*w+j], z[3*w+j]
+				toOutput := dOutput[j] + above[j]
+				toMemory := dMemory[j] + toOutput*output*(1-tanh*tanh)
+				dz[j] = toMemory * candidate * input * (1 - input)
+				dz[w+j] = toMemory * lastMemory[j] * forget * (1 - forget)
+				dz[2*w+j] = toOutput * tanh * output * (1 - output)
+				dz[3*w+j] = toMemory * input * (1 - candidate*candidate)
+				dOutput[j] = 0
+				dMemory[j] = toMemory * forget
 			}
-			back.Gemm(1, dh.View(0, 0, n, w), dz.View(lo, 0, n, 4*w))
+			copy(dIn.Row(p.rows[i]), dz)
 		}
-		loop.learn(g, lastH, dz)
-	}, in)
-	return State{out, Value{Matrix: cells}}
-}
-
-// A looper applies one layer at every step. A step has few rows, so laying out
-// the weights for each would cost more than its product.
-type looper struct {
-	Linear
-	weights kernel.Factor
-}
-
-func (g host) looper(l Linear) *looper {
-	if l.W.packed != nil {
-		return &looper{Linear: l}
+		back.Gemm(1, dOutputs.View(0, 0, n, w), dGates.View(first, 0, n, 4*w))
 	}
-	return &looper{l, kernel.NewFactor(1, g.cpu.mode(0), l.W.Matrix)}
-}
-
-func (l *looper) apply(y, x Matrix) {
-	if l.W.packed != nil {
-		l.W.packed.Apply(y, x)
-		return
-	}
-	for i := range y.Rows {
-		copy(y.Row(i), l.B.Data)
-	}
-	l.weights.Gemm(1, y, x)
-}
-
-func (l *looper) release() {
-	if l.W.packed == nil {
-		l.weights.Release()
-	}
-}
-
-// interleave orders the rows of sequences by time, so that one product serves
-// a step of them all. Step t is rows[steps[t]:steps[t+1]]. Within a step the
-// sequences lie in the given order, longest first.
-func interleave(lengths []int) (rows, steps, order []int) {
-	first := make([]int, len(lengths)+1)
-	for i, n := range lengths {
-		first[i+1], order = first[i]+n, append(order, i)
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return lengths[b] - lengths[a] })
-	steps = []int{0}
-	for t := 0; len(rows) < first[len(lengths)]; t++ {
-		for _, s := range order {
-			if lengths[s] <= t {
-				break
-			}
-			rows = append(rows, first[s]+t)
-		}
-		steps = append(steps, len(rows))
-	}
-	return rows, steps, order
+	p.loop.learn(g, p.lastOutputs, dGates)
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // Narrow cuts each feed-forward layer of an encoder that holds floats down to
-// so many units. It keeps those that best explain the layer's output on a
-// sample, and refits their weights so that they stand in for the rest.
+// inner units. It keeps the units that best explain the layer's output on a
+// sample of sentences, and refits their weights so that they stand in for the rest.
 func (e *Encoder) Narrow(cpu CPU, inner int, pieces, shapes, lengths []int) {
 	g := NewGraph(cpu)
 	x := e.embed(g, pieces, shapes, lengths)
@@ -19,7 +19,9 @@ func (e *Encoder) Narrow(cpu CPU, inner int, pieces, shapes, lengths []int) {
 			y := b.attend(g, x, lengths, e.config.Heads)
 			g.Scope(func() {
 				units := GELU(g, b.up.Apply(g, y))
-				b.keep(regress(g, units, b.down.Apply(g, units), inner))
+				outputs := b.down.Apply(g, units)
+				kept, down := regress(g, units, outputs, inner)
+				b.keep(kept, down)
 			})
 			copy(x.Data, b.feed(g, y).Data)
 		})
@@ -29,43 +31,63 @@ func (e *Encoder) Narrow(cpu CPU, inner int, pieces, shapes, lengths []int) {
 
 // regress fits y to a constant and n columns of x, each chosen in turn for the
 // most error that it removes. The weights have a row for the constant, and
-// then one for each column.
+// then a row for each chosen column.
+//
+// It is Gauss-Jordan elimination on the normal equations, whose first unknown is the constant.
 func regress(g *Graph, x, y Value, n int) (columns []int, weights [][]float32) {
-	one := g.Input(kernel.New(x.Rows, 1))
-	f32.AddScalar(one.Data, one.Data, 1)
-	all, width := Join(g, one, x, y), 1+x.Cols
-	// Gauss-Jordan elimination on [xᵀx | xᵀy], with a small ridge for stability.
-	system := g.zeros(width, all.Cols)
-	for i := 0; i < all.Rows; i += 256 {
-		rows := min(256, all.Rows-i)
-		g.cpu.product(kernel.TransA, system, all.View(i, 0, rows, width), all.View(i, 0, rows, all.Cols))
-	}
-	for i := range width {
-		system.Row(i)[i] += 1e-5 * float32(x.Rows)
-	}
+	system := normalEquations(g, x, y)
+	width := system.Rows
 	taken := make([]bool, width)
-	for pivot := 0; ; {
+	pivot := 0
+	for {
 		taken[pivot] = true
 		row := system.Row(pivot)
 		f32.Scale(row, row, 1/row[pivot])
 		weights = append(weights, row[width:])
-		next, most := -1, float32(-1)
+
+		// Eliminate the pivot from the other rows, and find the unknown that would remove most of the error left.
+		best := -1
+		bestGain := float32(-1)
 		for i := range width {
 			other := system.Row(i)
 			if i != pivot {
 				f32.AddScaled(other, -other[pivot], row)
 			}
-			if gain := f32.DotProduct(other[width:], other[width:]) / max(other[i], 1e-9); !taken[i] && gain > most {
-				next, most = i, gain
+			gain := f32.DotProduct(other[width:], other[width:]) / max(other[i], 1e-9)
+			if !taken[i] && gain > bestGain {
+				best, bestGain = i, gain
 			}
 		}
 		if len(columns) == n {
 			return columns, weights
 		}
-		pivot, columns = next, append(columns, next-1)
+		pivot = best
+		columns = append(columns, best-1)
 	}
 }
 
+// normalEquations returns [aᵀa | aᵀy], where a is x with a column of ones before it.
+// A small ridge on the diagonal keeps the solution stable.
+func normalEquations(g *Graph, x, y Value) Matrix {
+	const rowsAtOnce = 256
+	const ridge = 1e-5
+	ones := g.Input(kernel.New(x.Rows, 1))
+	f32.AddScalar(ones.Data, ones.Data, 1)
+	all := Join(g, ones, x, y)
+	width := 1 + x.Cols
+	system := g.zeros(width, all.Cols)
+	for i := 0; i < all.Rows; i += rowsAtOnce {
+		rows := min(rowsAtOnce, all.Rows-i)
+		g.cpu.product(kernel.TransA, system, all.View(i, 0, rows, width), all.View(i, 0, rows, all.Cols))
+	}
+	for i := range width {
+		system.Row(i)[i] += ridge * float32(x.Rows)
+	}
+	return system
+}
+
+// keep drops all but the given units of the block's feed-forward layer.
+// In down are the layer's new bias, and then the new weights of each kept unit.
 func (b block) keep(units []int, down [][]float32) {
 	for _, p := range []*Param{b.up.W, b.up.B} {
 		kept := kernel.New(p.Rows, len(units))
@@ -77,5 +99,6 @@ func (b block) keep(units []int, down [][]float32) {
 		p.Matrix = kept
 	}
 	copy(b.down.B.Data, down[0])
-	b.down.W.Rows, b.down.W.Data = len(units), slices.Concat(down[1:]...)
+	b.down.W.Rows = len(units)
+	b.down.W.Data = slices.Concat(down[1:]...)
 }

@@ -7,17 +7,22 @@ import (
 
 func TestNarrowingLosesNothingIfUnitsRepeat(t *testing.T) {
 	ps := new(Params)
-	e := ps.Encoder(EncoderConfig{Pieces: testRows, Positions: testRows, Width: 32, Inner: 64, Heads: 2, Layers: 2}, testRows)
+	config := EncoderConfig{Pieces: testRows, Positions: testRows, Width: 32, Inner: 64, Heads: 2, Layers: 2}
+	e := ps.Encoder(config, testRows)
 	ps.Init(1)
+	// The units after the distinct units are copies of the first few.
+	const distinct = 40
 	for _, b := range e.blocks {
 		for i := range b.up.W.Rows {
-			copy(b.up.W.Row(i)[40:], b.up.W.Row(i)[:24])
+			row := b.up.W.Row(i)
+			copy(row[distinct:], row[:distinct])
 		}
 	}
-	pieces, lengths := sequence(testRows), []int{100, 200}
+	pieces := sequence(testRows)
+	lengths := []int{100, 200}
 	want := e.Apply(NewGraph(CPU{}), pieces, pieces, lengths)
-	e.Narrow(CPU{}, 40, pieces, pieces, lengths)
-	if up := e.blocks[1].up.W; up.Cols != 40 {
+	e.Narrow(CPU{}, distinct, pieces, pieces, lengths)
+	if up := e.blocks[1].up.W; up.Cols != distinct {
 		t.Fatalf("%d units are left", up.Cols)
 	}
 	for i, got := range e.Apply(NewGraph(CPU{}), pieces, pieces, lengths).Data {

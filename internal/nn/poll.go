@@ -3,6 +3,7 @@ package nn
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/tphakala/simd/f32"
 )
@@ -14,17 +15,17 @@ type Distribution struct{ Value }
 // A Cell is a place in a matrix.
 type Cell struct{ Row, Col int32 }
 
-// Normalize turns scores, which it uses up, into a distribution. It has no gradient.
+// Normalize turns scores into a distribution, which has no gradient. The scores must not be used again.
 func Normalize(g *Graph, scores Value) Distribution { return g.dev.Normalize(scores) }
 
 func (host) Normalize(scores Value) Distribution {
 	for i := range scores.Rows {
 		Softmax(scores.Row(i), scores.Row(i))
 	}
-	return Distribution{scores}
+	return Distribution{Value: scores}
 }
 
-// Chances returns the probability of each cell. They are there after Graph.Wait.
+// Chances returns the probability of each cell. The result is filled in by the next Graph.Wait.
 func (d Distribution) Chances(g *Graph, cells []Cell) []float32 { return g.dev.Chances(d, cells) }
 
 func (g host) Chances(d Distribution, cells []Cell) []float32 {
@@ -39,10 +40,10 @@ func (g host) Chances(d Distribution, cells []Cell) []float32 {
 // A group's total is its probability in those rows, summed by their weights.
 type Poll struct {
 	Rows Bags
-	// Groups has a bag of columns for each. Their weights are not read.
+	// Groups has a bag of columns for each group. The weights in these bags are not read.
 	Groups *Bags
-	// Extra has a bag for each ranking, which names a group at most once, and
-	// adds to its total. That must not make a total negative, except -Inf.
+	// Extra has a bag of groups for each ranking, whose weights are added to the groups' totals.
+	// A bag names a group at most once, and must not make a total negative, unless it makes it -Inf.
 	Extra Bags
 	// Places is the length of a ranking, and at most the number of groups.
 	Places int
@@ -55,12 +56,17 @@ type Place struct {
 }
 
 // Top returns the rankings end to end, each with the greatest total first, and
-// the lower group first in a tie. They are there after Graph.Wait.
+// the lower group first in a tie. They are filled in by the next Graph.Wait.
 func (d Distribution) Top(g *Graph, p Poll) []Place { return g.dev.Top(d, p) }
 
-func (g host) Top(d Distribution, p Poll) (out []Place) {
-	columns, totals := g.alloc(1, d.Cols).Data, g.alloc(1, p.Groups.Len()).Data
-	for n := 0; n < p.Rows.Len() && p.Places > 0; n++ {
+func (g host) Top(d Distribution, p Poll) []Place {
+	if p.Places <= 0 {
+		return nil
+	}
+	columns := g.alloc(1, d.Cols).Data
+	totals := g.alloc(1, p.Groups.Len()).Data
+	var out []Place
+	for n := range p.Rows.Len() {
 		clear(columns)
 		clear(totals)
 		for _, t := range p.Rows.Bag(n) {
@@ -74,14 +80,21 @@ func (g host) Top(d Distribution, p Poll) (out []Place) {
 		for _, t := range p.Extra.Bag(n) {
 			totals[t.Row] += t.Weight
 		}
-		var best []Place
-		for group, total := range totals {
-			if len(best) < p.Places || total > best[p.Places-1].Total {
-				at, _ := slices.BinarySearchFunc(best, total, func(o Place, total float32) int { return cmp.Or(cmp.Compare(total, o.Total), -1) })
-				best = slices.Insert(best, at, Place{int32(group), total})[:min(len(best)+1, p.Places)]
-			}
-		}
-		out = append(out, best...)
+		out = append(out, rank(totals, p.Places)...)
 	}
 	return out
+}
+
+// rank returns the groups with the greatest totals, in the order that Top promises.
+func rank(totals []float32, places int) []Place {
+	var best []Place
+	for group, total := range totals {
+		if len(best) < places || total > best[places-1].Total {
+			// A group goes after the earlier groups that it ties with.
+			at := sort.Search(len(best), func(i int) bool { return cmp.Less(best[i].Total, total) })
+			best = slices.Insert(best, at, Place{Group: int32(group), Total: total})
+			best = best[:min(len(best), places)]
+		}
+	}
+	return best
 }

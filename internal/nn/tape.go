@@ -3,10 +3,8 @@ package nn
 import (
 	"errors"
 	"fmt"
-	"hash"
 	"slices"
 
-	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 )
@@ -14,53 +12,87 @@ import (
 // A tape is the gorgonia graph of one training step. Gorgonia sees each value
 // as a flat vector over our memory. Parameters are not nodes: a layer adds to
 // their gradients itself. So that the backward pass still reaches every layer,
-// those with no input hang from one root, whose gradient is asked for.
+// the layers with no input hang from one root, whose gradient is asked for.
 type tape struct {
 	graph *gorgonia.ExprGraph
 	root  Value
-	ops   uint32
+	// ops is the id of the latest op.
+	ops uint32
 }
 
-// errCollision means that two nodes have one hash. Gorgonia's compiler would take them
-// for one node, and hand on the wrong gradient. With SHEM that is once in some thousand steps.
+// errCollision means that two nodes have one hash. Gorgonia's compiler would take them for one
+// node, and hand on the wrong gradient. A network of many layers meets this once in some thousand steps.
 var errCollision = errors.New("two nodes have one hash")
 
-// newTape returns an empty one. Each attempt numbers its ops apart, which changes every hash.
-func newTape(g *Graph, attempt int) *tape {
-	t := &tape{graph: gorgonia.NewGraph(), ops: uint32(attempt) << 24}
-	m := g.zeros(1, 1)
-	t.root = Value{Matrix: m, node: gorgonia.NewVector(t.graph, tensor.Float32,
-		gorgonia.WithShape(2), gorgonia.WithName("root"), gorgonia.WithValue(flat(m)))}
-	return t
+// differentiate adds the gradients of the losses that forward returns to g.grads, and returns
+// the sum of the losses. It calls forward again if two nodes of the graph have one hash.
+func (g *Graph) differentiate(forward func() []Value) (float32, error) {
+	const mostRetries = 8
+	for attempt := 0; ; attempt++ {
+		g.Reset()
+		g.tape = newTape(g, attempt)
+		losses := forward()
+		if len(losses) == 0 {
+			return 0, nil
+		}
+		var sum float32
+		for _, l := range losses {
+			sum += l.Data[0]
+		}
+		err := g.tape.backward(g, losses)
+		if !errors.Is(err, errCollision) || attempt == mostRetries {
+			return sum, err
+		}
+	}
 }
 
-// flat wraps m. Gorgonia would take a single element for a scalar.
+// newTape returns an empty tape. Each attempt numbers its ops from a different start, which changes every hash.
+func newTape(g *Graph, attempt int) *tape {
+	const idsPerAttempt = 1 << 24
+	graph := gorgonia.NewGraph()
+	zero := g.zeros(1, 1)
+	root := gorgonia.NewVector(graph, tensor.Float32,
+		gorgonia.WithShape(leastElements),
+		gorgonia.WithName("root"),
+		gorgonia.WithValue(flat(zero)),
+	)
+	return &tape{graph: graph, root: Value{Matrix: zero, node: root}, ops: uint32(attempt) * idsPerAttempt}
+}
+
+// leastElements is the length of the shortest vector, since gorgonia would take a single element for a scalar.
+const leastElements = 2
+
+// flat returns the memory of m as a vector for gorgonia. Graph.alloc leaves room for leastElements.
 func flat(m Matrix) *tensor.Dense {
-	data := m.Data[:max(len(m.Data), 2)]
+	data := m.Data[:max(len(m.Data), leastElements)]
 	return tensor.New(tensor.WithShape(len(data)), tensor.WithBacking(data))
 }
 
+// add returns the node of a layer whose output, y, has been computed already.
 func (t *tape) add(g *Graph, y Matrix, back backward, inputs []Value) *gorgonia.Node {
 	if len(inputs) == 0 {
 		inputs = []Value{t.root}
 	}
 	inputs = slices.Clone(inputs)
-	return t.apply(&op{out: flat(y), diff: func(grad *gorgonia.Node) gorgonia.Nodes {
+	diff := func(grad *gorgonia.Node) gorgonia.Nodes {
 		dx := make([]Matrix, len(inputs))
 		for i, x := range inputs {
 			dx[i] = g.zeros(x.Rows, x.Cols)
 		}
-		// An op has one output. So one op fills every gradient, and one more
-		// for each input hands a gradient on.
-		fill := t.apply(&op{out: flat(g.zeros(1, 1)), run: func(in gorgonia.Value) {
+		// An op has only one output. So one op fills all the gradients,
+		// and a further op for each input hands that input's gradient on.
+		fill := func(in gorgonia.Value) {
 			dy := y
 			dy.Data = in.Data().([]float32)[:len(y.Data)]
 			back(dy, dx)
-		}}, grad)
-		return t.handOn(dx, fill)
-	}}, nodes(inputs)...)
+		}
+		filled := t.apply(&op{out: flat(g.zeros(1, 1)), run: fill}, grad)
+		return t.handOn(dx, filled)
+	}
+	return t.apply(&op{out: flat(y), diff: diff}, nodes(inputs)...)
 }
 
+// handOn returns a node for each gradient. Gorgonia reads them only once the node after has run.
 func (t *tape) handOn(dx []Matrix, after *gorgonia.Node) gorgonia.Nodes {
 	out := make(gorgonia.Nodes, len(dx))
 	for i := range dx {
@@ -77,75 +109,44 @@ func nodes(values []Value) gorgonia.Nodes {
 	return out
 }
 
+// apply numbers an op and adds it to the graph.
 func (t *tape) apply(o *op, inputs ...*gorgonia.Node) *gorgonia.Node {
 	t.ops++
-	o.id, o.arity = t.ops, len(inputs)
+	o.id = t.ops
+	o.arity = len(inputs)
 	return gorgonia.Must(gorgonia.ApplyOp(o, inputs...))
 }
 
 // backward runs the backward pass of the sum of the losses.
 func (t *tape) backward(g *Graph, losses []Value) error {
-	cost := t.apply(&op{out: gorgonia.NewF32(0), diff: func(*gorgonia.Node) gorgonia.Nodes {
+	// The sum itself is never read. All that matters is that its gradient for each loss is 1.
+	diff := func(*gorgonia.Node) gorgonia.Nodes {
 		ones := make([]Matrix, len(losses))
 		for i := range ones {
 			ones[i] = g.alloc(1, 1)
 			ones[i].Data[0] = 1
 		}
 		return t.handOn(ones, t.root.node)
-	}}, nodes(losses)...)
+	}
+	cost := t.apply(&op{out: gorgonia.NewF32(0), diff: diff}, nodes(losses)...)
 	if _, err := gorgonia.Grad(cost, t.root.node); err != nil {
 		return fmt.Errorf("differentiate: %w", err)
 	}
-	hashes := map[uint32]bool{}
-	for _, n := range t.graph.AllNodes() {
-		if hashes[n.Hashcode()] {
-			return errCollision
-		}
-		hashes[n.Hashcode()] = true
+	if t.hasCollision() {
+		return errCollision
 	}
 	machine := gorgonia.NewTapeMachine(t.graph)
 	defer machine.Close()
 	return machine.RunAll()
 }
 
-// An op is a gorgonia operation whose output lies in memory that we own.
-type op struct {
-	// id keeps gorgonia from merging two ops that look alike.
-	id    uint32
-	arity int
-	out   gorgonia.Value
-	run   func(in gorgonia.Value)
-	diff  func(grad *gorgonia.Node) gorgonia.Nodes
-}
-
-func (o *op) Type() hm.Type {
-	types := slices.Repeat([]hm.Type{gorgonia.TensorType{Dims: 1, Of: tensor.Float32}}, o.arity+1)
-	if o.out.Shape().IsScalar() {
-		types[o.arity] = tensor.Float32
+func (t *tape) hasCollision() bool {
+	seen := map[uint32]bool{}
+	for _, n := range t.graph.AllNodes() {
+		if seen[n.Hashcode()] {
+			return true
+		}
+		seen[n.Hashcode()] = true
 	}
-	return hm.NewFnType(types...)
+	return false
 }
-
-func (o *op) Do(in ...gorgonia.Value) (gorgonia.Value, error) {
-	if o.run != nil {
-		o.run(in[0])
-	}
-	return o.out, nil
-}
-
-func (o *op) SymDiff(_ gorgonia.Nodes, _, grad *gorgonia.Node) (gorgonia.Nodes, error) {
-	return o.diff(grad), nil
-}
-
-func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
-	return o.out.Shape().Clone(), nil
-}
-
-func (o *op) DiffWRT(n int) []bool  { return slices.Repeat([]bool{o.diff != nil}, n) }
-func (o *op) Arity() int            { return o.arity }
-func (o *op) ReturnsPtr() bool      { return false }
-func (o *op) CallsExtern() bool     { return false }
-func (o *op) OverwritesInput() int  { return -1 }
-func (o *op) WriteHash(h hash.Hash) { fmt.Fprint(h, o.String()) }
-func (o *op) Hashcode() uint32      { return o.id }
-func (o *op) String() string        { return fmt.Sprintf("fused%d", o.id) }

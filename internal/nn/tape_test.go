@@ -11,10 +11,12 @@ func TestAStepIsBuiltAgainIfTwoNodesHaveOneHash(t *testing.T) {
 	// The first two nodes collide at these widths, which a search found.
 	tables := []*Param{ps.Table("a", 1, 15964, 1), ps.Table("b", 1, 5283, 1)}
 	ps.Init(1)
-	g, calls := NewAdam(&ps, 1).graphs[0], 0
+	g := NewAdam(&ps, 1).graphs[0]
+	calls := 0
 	_, err := g.differentiate(func() []Value {
 		calls++
-		a, b := Embed(g, tables[0], Rows([]int{0})), Embed(g, tables[1], Rows([]int{0}))
+		a := Embed(g, tables[0], Rows([]int{0}))
+		b := Embed(g, tables[1], Rows([]int{0}))
 		return []Value{Distance(g, a, kernel.New(1, a.Cols), 0.5), Distance(g, b, kernel.New(1, b.Cols), 0.5)}
 	})
 	if err != nil || calls != 2 {

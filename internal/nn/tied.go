@@ -9,17 +9,17 @@ import (
 // Tied is a table of embeddings that also scores its own entries.
 type Tied struct{ Table, Bias *Param }
 
-// Tied declares such a table.
+// Tied declares a tied table, with a bias for the score of each entry.
 func (ps *Params) Tied(name string, entries, cols int, std float32) Tied {
-	t := Tied{ps.add(name, tied, entries, cols, std), ps.Vector(name+".bias", entries, 0)}
-	t.Table.bias = t.Bias
-	return t
+	table := ps.add(name, tied, entries, cols, std)
+	table.bias = ps.Vector(name+".bias", entries, 0)
+	return Tied{Table: table, Bias: table.bias}
 }
 
-// A Boost adds one of a row's amounts to its score for one entry.
+// A Boost raises the score that row Row gives to entry Entry, by column Amount of that row's amounts.
 type Boost struct{ Row, Entry, Amount int32 }
 
-// Scores returns x·Tableᵀ + Bias, with boosts, of which no two may be the same.
+// Scores returns x·Tableᵀ + Bias, raised by the boosts. No two boosts may be the same.
 func (t Tied) Scores(g *Graph, x, amounts Value, boosts []Boost) Value {
 	return g.dev.Scores(t, x, amounts, boosts)
 }
@@ -29,23 +29,19 @@ func (g host) Scores(t Tied, x, amounts Value, boosts []Boost) Value {
 	if t.Table.packed != nil {
 		t.Table.packed.Apply(y, x.Matrix)
 	} else {
-		for i := range y.Rows {
-			copy(y.Row(i), t.Bias.Data)
-		}
+		fillRows(y, t.Bias.Data)
 		g.cpu.product(kernel.TransB, y, x.Matrix, t.Table.Matrix)
 	}
 	for _, b := range boosts {
 		y.Row(int(b.Row))[b.Entry] += amounts.Row(int(b.Row))[b.Amount]
 	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
-		g.cpu.product(0, dx[0], dy, t.Table.Matrix)
+		dInput, dAmounts := dx[0], dx[1]
+		g.cpu.product(kernel.Plain, dInput, dy, t.Table.Matrix)
 		g.cpu.product(kernel.TransA, g.grad(t.Table), dy, x.Matrix)
-		bias := g.grad(t.Bias).Data
-		for i := range dy.Rows {
-			f32.Add(bias, bias, dy.Row(i))
-		}
+		addRows(g.grad(t.Bias).Data, dy)
 		for _, b := range boosts {
-			dx[1].Row(int(b.Row))[b.Amount] += dy.Row(int(b.Row))[b.Entry]
+			dAmounts.Row(int(b.Row))[b.Amount] += dy.Row(int(b.Row))[b.Entry]
 		}
 	}, x, amounts)
 }
@@ -59,10 +55,10 @@ func (g host) Dots(t Tied, x Value, cells []Cell) Value {
 		y.Data[i] = f32.DotProduct(x.Row(int(c.Row)), t.Table.Row(int(c.Col)))
 	}
 	return g.record(y, func(dy Matrix, dx []Matrix) {
-		table := g.grad(t.Table)
+		dTable := g.grad(t.Table)
 		for i, c := range cells {
 			f32.AddScaled(dx[0].Row(int(c.Row)), dy.Data[i], t.Table.Row(int(c.Col)))
-			f32.AddScaled(table.Row(int(c.Col)), dy.Data[i], x.Row(int(c.Row)))
+			f32.AddScaled(dTable.Row(int(c.Col)), dy.Data[i], x.Row(int(c.Row)))
 		}
 	}, x)
 }
