@@ -5,9 +5,9 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"flag"
+	"io"
 	"log"
 	"os"
 	"slices"
@@ -32,29 +32,44 @@ import (
 )
 
 func main() {
-	most, rounds := flag.Int("documents", 100, "how many documents to read"), flag.Int("rounds", 21, "how many replays to take the median of")
+	most := flag.Int("documents", 100, "how many documents to read")
+	rounds := flag.Int("rounds", 21, "how many replays to take the median of")
 	flag.Parse()
-	stream := must(must(cuda.Open()).NewStream())
+	gpu := must(cuda.Open())
+	stream := must(gpu.NewStream())
 	docs := documents(flag.Args(), *most)
-	traces := []*trace{encoder(docs), eventModel(docs)}
+	traces := []*trace{recordEncoder(docs), recordEventModel(docs)}
 	for _, t := range traces {
-		// The first replay copies the weights, and makes the graphs.
-		t.replay(stream)
-		times := make([]time.Duration, *rounds)
-		for i := range times {
-			start := time.Now()
-			t.replay(stream)
-			times[i] = time.Since(start)
-		}
-		slices.Sort(times)
-		t.Seconds = times[len(times)/2].Seconds()
+		t.Seconds = medianReplay(t, stream, *rounds).Seconds()
 	}
-	out := bufio.NewWriter(os.Stdout)
-	e := msgpack.NewEncoder(out)
-	e.UseArrayEncodedStructs(true)
-	if err := cmp.Or(e.Encode(traces), out.Flush()); err != nil {
+	if err := write(os.Stdout, traces); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// medianReplay returns the median time of some replays of a trace.
+func medianReplay(t *trace, d nn.Device, rounds int) time.Duration {
+	// The first replay is not timed, since it copies the weights and makes the graphs.
+	t.replay(d)
+	times := make([]time.Duration, rounds)
+	for i := range times {
+		start := time.Now()
+		t.replay(d)
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// write encodes the traces as peer.py reads them, with each struct as an array.
+func write(w io.Writer, traces []*trace) error {
+	out := bufio.NewWriter(w)
+	e := msgpack.NewEncoder(out)
+	e.UseArrayEncodedStructs(true)
+	if err := e.Encode(traces); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 func must[T any](v T, err error) T {
@@ -64,8 +79,10 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+// documents reads at most so many documents from the named files and folders.
 func documents(names []string, most int) (docs []*schemas.Document) {
-	for r := range must(ingest.Open(names, ingest.Options{Stdin: os.Stdin})).Records(context.Background()) {
+	source := must(ingest.Open(names, ingest.Options{Stdin: os.Stdin}))
+	for r := range source.Records(context.Background()) {
 		if d := must(r.Document, r.Err); d != nil {
 			docs = append(docs, d)
 		}
@@ -76,39 +93,52 @@ func documents(names []string, most int) (docs []*schemas.Document) {
 	return docs
 }
 
-func encoder(docs []*schemas.Document) *trace {
-	m, r := must(bundled.Open(annotator.Kind, "", annotator.Open)), newRecorder("encoder", "words")
-	g := nn.On(r, device.FullBatch)
-	var all []*parse.Sentence
+// recordEncoder returns the trace of the encoder on every sentence of the documents.
+func recordEncoder(docs []*schemas.Document) *trace {
+	model := must(bundled.Open(annotator.Kind, "", annotator.Open))
+	var sentences []*parse.Sentence
 	for _, d := range docs {
 		for _, tokens := range text.Sentences(d.Text) {
-			all = append(all, parse.NewSentence(text.Words(d.Text, tokens)))
+			sentences = append(sentences, parse.NewSentence(text.Words(d.Text, tokens)))
 		}
 	}
-	for lo, hi := 0, 0; lo < len(all); lo = hi {
-		for end := r.Items + g.Batch; hi < len(all) && r.Items < end; hi++ {
-			r.Items += len(all[hi].Words)
+	r := newRecorder("encoder", "words")
+	g := nn.On(r, device.FullBatch)
+	for len(sentences) > 0 {
+		var taken, words int
+		for taken < len(sentences) && words < g.Batch {
+			words += len(sentences[taken].Words)
+			taken++
 		}
 		g.Reset()
+		vectors := model.Encode(g, sentences[:taken])
 		// The vectors stay on the device for the heads, so only enough to check are read.
-		words := m.Encode(g, all[lo:hi])
-		g.Read(nn.Pool(g, words, nn.Rows([]int{0, words.Rows / 2, words.Rows - 1})))
+		checked := nn.Rows([]int{0, vectors.Rows / 2, vectors.Rows - 1})
+		g.Read(nn.Pool(g, vectors, checked))
+		r.Items += words
+		sentences = sentences[taken:]
 	}
 	return r.trace
 }
 
-func eventModel(docs []*schemas.Document) *trace {
-	m, r := must(bundled.Open(knowsemlm.Kind, "", knowsemlm.Open)), newRecorder("event model", "documents")
-	k := must(mine.Load(""))
+// recordEventModel returns the trace of the event model's predictions for each document that has events.
+func recordEventModel(docs []*schemas.Document) *trace {
+	model := must(bundled.Open(knowsemlm.Kind, "", knowsemlm.Open))
+	knowledge := must(mine.Load(""))
+	preprocessor := must(preprocess.Open(""))
 	var requests []*knowsemlm.Request
-	for _, a := range must(must(preprocess.Open("")).AnnotateAll(docs)) {
-		if d := must(abstract.Events(a)); len(d.Events) > 0 {
-			advice := must(k.Consult(d))
-			story := m.Read(d, max(0, len(d.Sentences)-knowsemlm.MostSentences), len(d.Sentences), advice.Effects, advice.Causes)
-			requests = append(requests, &knowsemlm.Request{Story: story, Top: 10, Gaps: true, Barred: lexicon.Stale(d)})
+	for _, annotated := range must(preprocessor.AnnotateAll(docs)) {
+		d := must(abstract.Events(annotated))
+		if len(d.Events) == 0 {
+			continue
 		}
+		advice := must(knowledge.Consult(d))
+		first := max(0, len(d.Sentences)-knowsemlm.MostSentences)
+		story := model.Read(d, first, len(d.Sentences), advice.Effects, advice.Causes)
+		requests = append(requests, &knowsemlm.Request{Story: story, Top: 10, Gaps: true, Barred: lexicon.Stale(d)})
 	}
-	m.Predict(nn.On(r, device.FullBatch), requests...)
+	r := newRecorder("event model", "documents")
+	model.Predict(nn.On(r, device.FullBatch), requests...)
 	r.Items = len(requests)
 	return r.trace
 }

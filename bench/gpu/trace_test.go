@@ -20,7 +20,7 @@ func (w *witness) Fetch(x nn.Value) nn.Matrix {
 
 func TestAReplayDoesTheWorkThatWasRecorded(t *testing.T) {
 	docs := documents([]string{"../../examples"}, 3)
-	for _, trace := range []*trace{encoder(docs), eventModel(docs)} {
+	for _, trace := range []*trace{recordEncoder(docs), recordEventModel(docs)} {
 		var want []float32
 		for _, s := range trace.Steps {
 			if s.Op == "fetch" {
@@ -28,8 +28,9 @@ func TestAReplayDoesTheWorkThatWasRecorded(t *testing.T) {
 			}
 		}
 		w := &witness{Device: nn.NewGraph(nn.CPU{}).Device()}
-		if trace.replay(w); len(want) == 0 || !slices.Equal(w.got, want) {
-			t.Errorf("the %s gave %d numbers, and its replay %d or others", trace.Name, len(want), len(w.got))
+		trace.replay(w)
+		if len(want) == 0 || !slices.Equal(w.got, want) {
+			t.Errorf("the %s gave %d numbers, and its replay %d different numbers", trace.Name, len(want), len(w.got))
 		}
 	}
 }
