@@ -14,27 +14,33 @@ import (
 	"ensue/internal/log/logtest"
 )
 
-// conform runs a test on each log, which has the topic "t". Reopen closes it and opens it again.
+const (
+	testTopic = "t"
+	testGroup = "g"
+)
+
+// conform runs a test on each kind of log, after creating testTopic there.
+// The function reopen closes the log, and returns it newly opened.
 func conform(t *testing.T, test func(t *testing.T, log Log, reopen func() Log)) {
 	logtest.Each(t, func(t *testing.T, brokers []string, prefix string) {
-		var log Log
 		dir := t.TempDir()
-		reopen := func() Log {
-			var err error
-			if log != nil {
-				check(t, log.Close())
-			}
+		open := func() Log {
 			if brokers == nil {
-				log, err = OpenEmbedded(t.Context(), dir)
-			} else {
-				log, err = OpenKafka(t.Context(), KafkaOptions{Brokers: brokers, Prefix: prefix, Replication: 1})
+				return openEmbedded(t, dir)
 			}
+			log, err := OpenKafka(t.Context(), KafkaOptions{Brokers: brokers, Prefix: prefix, Replication: 1})
 			check(t, err)
 			return log
 		}
-		check(t, reopen().Create(t.Context(), "t", Settings{Partitions: 3}))
+		log := open()
+		reopen := func() Log {
+			check(t, log.Close())
+			log = open()
+			return log
+		}
+		defer func() { check(t, log.Close()) }()
+		check(t, log.Create(t.Context(), testTopic, Settings{Partitions: 3}))
 		test(t, log, reopen)
-		check(t, log.Close())
 	})
 }
 
@@ -45,76 +51,105 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// readAll returns the messages of each partition of "t".
+// readAll returns the messages of each partition of testTopic.
 func readAll(t *testing.T, log Log) [][]Message {
 	t.Helper()
-	ranges, err := log.Ranges(t.Context(), "t")
+	ranges, err := log.Ranges(t.Context(), testTopic)
 	check(t, err)
-	out := make([][]Message, len(ranges))
-	for p, r := range ranges {
-		for offset := r.First; offset < r.End; {
-			var messages []Message
-			messages, offset, err = log.Fetch(t.Context(), "t", p, offset)
+	partitions := make([][]Message, len(ranges))
+	for p, held := range ranges {
+		for offset := held.First; offset < held.End; {
+			messages, next, err := log.Fetch(t.Context(), testTopic, p, offset)
 			check(t, err)
-			out[p] = append(out[p], messages...)
+			partitions[p] = append(partitions[p], messages...)
+			offset = next
 		}
 	}
-	return out
+	return partitions
 }
 
-func numbered(key string, from, to int) (messages []Message) {
+// numbered returns messages with one key, whose values count from from up to but not including to.
+func numbered(key string, from, to int) []Message {
+	var messages []Message
 	for i := from; i < to; i++ {
 		messages = append(messages, Message{Key: []byte(key), Value: fmt.Append(nil, i)})
 	}
 	return messages
 }
 
-func TestAKeyStaysInOrderAcrossWritersAndRestarts(t *testing.T) {
-	conform(t, func(t *testing.T, log Log, reopen func() Log) {
-		id, start := log.ID(), time.Now().Add(-time.Second)
-		for round := range 2 {
-			var wg sync.WaitGroup
-			for key := range 8 {
-				wg.Go(func() {
-					for batch := range slices.Chunk(numbered(fmt.Sprint("key", key), 30*round, 30*round+30), 7) {
-						if err := log.Append(t.Context(), "t", batch); err != nil {
-							t.Error(err)
-						}
-					}
-				})
+// appendAtOnce appends the numbered messages of several keys in small batches, with a goroutine for each key.
+func appendAtOnce(t *testing.T, log Log, keys, from, to int) {
+	var writers sync.WaitGroup
+	for key := range keys {
+		writers.Go(func() {
+			for batch := range slices.Chunk(numbered(fmt.Sprint("key", key), from, to), 7) {
+				if err := log.Append(t.Context(), testTopic, batch); err != nil {
+					t.Error(err)
+				}
 			}
-			wg.Wait()
+		})
+	}
+	writers.Wait()
+}
+
+func TestAKeyStaysInOrderAcrossWritersAndRestarts(t *testing.T) {
+	const keys, rounds, perRound = 8, 2, 30
+	conform(t, func(t *testing.T, log Log, reopen func() Log) {
+		id := log.ID()
+		start := time.Now().Add(-time.Second)
+		for round := range rounds {
+			appendAtOnce(t, log, keys, round*perRound, (round+1)*perRound)
 			log = reopen()
-			check(t, log.Create(t.Context(), "t", Settings{Partitions: 1}))
+			// Creating the topic again, with other settings, must change nothing.
+			check(t, log.Create(t.Context(), testTopic, Settings{Partitions: 1}))
 		}
-		next := map[string]int{}
+		if log.ID() != id {
+			t.Errorf("the ID changed from %s to %s", id, log.ID())
+		}
+
+		counts := map[string]int{}
 		for _, partition := range readAll(t, log) {
 			for i, m := range partition {
-				if want := fmt.Sprint(next[string(m.Key)]); string(m.Value) != want || m.Offset != int64(i) || m.Time.Before(start) {
-					t.Fatalf("message %d is %s=%s at offset %d and %v, want the value %s", i, m.Key, m.Value, m.Offset, m.Time, want)
+				if want := fmt.Sprint(counts[string(m.Key)]); string(m.Value) != want {
+					t.Fatalf("message %d is %s=%s, want the value %s", i, m.Key, m.Value, want)
 				}
-				next[string(m.Key)]++
+				if m.Offset != int64(i) || m.Time.Before(start) {
+					t.Fatalf("message %d has the offset %d and the time %v", i, m.Offset, m.Time)
+				}
+				counts[string(m.Key)]++
 			}
 		}
-		if len(next) != 8 || next["key3"] != 60 || log.ID() != id {
-			t.Errorf("read %v from %s, want 60 of each of 8 keys from %s", next, log.ID(), id)
+		if len(counts) != keys {
+			t.Errorf("read %v, want %d keys", counts, keys)
+		}
+		for key, n := range counts {
+			if n != rounds*perRound {
+				t.Errorf("%s has %d messages, want %d", key, n, rounds*perRound)
+			}
 		}
 	})
 }
 
 func TestFetch(t *testing.T) {
+	const end = 10
 	conform(t, func(t *testing.T, log Log, _ func() Log) {
-		check(t, log.Append(t.Context(), "t", numbered("key", 0, 10)))
-		p := slices.IndexFunc(readAll(t, log), func(m []Message) bool { return len(m) > 0 })
-		messages, _, err := log.Fetch(t.Context(), "t", p, 4)
-		if err != nil || string(messages[0].Value) != "4" {
-			t.Errorf("from inside a batch: got %v and %v, want the message 4 first", messages, err)
+		check(t, log.Append(t.Context(), testTopic, numbered("key", 0, end)))
+		p := slices.IndexFunc(readAll(t, log), func(messages []Message) bool { return len(messages) > 0 })
+
+		messages, _, err := log.Fetch(t.Context(), testTopic, p, 4)
+		check(t, err)
+		if len(messages) == 0 || string(messages[0].Value) != "4" {
+			t.Errorf("from inside a batch: got %v, want the message 4 first", messages)
 		}
-		if messages, next, err := log.Fetch(t.Context(), "t", p, 10); len(messages) > 0 || next != 10 || err != nil {
-			t.Errorf("at the end: got %v, %d and %v", messages, next, err)
+
+		messages, next, err := log.Fetch(t.Context(), testTopic, p, end)
+		check(t, err)
+		if len(messages) > 0 || next != end {
+			t.Errorf("at the end: got %v and the next offset %d", messages, next)
 		}
-		for _, offset := range []int64{NotCommitted, 11} {
-			if _, _, err := log.Fetch(t.Context(), "t", p, offset); !errors.Is(err, ErrOutOfRange) {
+
+		for _, offset := range []int64{NotCommitted, end + 1} {
+			if _, _, err := log.Fetch(t.Context(), testTopic, p, offset); !errors.Is(err, ErrOutOfRange) {
 				t.Errorf("at %d: got %v, want ErrOutOfRange", offset, err)
 			}
 		}
@@ -127,113 +162,157 @@ func TestFetch(t *testing.T) {
 func TestSizeLimit(t *testing.T) {
 	conform(t, func(t *testing.T, log Log, _ func() Log) {
 		// Random bytes do not compress.
-		value := make([]byte, MaxValue+Slack+1)
-		_, _ = rand.NewChaCha8([32]byte{}).Read(value)
-		if err := log.Append(t.Context(), "t", []Message{{Value: []byte("small")}, {Value: value}}); err == nil {
+		oversized := make([]byte, MaxValue+Slack+1)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(oversized)
+		batch := []Message{{Value: []byte("small")}, {Value: oversized}}
+		if err := log.Append(t.Context(), testTopic, batch); err == nil {
 			t.Error("a message over the limit was accepted")
 		}
-		check(t, log.Append(t.Context(), "t", []Message{{Key: []byte("key"), Value: value[:MaxValue]}}))
-		if got := slices.Concat(readAll(t, log)...); len(got) != 1 || !bytes.Equal(got[0].Value, value[:MaxValue]) {
+		largest := oversized[:MaxValue]
+		check(t, log.Append(t.Context(), testTopic, []Message{{Key: []byte("key"), Value: largest}}))
+		if got := slices.Concat(readAll(t, log)...); len(got) != 1 || !bytes.Equal(got[0].Value, largest) {
 			t.Errorf("got %d messages, want only the largest that is allowed", len(got))
 		}
 	})
 }
 
 func TestAGroupResumesWhereItCommitted(t *testing.T) {
+	const commitAt = 7
 	conform(t, func(t *testing.T, log Log, reopen func() Log) {
-		check(t, log.Append(t.Context(), "t", numbered("key", 0, 10)))
-		for _, want := range []int64{NotCommitted, 7} {
-			committed, active, err := log.Group(t.Context(), "g", "t")
-			if err != nil || active || committed[0] != want {
-				t.Fatalf("the group is at %v, active is %v and the error is %v; want %d", committed, active, err, want)
+		check(t, log.Append(t.Context(), testTopic, numbered("key", 0, 10)))
+		for _, want := range []int64{NotCommitted, commitAt} {
+			committed, active, err := log.Group(t.Context(), testGroup, testTopic)
+			check(t, err)
+			if active || committed[0] != want {
+				t.Fatalf("the group is at %v and active is %v; want it idle at %d", committed, active, want)
 			}
 			ctx, leave := context.WithCancel(t.Context())
-			check(t, log.Join(ctx, "g", "t", func(session context.Context, s Session) error {
-				if _, active, err := log.Group(ctx, "g", "t"); !active || len(s.Claims) != len(committed) || s.Claims[0] != want {
-					t.Errorf("a lone member has %v, active is %v and the error is %v; want %d", s.Claims, active, err, want)
+			work := func(session context.Context, s Session) error {
+				if _, active, err := log.Group(ctx, testGroup, testTopic); !active {
+					t.Errorf("a group with a member is not active, and the error is %v", err)
 				}
+				if len(s.Claims) != len(committed) || s.Claims[0] != want {
+					t.Errorf("a lone member has %v; want every partition, with the first at %d", s.Claims, want)
+				}
+				// A commit must still succeed after the session's context has ended.
 				leave()
 				<-session.Done()
-				return s.Commit(0, 7)
-			}))
+				return s.Commit(0, commitAt)
+			}
+			check(t, log.Join(ctx, testGroup, testTopic, work))
 			log = reopen()
 		}
+
 		fault := errors.New("fault")
-		if err := log.Join(t.Context(), "g", "t", func(context.Context, Session) error { return fault }); !errors.Is(err, fault) {
+		fail := func(context.Context, Session) error { return fault }
+		if err := log.Join(t.Context(), testGroup, testTopic, fail); !errors.Is(err, fault) {
 			t.Errorf("Join returned %v, want the error of its work", err)
 		}
 	})
 }
 
+// A roster runs the members of a group, and fails the test if two of them own a partition at once.
+type roster struct {
+	t       *testing.T
+	log     Log
+	members sync.WaitGroup
+
+	mu     sync.Mutex
+	owners map[int]string
+}
+
+const nobody = ""
+
+// join starts a member, and returns the function that makes it leave.
+func (r *roster) join(name string) context.CancelFunc {
+	ctx, leave := context.WithCancel(r.t.Context())
+	work := func(session context.Context, s Session) error {
+		r.transfer(s, nobody, name)
+		<-session.Done()
+		r.transfer(s, name, nobody)
+		return nil
+	}
+	r.members.Go(func() {
+		if err := r.log.Join(ctx, testGroup, testTopic, work); err != nil {
+			r.t.Error(err)
+		}
+	})
+	return leave
+}
+
+func (r *roster) transfer(s Session, from, to string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for p := range s.Claims {
+		if r.owners[p] != from {
+			r.t.Errorf("partition %d passed from %q to %q while %q had it", p, from, to, r.owners[p])
+		}
+		r.owners[p] = to
+	}
+}
+
+func (r *roster) ownedBy(name string) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	n := 0
+	for _, owner := range r.owners {
+		if owner == name {
+			n++
+		}
+	}
+	return n
+}
+
+// await waits until a member owns at least the given number of partitions.
+func (r *roster) await(name string, partitions int) {
+	for r.ownedBy(name) < partitions {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 func TestAPartitionHasOneOwnerAndOutlivesIt(t *testing.T) {
 	conform(t, func(t *testing.T, log Log, _ func() Log) {
-		var mu sync.Mutex
-		var members sync.WaitGroup
-		owners := map[int]string{}
-		join := func(name string) context.CancelFunc {
-			ctx, leave := context.WithCancel(t.Context())
-			own := func(s Session, from, to string) {
-				mu.Lock()
-				defer mu.Unlock()
-				for p := range s.Claims {
-					if owners[p] != from {
-						t.Errorf("%s took or gave up partition %d while %q had it", name, p, owners[p])
-					}
-					owners[p] = to
-				}
-			}
-			members.Go(func() {
-				if err := log.Join(ctx, "g", "t", func(session context.Context, s Session) error {
-					own(s, "", name)
-					<-session.Done()
-					own(s, name, "")
-					return nil
-				}); err != nil {
-					t.Error(err)
-				}
-			})
-			return leave
-		}
-		ranges, err := log.Ranges(t.Context(), "t")
+		ranges, err := log.Ranges(t.Context(), testTopic)
 		check(t, err)
-		await := func(name string, least int) {
-			for n := 0; n < least; time.Sleep(10 * time.Millisecond) {
-				mu.Lock()
-				n = 0
-				for _, owner := range owners {
-					if owner == name {
-						n++
-					}
-				}
-				mu.Unlock()
-			}
-		}
-		leaveFirst := join("first")
-		await("first", len(ranges))
-		leaveSecond := join("second")
-		await("second", len(ranges)/2)
+		r := &roster{t: t, log: log, owners: map[int]string{}}
+		leaveFirst := r.join("first")
+		r.await("first", len(ranges))
+		leaveSecond := r.join("second")
+		r.await("second", len(ranges)/2)
 		leaveFirst()
-		await("second", len(ranges))
+		r.await("second", len(ranges))
 		leaveSecond()
-		members.Wait()
+		r.members.Wait()
 	})
 }
 
 func TestRoutesNotesAndSeeking(t *testing.T) {
+	const count = 6
 	conform(t, func(t *testing.T, log Log, _ func() Log) {
-		for i := range 6 {
-			check(t, log.Append(t.Context(), "t", []Message{{Key: fmt.Append(nil, i), Route: []byte("one"), Note: fmt.Sprint("note", i)}}))
-			// Kafka keeps times to the millisecond.
+		for i := range count {
+			m := Message{Key: fmt.Append(nil, i), Route: []byte("one"), Note: fmt.Sprint("note", i)}
+			check(t, log.Append(t.Context(), testTopic, []Message{m}))
+			// Kafka keeps times only to the millisecond.
 			time.Sleep(2 * time.Millisecond)
 		}
 		all := readAll(t, log)
-		p := slices.IndexFunc(all, func(m []Message) bool { return len(m) == 6 })
+		p := slices.IndexFunc(all, func(messages []Message) bool { return len(messages) == count })
 		if p < 0 || all[p][4].Note != "note4" {
 			t.Fatalf("one route gave %v", all)
 		}
-		for since, want := range map[time.Time]int64{{}: 0, all[p][4].Time: 4, time.Now().Add(time.Hour): 6} {
-			if got, err := Seek(t.Context(), log, "t", p, Range{0, 6}, since); got != want || err != nil {
-				t.Errorf("%v is at %d (%v), want %d", since, got, err, want)
+		tests := []struct {
+			since time.Time
+			want  int64
+		}{
+			{since: time.Time{}, want: 0},
+			{since: all[p][4].Time, want: 4},
+			{since: time.Now().Add(time.Hour), want: count},
+		}
+		for _, test := range tests {
+			got, err := Seek(t.Context(), log, testTopic, p, Range{End: count}, test.since)
+			check(t, err)
+			if got != test.want {
+				t.Errorf("%v is at %d, want %d", test.since, got, test.want)
 			}
 		}
 	})

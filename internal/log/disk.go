@@ -15,17 +15,40 @@ import (
 	"ensue/internal/store"
 )
 
-// The keys of a disk are
+// embeddedFormat is the version of this layout of keys:
 //
-//	id                   its ID
-//	t/TOPIC              the topic's end
-//	f/TOPIC              its first offset, if that is not 0
+//	id                   the ID of the log
+//	t/TOPIC              the topic's end offset
+//	f/TOPIC              the topic's first offset, if that is not 0
 //	m/TOPIC/OFFSET       an entry
 //	g/GROUP/TOPIC        a committed offset
 //
-// where an offset is eight bytes, big end first. A topic has one partition.
+// An offset is eight bytes, big-endian, so that entries sort in order. A topic has one partition.
 const embeddedFormat = 1
 
+const (
+	idKey      = "id"
+	offsetSize = 8
+)
+
+func endKey(topic string) []byte              { return []byte("t/" + topic) }
+func firstKey(topic string) []byte            { return []byte("f/" + topic) }
+func committedKey(group, topic string) []byte { return []byte("g/" + group + "/" + topic) }
+
+func entryKey(topic string, offset int64) []byte {
+	return binary.BigEndian.AppendUint64([]byte("m/"+topic+"/"), uint64(offset))
+}
+
+// entryBounds returns the bounds of the keys of a topic's entries within a range.
+func entryBounds(topic string, within Range) *pebble.IterOptions {
+	return &pebble.IterOptions{LowerBound: entryKey(topic, within.First), UpperBound: entryKey(topic, within.End)}
+}
+
+func encodeOffset(offset int64) []byte {
+	return binary.BigEndian.AppendUint64(nil, uint64(offset))
+}
+
+// An entry is the stored form of a Message.
 type entry struct {
 	Key   []byte    `msgpack:"key"`
 	Value []byte    `msgpack:"value"`
@@ -33,220 +56,241 @@ type entry struct {
 	Note  string    `msgpack:"note,omitempty"`
 }
 
-// A disk is the database of the embedded log. One process has it open.
+// A disk is the database of the embedded log. Only one process has it open at a time.
 type disk struct {
 	db *pebble.DB
 	id string
 
-	mu     sync.Mutex
+	mu sync.Mutex
+	// topics caches the topics that have been used since the disk was opened.
 	topics map[string]*topic
 }
 
+// A topic is the state in memory of one topic of a disk.
 type topic struct {
-	// mu is held through an append, so that only durable messages lie before End.
-	mu sync.Mutex
-	Range
-	// grown is closed and replaced when End moves.
+	// mu is locked throughout an append, so that only durable messages lie before held.End.
+	mu   sync.Mutex
+	held Range
+	// grown is closed and replaced when held.End moves, which wakes the fetches that wait at the end.
 	grown chan struct{}
 }
+
+func (t *topic) state() (held Range, grown <-chan struct{}) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.held, t.grown
+}
+
+var errNoTopic = errors.New("there is no such topic")
 
 func openDisk(dir string) (*disk, error) {
 	db, err := store.Open(dir, embeddedFormat, false)
 	if err != nil {
 		return nil, err
 	}
-	id, err := store.Get(db, []byte("id"))
-	if err == nil && id == nil {
-		id = []byte("embedded-" + rand.Text())
-		err = db.Set([]byte("id"), id, pebble.Sync)
-	}
+	id, err := ensureID(db)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &disk{db: db, id: string(id), topics: map[string]*topic{}}, nil
+	return &disk{db: db, id: id, topics: map[string]*topic{}}, nil
 }
 
-func withOffset(prefix string, offset int64) []byte {
-	return binary.BigEndian.AppendUint64([]byte(prefix), uint64(offset))
+// ensureID returns the ID of a log. It gives a new log a random ID.
+func ensureID(db *pebble.DB) (string, error) {
+	stored, err := store.Get(db, []byte(idKey))
+	if err != nil || stored != nil {
+		return string(stored), err
+	}
+	id := "embedded-" + rand.Text()
+	return id, db.Set([]byte(idKey), []byte(id), pebble.Sync)
 }
 
-// offset returns the offset under a key, or -1.
-func (l *disk) offset(key string) (int64, error) {
-	value, err := store.Get(l.db, []byte(key))
-	if len(value) != 8 {
-		return -1, err
+// readOffset returns the offset under a key, or fallback if the key holds no offset.
+func (d *disk) readOffset(key []byte, fallback int64) (int64, error) {
+	value, err := store.Get(d.db, key)
+	if err != nil || len(value) != offsetSize {
+		return fallback, err
 	}
 	return int64(binary.BigEndian.Uint64(value)), nil
 }
 
-var errNoTopic = errors.New("there is no such topic")
+// topic returns the state of a topic, or errNoTopic.
+func (d *disk) topic(name string) (*topic, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.loadTopic(name)
+}
 
-func (l *disk) topic(name string, create bool) (*topic, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if t := l.topics[name]; t != nil {
+// loadTopic is topic for a caller that holds d.mu.
+func (d *disk) loadTopic(name string) (*topic, error) {
+	if t := d.topics[name]; t != nil {
 		return t, nil
 	}
-	end, err := l.offset("t/" + name)
-	if err == nil && end < 0 {
-		if !create {
-			return nil, fmt.Errorf("%s: %w", name, errNoTopic)
-		}
-		end, err = 0, l.db.Set([]byte("t/"+name), withOffset("", 0), pebble.Sync)
-	}
-	first, unread := l.offset("f/" + name)
-	if err := errors.Join(err, unread); err != nil {
+	const missing = -1
+	end, err := d.readOffset(endKey(name), missing)
+	if err != nil {
 		return nil, err
 	}
-	l.topics[name] = &topic{Range: Range{max(first, 0), end}, grown: make(chan struct{})}
-	return l.topics[name], nil
+	if end == missing {
+		return nil, fmt.Errorf("%s: %w", name, errNoTopic)
+	}
+	first, err := d.readOffset(firstKey(name), 0)
+	if err != nil {
+		return nil, err
+	}
+	t := &topic{held: Range{First: first, End: end}, grown: make(chan struct{})}
+	d.topics[name] = t
+	return t, nil
 }
 
-func (t *topic) state() (held Range, grown <-chan struct{}) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.Range, t.grown
-}
-
-func (l *disk) append(name string, messages []Message) error {
-	t, err := l.topic(name, false)
-	if err := errors.Join(err, checkSizes(messages)); err != nil || len(messages) == 0 {
+// create makes an empty topic, unless the topic exists.
+func (d *disk) create(name string) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if _, err := d.loadTopic(name); !errors.Is(err, errNoTopic) {
 		return err
+	}
+	return d.db.Set(endKey(name), encodeOffset(0), pebble.Sync)
+}
+
+func (d *disk) append(name string, messages []Message) error {
+	t, err := d.topic(name)
+	if err != nil {
+		return err
+	}
+	if err := checkSizes(messages); err != nil {
+		return err
+	}
+	if len(messages) == 0 {
+		return nil
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	batch, end := l.db.NewBatch(), t.End
+	if err := d.writeEntries(name, t.held.End, messages); err != nil {
+		return err
+	}
+	t.held.End += int64(len(messages))
+	close(t.grown)
+	t.grown = make(chan struct{})
+	return nil
+}
+
+// writeEntries durably stores messages at the end of a topic, together with the topic's new end.
+func (d *disk) writeEntries(name string, end int64, messages []Message) error {
+	// Every record passes through here and nothing is read back, so this batch does without store.Update's index.
+	batch := d.db.NewBatch()
 	defer batch.Close()
 	for _, m := range messages {
-		value, err := msgpack.Marshal(entry{m.Key, m.Value, time.Now(), m.Note})
-		if err := errors.Join(err, batch.Set(withOffset("m/"+name+"/", end), value, nil)); err != nil {
+		value, err := msgpack.Marshal(entry{Key: m.Key, Value: m.Value, Time: time.Now(), Note: m.Note})
+		if err != nil {
+			return err
+		}
+		if err := batch.Set(entryKey(name, end), value, nil); err != nil {
 			return err
 		}
 		end++
 	}
-	if err := batch.Set([]byte("t/"+name), withOffset("", end), nil); err != nil {
+	if err := batch.Set(endKey(name), encodeOffset(end), nil); err != nil {
 		return err
 	}
-	if err := batch.Commit(pebble.Sync); err != nil {
-		return err
-	}
-	close(t.grown)
-	t.End, t.grown = end, make(chan struct{})
-	return nil
+	return batch.Commit(pebble.Sync)
 }
 
-func (l *disk) ranges(name string) ([]Range, error) {
-	t, err := l.topic(name, false)
+func (d *disk) ranges(name string) ([]Range, error) {
+	t, err := d.topic(name)
 	if errors.Is(err, errNoTopic) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	held, _ := t.state()
 	return []Range{held}, nil
 }
 
-func (l *disk) fetch(ctx context.Context, name string, offset int64) ([]Message, int64, error) {
-	t, err := l.topic(name, false)
+// fetch returns messages with consecutive offsets from the given offset on. At the end of the topic it waits up to
+// fetchWait for an append.
+func (d *disk) fetch(ctx context.Context, name string, offset int64) ([]Message, error) {
+	t, err := d.topic(name)
 	if err != nil {
-		return nil, offset, err
+		return nil, err
 	}
 	if held, grown := t.state(); offset == held.End {
 		select {
 		case <-grown:
 		case <-time.After(fetchWait):
-			return nil, offset, nil
+			return nil, nil
 		case <-ctx.Done():
-			return nil, offset, ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
-	// The iterator is made under the lock, so that nothing expires in between.
-	var it *pebble.Iterator
-	t.mu.Lock()
-	if err = ErrOutOfRange; t.First <= offset && offset < t.End {
-		it, err = l.db.NewIter(&pebble.IterOptions{LowerBound: withOffset("m/"+name+"/", offset), UpperBound: withOffset("m/"+name+"/", t.End)})
-	}
-	t.mu.Unlock()
+	it, err := d.entriesFrom(t, name, offset)
 	if err != nil {
-		return nil, offset, err
+		return nil, err
 	}
-	var messages []Message
-	for size, ok := 0, it.First(); ok && size < fetchBytes && err == nil; ok = it.Next() {
-		var e entry
-		err = msgpack.Unmarshal(it.Value(), &e)
-		messages, size = append(messages, Message{Key: e.Key, Value: e.Value, Note: e.Note, Offset: offset + int64(len(messages)), Time: e.Time}), size+len(it.Value())
-	}
+	messages, err := readEntries(it, offset)
 	if err := errors.Join(err, it.Close()); err != nil {
-		return nil, offset, err
+		return nil, err
 	}
-	return messages, offset + int64(len(messages)), nil
+	return messages, nil
+}
+
+// entriesFrom returns an iterator over a topic's entries from an offset on. It holds the topic's lock, so that nothing
+// expires between the check of the offset and the making of the iterator.
+func (d *disk) entriesFrom(t *topic, name string, offset int64) (*pebble.Iterator, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if offset < t.held.First || offset >= t.held.End {
+		return nil, ErrOutOfRange
+	}
+	return d.db.NewIter(entryBounds(name, Range{First: offset, End: t.held.End}))
+}
+
+// readEntries decodes about fetchBytes of entries, the first of which has the given offset.
+func readEntries(it *pebble.Iterator, offset int64) ([]Message, error) {
+	var messages []Message
+	size := 0
+	for ok := it.First(); ok && size < fetchBytes; ok = it.Next() {
+		var e entry
+		if err := msgpack.Unmarshal(it.Value(), &e); err != nil {
+			return nil, err
+		}
+		messages = append(messages, Message{Key: e.Key, Value: e.Value, Note: e.Note, Offset: offset, Time: e.Time})
+		size += len(it.Value())
+		offset++
+	}
+	return messages, nil
 }
 
 // cut drops the messages before an offset.
-func (l *disk) cut(name string, offset int64) error {
-	t, err := l.topic(name, false)
+func (d *disk) cut(name string, offset int64) error {
+	t, err := d.topic(name)
 	if err != nil {
 		return err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if offset = min(offset, t.End); offset <= t.First {
+	offset = min(offset, t.held.End)
+	if offset <= t.held.First {
 		return nil
 	}
-	batch := l.db.NewBatch()
-	defer batch.Close()
-	err = errors.Join(batch.DeleteRange(withOffset("m/"+name+"/", 0), withOffset("m/"+name+"/", offset), nil), batch.Set([]byte("f/"+name), withOffset("", offset), nil))
-	if err == nil {
-		err = batch.Commit(pebble.Sync)
+	err = store.Update(d.db, pebble.Sync, func(b *store.Batch) {
+		b.DeleteRange(entryBounds(name, Range{End: offset}))
+		b.Set(firstKey(name), encodeOffset(offset))
+	})
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		t.First = offset
-		// The space comes back only once the deletion has left memory.
-		_, err = l.db.AsyncFlush()
-	}
+	t.held.First = offset
+	// Pebble frees the space only once the deletion has been flushed from memory.
+	_, err = d.db.AsyncFlush()
 	return err
 }
 
-// A Request is one call to a disk. It and Reply are exported for net/rpc.
-type Request struct {
-	Op, Topic, Group string
-	Offset           int64
-	Messages         []Message
+func (d *disk) commit(group, topic string, offset int64) error {
+	return d.db.Set(committedKey(group, topic), encodeOffset(offset), pebble.Sync)
 }
 
-// A Reply is the result of a Request.
-type Reply struct {
-	ID         string
-	Offset     int64
-	Messages   []Message
-	Ranges     []Range
-	OutOfRange bool
-}
-
-const opID, opCreate, opAppend, opRanges, opFetch, opCut, opCommit, opCommitted = "id", "create", "append", "ranges", "fetch", "cut", "commit", "committed"
-
-func (l *disk) do(ctx context.Context, r Request) (out Reply, err error) {
-	switch r.Op {
-	case opID:
-		out.ID = l.id
-	case opCreate:
-		_, err = l.topic(r.Topic, true)
-	case opAppend:
-		err = l.append(r.Topic, r.Messages)
-	case opRanges:
-		out.Ranges, err = l.ranges(r.Topic)
-	case opFetch:
-		if out.Messages, out.Offset, err = l.fetch(ctx, r.Topic, r.Offset); errors.Is(err, ErrOutOfRange) {
-			out.OutOfRange, err = true, nil
-		}
-	case opCut:
-		err = l.cut(r.Topic, r.Offset)
-	case opCommit:
-		err = l.db.Set([]byte("g/"+r.Group+"/"+r.Topic), withOffset("", r.Offset), pebble.Sync)
-	case opCommitted:
-		out.Offset, err = l.offset("g/" + r.Group + "/" + r.Topic)
-	default:
-		err = fmt.Errorf("the ensue that has the log open cannot %s; upgrade it", r.Op)
-	}
-	return out, err
+func (d *disk) committed(group, topic string) (int64, error) {
+	return d.readOffset(committedKey(group, topic), NotCommitted)
 }

@@ -13,16 +13,35 @@ import (
 	"github.com/gofrs/flock"
 
 	"ensue/internal/store"
+	"ensue/internal/sys"
 )
 
-// The first process to open an embedded log has its disk, and serves any others on
-// the machine through a socket in the folder. When it ends, one of those takes over.
-// A group's member is whoever has locked a file, which the system frees after a kill.
+const (
+	// groupsFolder holds the lock file of each group.
+	groupsFolder = "groups"
+	// onlyPartition is the number of an embedded topic's single partition.
+	onlyPartition = 0
+
+	// handoverTime is how long another process may take to open the disk, or to close it.
+	handoverTime = 30 * time.Second
+	handoverPoll = 20 * time.Millisecond
+	// mostAttempts limits how often a request is sent when connections to the owner keep breaking.
+	mostAttempts = 10
+	// seatPoll is how often a member that stands by tries to take its group's seat.
+	seatPoll = 100 * time.Millisecond
+)
+
+// embedded is a Log in a folder, which several processes on one machine may share.
+//
+// Pebble lets only one process open a database. So the first process to open the log becomes the owner of its disk,
+// and serves the other processes through a socket in the folder. When the owner ends, the next process to make a
+// request takes the disk over. A request whose reply was lost in a handover is sent again, so an append may be stored
+// twice.
 type embedded struct {
 	dir, id string
 
 	mu sync.Mutex
-	// One of these is set at most.
+	// At most one of owner and client is set.
 	owner  *owner
 	client *rpc.Client
 	closed bool
@@ -30,80 +49,109 @@ type embedded struct {
 
 // OpenEmbedded opens or makes the log in a folder.
 func OpenEmbedded(ctx context.Context, dir string) (Log, error) {
-	if err := os.MkdirAll(filepath.Join(dir, "groups"), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, groupsFolder), 0o777); err != nil {
 		return nil, err
 	}
 	l := &embedded{dir: dir}
 	reply, err := l.call(ctx, Request{Op: opID})
-	if l.id = reply.ID; err != nil {
+	if err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
+	l.id = reply.ID
 	return l, nil
 }
 
-// handoverTime is how long another process may take to open the disk, or to close it.
-const handoverTime = 30 * time.Second
-
+// connect returns either this process's own disk or a client of the process that owns the disk.
 func (l *embedded) connect(ctx context.Context) (*owner, *rpc.Client, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for start := time.Now(); l.owner == nil && l.client == nil; time.Sleep(20 * time.Millisecond) {
-		if l.closed {
-			return nil, nil, os.ErrClosed
-		}
-		d, err := openDisk(l.dir)
-		if err == nil {
-			l.owner = serve(d, l.dir)
-			break
-		} else if !errors.Is(err, store.ErrInUse) {
-			return nil, nil, err
-		}
-		var unreached error
-		if l.client, unreached = dial(l.dir); unreached == nil {
-			break
-		} else if ctx.Err() != nil || time.Since(start) > handoverTime {
-			return nil, nil, errors.Join(ctx.Err(), fmt.Errorf("%w (%w)", err, unreached))
-		}
+	if l.closed {
+		return nil, nil, os.ErrClosed
 	}
-	return l.owner, l.client, nil
+	if l.owner != nil || l.client != nil {
+		return l.owner, l.client, nil
+	}
+	err := l.ownOrDial(ctx)
+	return l.owner, l.client, err
 }
 
+// ownOrDial sets l.owner or l.client. While another process is opening or closing the disk, the disk is locked but
+// the socket does not answer, so ownOrDial tries both in turn for up to handoverTime. The caller holds l.mu.
+func (l *embedded) ownOrDial(ctx context.Context) error {
+	deadline := time.Now().Add(handoverTime)
+	for {
+		d, openErr := openDisk(l.dir)
+		if openErr == nil {
+			l.owner = serve(d, l.dir)
+			return nil
+		}
+		if !errors.Is(openErr, store.ErrInUse) {
+			return openErr
+		}
+		client, dialErr := dial(l.dir)
+		if dialErr == nil {
+			l.client = client
+			return nil
+		}
+		unreachable := fmt.Errorf("%w (%w)", openErr, dialErr)
+		if time.Now().After(deadline) {
+			return unreachable
+		}
+		if err := sys.Sleep(ctx, handoverPoll); err != nil {
+			return errors.Join(err, unreachable)
+		}
+	}
+}
+
+// call runs a request on the disk, in whichever process owns it.
 func (l *embedded) call(ctx context.Context, r Request) (Reply, error) {
 	for attempt := 1; ; attempt++ {
 		owner, client, err := l.connect(ctx)
 		if err != nil {
 			return Reply{}, err
-		} else if owner != nil {
-			return owner.do(ctx, r)
+		}
+		if owner != nil {
+			return owner.disk.do(ctx, r)
 		}
 		var reply Reply
 		select {
-		case call := <-client.Go("Log.Do", r, &reply, make(chan *rpc.Call, 1)).Done:
-			if call.Error == nil || errors.As(call.Error, new(rpc.ServerError)) || attempt == 10 {
+		case call := <-client.Go(serviceName+".Do", r, &reply, make(chan *rpc.Call, 1)).Done:
+			answered := call.Error == nil || errors.As(call.Error, new(rpc.ServerError))
+			if answered || attempt == mostAttempts {
 				return reply, call.Error
 			}
 		case <-ctx.Done():
 			return Reply{}, ctx.Err()
 		}
-		l.mu.Lock()
-		if l.client == client {
-			_, l.client = client.Close(), nil
-		}
-		l.mu.Unlock()
+		l.disconnect(client)
+	}
+}
+
+// disconnect drops a client whose connection has broken, unless another goroutine has already replaced it.
+func (l *embedded) disconnect(broken *rpc.Client) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.client == broken {
+		_ = broken.Close()
+		l.client = nil
 	}
 }
 
 func (l *embedded) ID() string { return l.id }
 
-func (l *embedded) Close() (err error) {
+func (l *embedded) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.owner != nil {
-		err = l.owner.close()
-	} else if l.client != nil {
+	l.closed = true
+	if l.client != nil {
 		_ = l.client.Close()
+		l.client = nil
 	}
-	l.owner, l.client, l.closed = nil, nil, true
+	if l.owner == nil {
+		return nil
+	}
+	err := l.owner.close()
+	l.owner = nil
 	return err
 }
 
@@ -114,13 +162,14 @@ func (l *embedded) Create(ctx context.Context, topic string, _ Settings) error {
 
 func (l *embedded) Expire(ctx context.Context, topic string, before time.Time) error {
 	ranges, err := l.Ranges(ctx, topic)
-	if ranges == nil {
+	if err != nil || ranges == nil {
 		return err
 	}
-	first, err := Seek(ctx, l, topic, 0, ranges[0], before)
-	if err == nil {
-		_, err = l.call(ctx, Request{Op: opCut, Topic: topic, Offset: first})
+	first, err := Seek(ctx, l, topic, onlyPartition, ranges[onlyPartition], before)
+	if err != nil {
+		return err
 	}
+	_, err = l.call(ctx, Request{Op: opCut, Topic: topic, Offset: first})
 	return err
 }
 
@@ -136,49 +185,83 @@ func (l *embedded) Ranges(ctx context.Context, topic string) ([]Range, error) {
 
 func (l *embedded) Fetch(ctx context.Context, topic string, _ int, offset int64) ([]Message, int64, error) {
 	reply, err := l.call(ctx, Request{Op: opFetch, Topic: topic, Offset: offset})
-	if reply.OutOfRange {
-		err = ErrOutOfRange
-	}
 	if err != nil {
 		return nil, offset, err
+	}
+	if reply.OutOfRange {
+		return nil, offset, ErrOutOfRange
 	}
 	return reply.Messages, reply.Offset, nil
 }
 
+// seat returns the file lock that the active member of a group holds. The system frees the lock if that member is
+// killed, so a group needs no heartbeats.
 func (l *embedded) seat(group string) *flock.Flock {
-	return flock.New(filepath.Join(l.dir, "groups", group+".lock"))
+	return flock.New(filepath.Join(l.dir, groupsFolder, group+".lock"))
 }
 
 func (l *embedded) Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
 	seat := l.seat(group)
 	defer seat.Close()
-	_, err := seat.TryLockContext(ctx, 100*time.Millisecond)
-	var committed Reply
-	if err == nil {
-		committed, err = l.call(ctx, Request{Op: opCommitted, Topic: topic, Group: group})
-	}
+	session, err := l.awaitSession(ctx, seat, group, topic)
 	if ctx.Err() != nil {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	return work(ctx, Session{map[int]int64{0: committed.Offset}, func(_ int, offset int64) error {
-		_, err := l.call(context.WithoutCancel(ctx), Request{Op: opCommit, Topic: topic, Group: group, Offset: offset})
-		return err
-	}})
+	return work(ctx, session)
 }
 
-func (l *embedded) JoinAlone(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
+// awaitSession waits until it holds a group's seat, and returns the session that starts then.
+func (l *embedded) awaitSession(ctx context.Context, seat *flock.Flock, group, topic string) (Session, error) {
+	if _, err := seat.TryLockContext(ctx, seatPoll); err != nil {
+		return Session{}, err
+	}
+	committed, err := l.committed(ctx, group, topic)
+	if err != nil {
+		return Session{}, err
+	}
+	commit := func(_ int, offset int64) error {
+		// A member that has been told to stop must still be able to commit the work that it has finished.
+		_, err := l.call(context.WithoutCancel(ctx), Request{Op: opCommit, Topic: topic, Group: group, Offset: offset})
+		return err
+	}
+	return Session{Claims: map[int]int64{onlyPartition: committed}, Commit: commit}, nil
+}
+
+func (l *embedded) committed(ctx context.Context, group, topic string) (int64, error) {
+	reply, err := l.call(ctx, Request{Op: opCommitted, Topic: topic, Group: group})
+	return reply.Offset, err
+}
+
+// JoinAlone is the same as Join, because an embedded topic has only one partition.
+func (l *embedded) JoinAlone(
+	ctx context.Context, group, topic string, work func(context.Context, Session) error,
+) error {
 	return l.Join(ctx, group, topic, work)
 }
 
 func (l *embedded) Group(ctx context.Context, group, topic string) ([]int64, bool, error) {
-	if ranges, err := l.Ranges(ctx, topic); ranges == nil {
+	ranges, err := l.Ranges(ctx, topic)
+	if err != nil || ranges == nil {
 		return nil, false, err
 	}
+	active, err := l.seatTaken(group)
+	if err != nil {
+		return nil, false, err
+	}
+	committed, err := l.committed(ctx, group, topic)
+	if err != nil {
+		return nil, false, err
+	}
+	return []int64{committed}, active, nil
+}
+
+// seatTaken reports whether a group has an active member. It tries a shared lock, so that two processes that ask at
+// once do not take each other for members.
+func (l *embedded) seatTaken(group string) (bool, error) {
 	seat := l.seat(group)
-	free, locking := seat.TryRLock()
-	closing := seat.Close()
-	committed, err := l.call(ctx, Request{Op: opCommitted, Topic: topic, Group: group})
-	return []int64{committed.Offset}, !free, errors.Join(locking, closing, err)
+	free, err := seat.TryRLock()
+	return !free, errors.Join(err, seat.Close())
 }

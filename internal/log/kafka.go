@@ -1,18 +1,25 @@
 package log
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
 	"github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/sasl"
+)
+
+const (
+	clientID = "ensue"
+	// noteHeader is the Kafka header that carries Message.Note.
+	noteHeader = "ensue-note"
+
+	dialTimeout = 5 * time.Second
+	// requestTimeout limits one request, and also each wait for the cluster to set up a topic or a group.
+	requestTimeout = 20 * time.Second
 )
 
 // KafkaOptions say where the topics are, and how to make them.
@@ -20,65 +27,88 @@ type KafkaOptions struct {
 	Brokers []string
 	// Prefix starts the name of every topic and group.
 	Prefix string
-	// Replication is -1 for the brokers' default.
+	// Replication is the number of replicas of a new topic, or -1 for the brokers' default.
 	Replication int
 	// TLS and SASL may be nil.
 	TLS  *tls.Config
 	SASL sasl.Mechanism
 }
 
+// kafkaLog is a Log on a Kafka cluster.
 type kafkaLog struct {
 	KafkaOptions
 	id string
-	// Groups connect with the dialer, and all else with the transport.
+	// In kafka-go, consumer groups connect through a dialer, and the client and the writer through a transport.
 	dialer    *kafka.Dialer
 	transport *kafka.Transport
 	client    *kafka.Client
 	writer    *kafka.Writer
 }
 
-const clientID, noteHeader = "ensue", "ensue-note"
-
 // OpenKafka connects to a cluster, and fails at once if no broker lets it in.
 func OpenKafka(ctx context.Context, o KafkaOptions) (Log, error) {
-	l := &kafkaLog{
-		KafkaOptions: o,
-		dialer:       &kafka.Dialer{ClientID: clientID, Timeout: 5 * time.Second, TLS: o.TLS, SASLMechanism: o.SASL},
-		transport:    &kafka.Transport{ClientID: clientID, MetadataTTL: 2 * time.Second, TLS: o.TLS, SASL: o.SASL},
-	}
-	l.client = &kafka.Client{Addr: kafka.TCP(o.Brokers...), Transport: l.transport, Timeout: 20 * time.Second}
-	// The defaults would lose refused writes, hold a lone one for a second, and ignore keys.
-	l.writer = &kafka.Writer{
-		Addr: l.client.Addr, Transport: l.transport, RequiredAcks: kafka.RequireAll, Balancer: kafka.BalancerFunc(byRoute),
-		BatchTimeout: 2 * time.Millisecond, BatchBytes: MaxValue + 2*Slack, Compression: kafka.Zstd, MaxAttempts: 3,
-	}
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	var cluster *kafka.MetadataResponse
-	err := l.knock(ctx)
-	if err == nil {
-		cluster, err = l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
-	}
+	l := newKafkaLog(o)
+	cluster, err := l.clusterID(ctx)
 	if err != nil {
-		cure := "the brokers' addresses, and whether they need TLS or SASL"
-		if errors.Is(err, kafka.SASLAuthenticationFailed) || errors.Is(err, kafka.UnsupportedSASLMechanism) {
-			cure = "the SASL mechanism, user name and password"
-		}
-		return nil, errors.Join(fmt.Errorf("reach Kafka at %s: %w; check %s", strings.Join(o.Brokers, ","), err, cure), l.Close())
+		err = fmt.Errorf("reach Kafka at %s: %w; check %s", strings.Join(o.Brokers, ","), err, suspectSettings(err))
+		return nil, errors.Join(err, l.Close())
 	}
-	l.id = "kafka-" + cluster.ClusterID + "-" + o.Prefix
+	l.id = "kafka-" + cluster + "-" + o.Prefix
 	return l, nil
 }
 
-// knock asks a broker something. The transport would take ten seconds to tell of a wrong password.
-func (l *kafkaLog) knock(ctx context.Context) (err error) {
+func newKafkaLog(o KafkaOptions) *kafkaLog {
+	address := kafka.TCP(o.Brokers...)
+	transport := &kafka.Transport{ClientID: clientID, MetadataTTL: 2 * time.Second, TLS: o.TLS, SASL: o.SASL}
+	return &kafkaLog{
+		KafkaOptions: o,
+		dialer:       &kafka.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: o.TLS, SASLMechanism: o.SASL},
+		transport:    transport,
+		client:       &kafka.Client{Addr: address, Transport: transport, Timeout: requestTimeout},
+		writer: &kafka.Writer{
+			Addr:      address,
+			Transport: transport,
+			// The default asks for no acknowledgement, and so would lose a write that the broker refuses.
+			RequiredAcks: kafka.RequireAll,
+			// The default ignores keys.
+			Balancer: kafka.BalancerFunc(byRoute),
+			// The default would hold a lone message back for a second.
+			BatchTimeout: 2 * time.Millisecond,
+			BatchBytes:   MaxValue + 2*Slack,
+			Compression:  kafka.Zstd,
+			MaxAttempts:  3,
+		},
+	}
+}
+
+// suspectSettings names the settings that are the likely cause of a failure to connect.
+func suspectSettings(err error) string {
+	if errors.Is(err, kafka.SASLAuthenticationFailed) || errors.Is(err, kafka.UnsupportedSASLMechanism) {
+		return "the SASL mechanism, user name and password"
+	}
+	return "the brokers' addresses, and whether they need TLS or SASL"
+}
+
+func (l *kafkaLog) clusterID(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	if err := l.probe(ctx); err != nil {
+		return "", err
+	}
+	// An empty list asks about no topics, where nil would ask about all of them.
+	cluster, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
+	if err != nil {
+		return "", err
+	}
+	return cluster.ClusterID, nil
+}
+
+// probe tries the brokers in turn until one of them answers, even with a refusal. It uses the dialer, because the
+// transport would take ten seconds to report a wrong password.
+func (l *kafkaLog) probe(ctx context.Context) error {
+	var err error
 	for _, broker := range l.Brokers {
-		var conn *kafka.Conn
-		if conn, err = l.dialer.DialContext(ctx, "tcp", broker); err == nil {
-			_ = conn.SetDeadline(time.Now().Add(l.dialer.Timeout))
-			_, err = conn.Brokers()
-			_ = conn.Close()
-		}
+		err = l.probeBroker(ctx, broker)
 		if err == nil || errors.As(err, new(kafka.Error)) {
 			break
 		}
@@ -86,12 +116,15 @@ func (l *kafkaLog) knock(ctx context.Context) (err error) {
 	return err
 }
 
-// byRoute puts a message where Java's client would put one with its route for a key.
-func byRoute(m kafka.Message, partitions ...int) int {
-	if route, _ := m.WriterData.([]byte); route != nil {
-		m.Key = route
+func (l *kafkaLog) probeBroker(ctx context.Context, address string) error {
+	conn, err := l.dialer.DialContext(ctx, "tcp", address)
+	if err != nil {
+		return err
 	}
-	return kafka.Murmur2Balancer{}.Balance(m, partitions...)
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(dialTimeout))
+	_, err = conn.Brokers()
+	return err
 }
 
 func (l *kafkaLog) ID() string { return l.id }
@@ -99,163 +132,6 @@ func (l *kafkaLog) ID() string { return l.id }
 func (l *kafkaLog) Close() error {
 	defer l.transport.CloseIdleConnections()
 	return l.writer.Close()
-}
-
-func (l *kafkaLog) Create(ctx context.Context, topic string, s Settings) error {
-	if ids, err := l.partitions(ctx, topic); err == nil && ids != nil {
-		return nil
-	}
-	config := kafka.TopicConfig{Topic: l.Prefix + topic, NumPartitions: s.Partitions, ReplicationFactor: l.Replication}
-	set := func(name string, value any) {
-		config.ConfigEntries = append(config.ConfigEntries, kafka.ConfigEntry{ConfigName: name, ConfigValue: fmt.Sprint(value)})
-	}
-	set("max.message.bytes", MaxValue+3*Slack)
-	set("retention.ms", cmp.Or(s.Retention.Milliseconds(), -1))
-	switch {
-	case !s.Compact:
-		set("cleanup.policy", "delete")
-	case s.Retention > 0:
-		set("cleanup.policy", "compact,delete")
-	default:
-		set("cleanup.policy", "compact")
-	}
-	// With one in sync, a write that all have acknowledged may still be lost.
-	if l.Replication >= 3 {
-		set("min.insync.replicas", 2)
-	}
-	made, err := l.client.CreateTopics(ctx, &kafka.CreateTopicsRequest{Topics: []kafka.TopicConfig{config}})
-	if err == nil {
-		err = made.Errors[config.Topic]
-	}
-	if err != nil && !errors.Is(err, kafka.TopicAlreadyExists) {
-		return fmt.Errorf("create the topic %s: %w", config.Topic, err)
-	}
-	// A new topic takes a moment to have leaders.
-	for deadline := time.Now().Add(l.client.Timeout); ; time.Sleep(50 * time.Millisecond) {
-		ranges, err := l.Ranges(ctx, topic)
-		if ranges != nil {
-			return nil
-		} else if ctx.Err() != nil || time.Now().After(deadline) {
-			return errors.Join(fmt.Errorf("the new topic %s has no leader", config.Topic), err)
-		}
-	}
-}
-
-func (l *kafkaLog) Expire(context.Context, string, time.Time) error { return nil }
-
-func (l *kafkaLog) Append(ctx context.Context, topic string, messages []Message) error {
-	if err := checkSizes(messages); err != nil {
-		return err
-	}
-	out := make([]kafka.Message, len(messages))
-	for i, m := range messages {
-		out[i] = kafka.Message{Topic: l.Prefix + topic, Key: m.Key, Value: m.Value, WriterData: m.Route}
-		if m.Note != "" {
-			out[i].Headers = []kafka.Header{{Key: noteHeader, Value: []byte(m.Note)}}
-		}
-	}
-	return l.writer.WriteMessages(ctx, out...)
-}
-
-// partitions numbers those of a topic. It returns nil if there is no such topic.
-func (l *kafkaLog) partitions(ctx context.Context, topic string) (ids []int, err error) {
-	found, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{l.Prefix + topic}})
-	if err != nil || len(found.Topics) == 0 || errors.Is(found.Topics[0].Error, kafka.UnknownTopicOrPartition) {
-		return nil, err
-	}
-	for i := range found.Topics[0].Partitions {
-		ids = append(ids, i)
-	}
-	return ids, found.Topics[0].Error
-}
-
-func (l *kafkaLog) Ranges(ctx context.Context, topic string) ([]Range, error) {
-	ids, err := l.partitions(ctx, topic)
-	if err != nil || ids == nil {
-		return nil, err
-	}
-	var asked []kafka.OffsetRequest
-	for _, id := range ids {
-		asked = append(asked, kafka.FirstOffsetOf(id), kafka.LastOffsetOf(id))
-	}
-	found, err := l.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{Topics: map[string][]kafka.OffsetRequest{l.Prefix + topic: asked}})
-	if err != nil {
-		return nil, err
-	}
-	ranges := make([]Range, len(ids))
-	for _, p := range found.Topics[l.Prefix+topic] {
-		if p.Error != nil {
-			return nil, p.Error
-		}
-		ranges[p.Partition] = Range{p.FirstOffset, p.LastOffset}
-	}
-	return ranges, nil
-}
-
-func (l *kafkaLog) Fetch(ctx context.Context, topic string, partition int, offset int64) ([]Message, int64, error) {
-	if offset < 0 {
-		return nil, offset, ErrOutOfRange
-	}
-	found, err := l.client.Fetch(ctx, &kafka.FetchRequest{
-		Topic: l.Prefix + topic, Partition: partition, Offset: offset, MinBytes: 1, MaxBytes: fetchBytes / 4, MaxWait: fetchWait,
-	})
-	if err == nil {
-		err = found.Error
-	}
-	if errors.Is(err, kafka.OffsetOutOfRange) {
-		return nil, offset, ErrOutOfRange
-	} else if err != nil {
-		return nil, offset, err
-	}
-	batches := []kafka.RecordReader{found.Records}
-	if stream, ok := found.Records.(*protocol.RecordStream); ok {
-		batches = stream.Records
-	}
-	var messages []Message
-	next := offset
-	for _, batch := range batches {
-		// A transaction's marker is no message, but it takes up an offset.
-		if marker, ok := batch.(*protocol.ControlBatch); ok {
-			next = max(next, marker.BaseOffset+1)
-		} else if messages, next, err = readBatch(batch, messages, next); err != nil {
-			return nil, offset, err
-		}
-	}
-	return messages, next, nil
-}
-
-// readBatch appends the records from next on. A batch may start before that.
-func readBatch(batch kafka.RecordReader, messages []Message, next int64) ([]Message, int64, error) {
-	for {
-		r, err := batch.ReadRecord()
-		if errors.Is(err, io.EOF) {
-			return messages, next, nil
-		} else if err != nil {
-			return nil, next, err
-		}
-		key, keyErr := drain(r.Key)
-		value, valueErr := drain(r.Value)
-		if err := errors.Join(keyErr, valueErr); err != nil {
-			return nil, next, err
-		}
-		m := Message{Key: key, Value: value, Offset: r.Offset, Time: r.Time}
-		for _, h := range r.Headers {
-			if h.Key == noteHeader {
-				m.Note = string(h.Value)
-			}
-		}
-		if r.Offset >= next {
-			messages, next = append(messages, m), r.Offset+1
-		}
-	}
-}
-
-func drain(b kafka.Bytes) ([]byte, error) {
-	if b == nil {
-		return nil, nil
-	}
-	defer b.Close()
-	return kafka.ReadAll(b)
 }
 
 // Refused reports whether an error is a broker's answer that will be the same next time.

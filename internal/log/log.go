@@ -1,5 +1,3 @@
-// Package log holds the two logs that carry records between stages: one
-// embedded in pebble, and Kafka.
 package log
 
 import (
@@ -9,17 +7,18 @@ import (
 	"time"
 )
 
-// MaxValue is the size limit of a message in either log. A dead letter may add
-// Slack to a message of that size.
 const (
+	// MaxValue is the size limit of a message in either log.
 	MaxValue = 32 << 20
-	Slack    = 1 << 20
+	// Slack is the room above MaxValue that lets a dead letter wrap a message of the largest size.
+	Slack = 1 << 20
 )
 
-// A Fetch returns about fetchBytes at most, and waits up to fetchWait for a first message.
 const (
+	// fetchBytes is roughly the most that one Fetch returns.
 	fetchBytes = 512 << 10
-	fetchWait  = 250 * time.Millisecond
+	// fetchWait is how long a Fetch at the end of a partition waits for a message.
+	fetchWait = 250 * time.Millisecond
 )
 
 // A Message is an entry in a partition. The log sets Offset and Time.
@@ -27,60 +26,62 @@ type Message struct {
 	Key, Value []byte
 	// Route, if set, chooses the partition in place of Key. It is not stored.
 	Route []byte
-	// Note travels beside the value.
+	// Note is a short text that is stored beside the value. On Kafka it is a header.
 	Note   string
 	Offset int64
 	Time   time.Time
 }
 
-// Settings are those of a new topic. The embedded log has no use for them.
+// Settings configure a new Kafka topic. The embedded log ignores them.
 type Settings struct {
 	Partitions int
-	// Retention is how long a message is kept. Zero is for ever.
+	// Retention is how long a message is kept. Zero means for ever.
 	Retention time.Duration
 	// Compact keeps only the last message with each key.
 	Compact bool
 }
 
-// A Range is the offsets that a partition holds, from First up to End.
+// A Range is the offsets that a partition holds, from First up to but not including End.
 type Range struct{ First, End int64 }
 
 // ErrOutOfRange is the error of a Fetch outside a partition's range.
 var ErrOutOfRange = errors.New("the offset is outside the partition")
 
-// NotCommitted is the offset of a group that has yet to commit one.
+// NotCommitted stands for the offset of a group that has never committed in a partition.
 const NotCommitted = -1
 
-// A Session is a member's turn with some partitions of a topic.
+// A Session is the period during which a member of a group owns some partitions of a topic.
 type Session struct {
-	// Claims has the committed offset of each of them.
+	// Claims maps each partition that the member owns to the group's committed offset there.
 	Claims map[int]int64
-	// Commit records that the group is done with all before an offset.
+	// Commit records that the group has finished with every message before an offset.
 	Commit func(partition int, offset int64) error
 }
 
 // A Log is a set of topics. It is safe for concurrent use.
 type Log interface {
-	// ID is the same whenever the same log is opened.
+	// ID identifies the log. It is the same whenever the same log is opened.
 	ID() string
 	// Create makes a topic, unless it exists.
 	Create(ctx context.Context, topic string, s Settings) error
-	// Expire drops the messages from before a time, if the log does not do so by itself.
+	// Expire drops the messages that were appended before a time. It does nothing on Kafka, whose brokers expire
+	// messages by themselves.
 	Expire(ctx context.Context, topic string, before time.Time) error
-	// Append returns once the messages are durable. Those with one key stay in order.
+	// Append returns once the messages are durable. Messages with the same key stay in order.
 	Append(ctx context.Context, topic string, messages []Message) error
-	// Ranges has an entry for each partition, and none if there is no such topic.
+	// Ranges returns the range of each partition, or nil if there is no such topic.
 	Ranges(ctx context.Context, topic string) ([]Range, error)
-	// Fetch returns the messages from an offset, and the offset to fetch next.
-	// If there are none it waits briefly, and may return none.
+	// Fetch returns the messages from an offset on, and the offset to fetch next.
+	// At the end of a partition it waits briefly, and may return no messages.
 	Fetch(ctx context.Context, topic string, partition int, offset int64) ([]Message, int64, error)
-	// Join calls work for each session of a member, until ctx ends or work
-	// fails. Work's context ends with its session, and it may commit until it returns.
+	// Join makes the caller a member of a group, and calls work for each of its sessions until ctx ends or work
+	// fails. The context of work ends with the session, but work may still commit until it returns.
 	Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error
-	// JoinAlone is like Join, but one member has all the partitions, and the others none.
+	// JoinAlone is like Join, but one member owns all the partitions while the other members stand by.
 	JoinAlone(ctx context.Context, group, topic string, work func(context.Context, Session) error) error
-	// Group returns a group's committed offset in each partition, and whether it has a member.
+	// Group returns a group's committed offset in each partition, and whether the group has a member.
 	Group(ctx context.Context, group, topic string) (committed []int64, active bool, err error)
+	// Close releases the log's files and connections.
 	Close() error
 }
 
@@ -93,14 +94,17 @@ func checkSizes(messages []Message) error {
 	return nil
 }
 
-// Seek returns the offset of the first message of a partition from a time on, or else its end.
+// Seek returns the offset of the first message within a range that was appended at or after a time, or the end of
+// the range if there is no such message. It is a binary search, so it assumes that times grow with offsets.
 func Seek(ctx context.Context, log Log, topic string, partition int, within Range, since time.Time) (int64, error) {
 	for within.First < within.End {
 		middle := within.First + (within.End-within.First)/2
 		messages, _, err := log.Fetch(ctx, topic, partition, middle)
 		if err != nil {
 			return 0, err
-		} else if len(messages) > 0 && messages[0].Time.Before(since) {
+		}
+		if len(messages) > 0 && messages[0].Time.Before(since) {
+			// Compaction leaves gaps, so the message may lie well past the middle.
 			within.First = min(messages[0].Offset+1, within.End)
 		} else {
 			within.End = middle
