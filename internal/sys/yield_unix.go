@@ -8,14 +8,16 @@ import (
 	"syscall"
 )
 
-// Yield gives this process the lowest priority.
+// Yield gives this process the lowest priority, as far as the system allows.
 func Yield() {
-	const lowest = 19
-	_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, lowest)
-	// On Linux each thread has its own, and a new one takes that of its maker.
+	const thisProcess, lowest = 0, 19
+	_ = syscall.Setpriority(syscall.PRIO_PROCESS, thisProcess, lowest)
+	// On Linux that call changes only the calling thread, so each other thread needs a call too. Threads that start
+	// later inherit the priority. Systems without this folder keep one priority for the whole process.
 	threads, _ := os.ReadDir("/proc/self/task")
 	for _, thread := range threads {
-		id, _ := strconv.Atoi(thread.Name())
-		_ = syscall.Setpriority(syscall.PRIO_PROCESS, id, lowest)
+		if id, err := strconv.Atoi(thread.Name()); err == nil {
+			_ = syscall.Setpriority(syscall.PRIO_PROCESS, id, lowest)
+		}
 	}
 }
