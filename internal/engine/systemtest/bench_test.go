@@ -12,169 +12,223 @@ import (
 	"testing"
 	"time"
 
-	topics "ensue/internal/log"
+	"ensue/internal/log"
 	"ensue/schemas"
 )
 
-// timed returns the seconds and the peak megabytes of a command.
-func timed(b *testing.B, s site, args ...string) (seconds, megabytes float64) {
+// seconds returns how long an ensue command takes from start to exit.
+func seconds(b *testing.B, s site, args ...string) float64 {
 	begun := time.Now()
-	p := start(b, s.command(args...))
-	if p.status() != 0 {
-		b.Fatal(p.stderr())
-	}
-	return time.Since(begun).Seconds(), float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e3
+	finish(b, s.command(args...))
+	return time.Since(begun).Seconds()
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
 
+// percentile returns the smallest value that at least the given percentage of the values do not exceed.
+func percentile(values []float64, percent int) float64 {
+	rank := (len(values)*percent + 99) / 100
+	return slices.Sorted(slices.Values(values))[rank-1]
+}
+
+// publish appends documents to their topic. It does not stop the benchmark on an error, so any goroutine may call it.
+func publish(b *testing.B, l log.Log, docs ...*schemas.Document) {
+	messages := make([]log.Message, len(docs))
+	for i, d := range docs {
+		value, err := schemas.Marshal(d)
+		if err != nil {
+			b.Error(err)
+			return
+		}
+		messages[i] = log.Message{Key: []byte(d.ID), Value: value}
+	}
+	if err := l.Append(b.Context(), "documents", messages); err != nil {
+		b.Error(err)
+	}
+}
+
+// BenchmarkRunOverPredict compares the throughput of the pipeline on the embedded log with the throughput of predict.
 func BenchmarkRunOverPredict(b *testing.B) {
-	news := file(b, articles(b, 600))
+	needSystem(b)
+	const count = 600
+	news := newsFile(b, articles(b, count))
 	var ratios []float64
 	for range 3 {
-		predict, _ := timed(b, site{}, "predict", news, "--json")
-		run, _ := timed(b, site{}.folder(b), "run", news, "--json")
+		predict := seconds(b, site{}, "predict", news, "--json")
+		run := seconds(b, embeddedSite(b), "run", news, "--json")
 		ratios = append(ratios, predict/run)
-		b.ReportMetric(600/run, "articles/s")
+		b.ReportMetric(count/run, "articles/s")
 	}
 	b.ReportMetric(median(ratios), "run/predict")
 }
 
+// BenchmarkMemory shows how the peak memory of a run grows with ten times the input.
 func BenchmarkMemory(b *testing.B) {
+	needSystem(b)
+	peak := func(docs []*schemas.Document) float64 {
+		return finish(b, embeddedSite(b).command("run", newsFile(b, docs), "--json")).peakMegabytes()
+	}
 	docs := articles(b, 4000)
-	_, few := timed(b, site{}.folder(b), "run", file(b, docs[:400]), "--json")
-	_, many := timed(b, site{}.folder(b), "run", file(b, docs), "--json")
+	few := peak(docs[:400])
+	many := peak(docs)
 	b.ReportMetric(few, "MB-400")
 	b.ReportMetric(many, "MB-4000")
 	b.ReportMetric(many/few, "ratio")
 }
 
-// BenchmarkTwoProcesses times workers that have joined their group, from the first article to the last commit.
+// BenchmarkTwoProcesses compares the throughput of two workers on a core each with the throughput of one worker.
 func BenchmarkTwoProcesses(b *testing.B) {
+	needSystem(b, "taskset")
 	docs := articles(b, 1206)
-	var seconds [2]float64
-	for n := range seconds {
-		s := oneBroker(b)
-		s.run(b, "run", "--stage=source")
-		var workers []*process
-		for core := range n + 1 {
-			workers = append(workers, start(b, s.folder(b).with(fmt.Sprint("CORES=", core)).command("run", "--follow", "--stage=preprocess")))
-		}
-		time.Sleep(8 * time.Second)
-		log, begun := s.open(b), time.Now()
-		for batch := range slices.Chunk(docs, 67) {
-			publish(b, log, batch...)
-		}
-		eventually(b, "the annotations", func() bool {
-			ranges, err := log.Ranges(b.Context(), "annotations")
-			total := 0
-			for _, r := range ranges {
-				total += int(r.End)
-			}
-			return err == nil && total >= len(docs)
-		})
-		seconds[n] = time.Since(begun).Seconds()
-		for _, w := range workers {
-			w.end(syscall.SIGTERM)
-		}
-		check(b, log.Close())
-	}
-	b.ReportMetric(seconds[0]/seconds[1], "two/one")
+	one := preprocessSeconds(b, docs, 1)
+	two := preprocessSeconds(b, docs, 2)
+	b.ReportMetric(one/two, "two/one")
 }
 
-// BenchmarkStages gives the processor time, the memory and the output of each stage alone on Kafka, for 400-word articles.
-func BenchmarkStages(b *testing.B) {
-	const n = 500
-	s := oneBroker(b).with("CORES=0")
-	s.run(b, "run", "--stage=source", file(b, fourHundredWords(b, n)))
-	for _, stage := range []string{"preprocess", "abstract", "mine", "thread", "infer"} {
-		p := start(b, s.command("run", "--json", "--stage", stage))
-		if p.status() != 0 {
-			b.Fatal(p.stderr())
+// preprocessSeconds times workers that have already joined their group, from the first article to the last annotation.
+func preprocessSeconds(b *testing.B, docs []*schemas.Document, cores int) float64 {
+	const timeToJoin, batchSize = 8 * time.Second, 67
+	s := sharedBrokerSite(b)
+	s.createTopics(b)
+	for core := range cores {
+		pinned := s.withNewFolder(b).with(fmt.Sprint("CORES=", core))
+		w := start(b, pinned.command("run", "--follow", "--stage=preprocess"))
+		defer w.end(syscall.SIGTERM)
+	}
+	time.Sleep(timeToJoin)
+	l := s.openLog(b)
+	defer l.Close()
+
+	begun := time.Now()
+	for batch := range slices.Chunk(docs, batchSize) {
+		publish(b, l, batch...)
+	}
+	eventually(b, "the annotations", func() bool {
+		ranges, err := l.Ranges(b.Context(), "annotations")
+		if err != nil {
+			return false
 		}
-		b.ReportMetric((p.ProcessState.UserTime()+p.ProcessState.SystemTime()).Seconds()*1e3/n, stage+"-ms")
-		b.ReportMetric(float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1e3, stage+"-MB")
+		total := 0
+		for _, held := range ranges {
+			total += int(held.End)
+		}
+		return total >= len(docs)
+	})
+	return time.Since(begun).Seconds()
+}
+
+// BenchmarkStages runs each stage alone on Kafka, and reports its processor time for a 400-word article and its peak
+// memory. It logs the prefix of the topics, where the output of each stage can be measured afterwards.
+func BenchmarkStages(b *testing.B) {
+	needSystem(b, "taskset")
+	const count = 500
+	s := sharedBrokerSite(b).with("CORES=0")
+	s.run(b, "run", "--stage=source", newsFile(b, fourHundredWordArticles(b, count)))
+	for _, stage := range stageNames {
+		p := finish(b, s.command("run", "--json", "--stage", stage))
+		busy := p.ProcessState.UserTime() + p.ProcessState.SystemTime()
+		b.ReportMetric(busy.Seconds()*1e3/count, stage+"-ms")
+		b.ReportMetric(p.peakMegabytes(), stage+"-MB")
 	}
 	b.Log(objects[schemas.Lag](b, s, "lag")[0].Status, "under the prefix", s.get("ENSUE_PREFIX"))
 }
 
-func fourHundredWords(b *testing.B, n int) (docs []*schemas.Document) {
-	for _, d := range articles(b, 10*n) {
-		if words := strings.SplitAfter(d.Text, " "); len(words) >= 400 && len(docs) < n {
-			d.Text = strings.Join(words[:400], "")
-			docs = append(docs, d)
-		}
-	}
-	if len(docs) < n {
-		b.Skip("ENSUE_TEST_ARTICLES has too few long articles")
-	}
-	return docs
-}
-
-func publish(b *testing.B, log topics.Log, docs ...*schemas.Document) {
-	messages := make([]topics.Message, len(docs))
-	for i, d := range docs {
-		value, _ := schemas.Marshal(d)
-		messages[i] = topics.Message{Key: []byte(d.ID), Value: value}
-	}
-	if err := log.Append(b.Context(), "documents", messages); err != nil {
-		b.Error(err)
-	}
-}
-
-// BenchmarkLatency finds what one process can take, and then publishes at even intervals, at half that rate.
+// BenchmarkLatency finds the rate that one process can take, and then publishes at even intervals at half that rate:
+// first with nothing else running, and then during a replay.
 func BenchmarkLatency(b *testing.B) {
-	s, docs := oneBroker(b), fourHundredWords(b, 1320)
-	s.run(b, "run", "--stage=source")
-	start(b, s.command("run", "--follow", "--stage=preprocess,abstract,mine,thread,infer", "--json"))
-	log := s.open(b)
-	defer log.Close()
-	var arrived sync.Map
+	needSystem(b)
+	const warmUp, burst, sample = 20, 300, 500
+	s := sharedBrokerSite(b)
+	docs := fourHundredWordArticles(b, warmUp+burst+2*sample)
+	take := func(n int) []*schemas.Document {
+		taken := docs[:n]
+		docs = docs[n:]
+		return taken
+	}
+	s.createTopics(b)
+	start(b, s.command("run", "--follow", "--stage="+strings.Join(stageNames, ","), "--json"))
+	l := s.openLog(b)
+	defer l.Close()
 	ctx, stop := context.WithCancel(b.Context())
 	defer stop()
-	ranges, err := log.Ranges(ctx, "predictions")
-	check(b, err)
-	for p := range ranges {
-		go func() {
-			for offset := int64(0); ctx.Err() == nil; {
-				var messages []topics.Message
-				messages, offset, _ = log.Fetch(ctx, "predictions", p, offset)
-				for _, m := range messages {
-					arrived.LoadOrStore(string(m.Key), time.Now())
-				}
-			}
-		}()
-	}
-	// send returns the milliseconds that each article took, in order of size.
-	send := func(docs []*schemas.Document, interval time.Duration) (took []float64) {
-		begun := time.Now()
-		due := func(i int) time.Time { return begun.Add(time.Duration(i) * interval) }
-		for i, d := range docs {
-			time.Sleep(time.Until(due(i)))
-			go publish(b, log, d)
-		}
-		for i, d := range docs {
-			var at any
-			eventually(b, "a prediction", func() (ok bool) { at, ok = arrived.Load(d.ID); return ok })
-			took = append(took, at.(time.Time).Sub(due(i)).Seconds()*1e3)
-		}
-		return slices.Sorted(slices.Values(took))
-	}
-	send(docs[:20], 0)
-	interval := time.Duration(2 * slices.Max(send(docs[20:320], 0)) / 300 * 1e6)
+	meter := newLatencyMeter(ctx, b, l)
+
+	meter.send(take(warmUp), 0)
+	millisecondsEach := slices.Max(meter.send(take(burst), 0)) / burst
+	interval := time.Duration(2 * millisecondsEach * float64(time.Millisecond))
 	b.ReportMetric(1/interval.Seconds(), "articles/s")
-	for i, name := range []string{"calm", "replay"} {
-		if i == 1 {
-			replay := start(b, s.folder(b).command("replay", file(b, articles(b, 6000))))
-			defer func() {
-				if !replay.running() {
-					b.Error("the replay ended too soon: ", replay.stderr())
-				}
-			}()
-			time.Sleep(5 * time.Second)
-		}
-		took := send(docs[320+500*i:][:500], interval)
-		b.ReportMetric(took[250], name+"-p50-ms")
-		b.ReportMetric(took[494], name+"-p99-ms")
+	report := func(name string) {
+		took := meter.send(take(sample), interval)
+		b.ReportMetric(median(took), name+"-p50-ms")
+		b.ReportMetric(percentile(took, 99), name+"-p99-ms")
 	}
+	report("calm")
+
+	replay := start(b, s.withNewFolder(b).command("replay", newsFile(b, articles(b, 6000))))
+	time.Sleep(5 * time.Second)
+	report("replay")
+	if !replay.running() {
+		b.Error("the replay ended too soon: ", replay.stderr())
+	}
+}
+
+// A latencyMeter times articles from their publication to their first prediction.
+type latencyMeter struct {
+	b   *testing.B
+	log log.Log
+	// arrived maps the ID of an article to the time at which its first prediction was read.
+	arrived sync.Map
+}
+
+// newLatencyMeter returns a meter that reads predictions until ctx ends.
+func newLatencyMeter(ctx context.Context, b *testing.B, l log.Log) *latencyMeter {
+	m := &latencyMeter{b: b, log: l}
+	ranges, err := l.Ranges(ctx, "predictions")
+	check(b, err)
+	for partition := range ranges {
+		go m.watch(ctx, partition)
+	}
+	return m
+}
+
+func (m *latencyMeter) watch(ctx context.Context, partition int) {
+	var offset int64
+	for ctx.Err() == nil {
+		messages, next, err := m.log.Fetch(ctx, "predictions", partition, offset)
+		if err != nil {
+			continue
+		}
+		for _, message := range messages {
+			m.arrived.LoadOrStore(string(message.Key), time.Now())
+		}
+		offset = next
+	}
+}
+
+// send publishes articles at even intervals, and returns the milliseconds that each took. It counts from the moment
+// at which an article was due, so that a delay in publishing does not hide latency.
+func (m *latencyMeter) send(docs []*schemas.Document, interval time.Duration) []float64 {
+	begun := time.Now()
+	due := func(i int) time.Time { return begun.Add(time.Duration(i) * interval) }
+	for i, d := range docs {
+		time.Sleep(time.Until(due(i)))
+		go publish(m.b, m.log, d)
+	}
+	took := make([]float64, len(docs))
+	for i, d := range docs {
+		took[i] = m.awaitPrediction(d.ID).Sub(due(i)).Seconds() * 1e3
+	}
+	return took
+}
+
+// awaitPrediction waits for an article's first prediction, and returns the time at which it arrived.
+func (m *latencyMeter) awaitPrediction(id string) time.Time {
+	eventually(m.b, "a prediction", func() bool {
+		_, ok := m.arrived.Load(id)
+		return ok
+	})
+	at, _ := m.arrived.Load(id)
+	return at.(time.Time)
 }

@@ -9,51 +9,66 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
-
-	topics "ensue/internal/log"
 )
 
-// A cluster is Apache Kafka on loopback.
-type cluster struct {
-	t       testing.TB
-	dir     string
-	port    int
-	brokers []*process
-}
+const (
+	kafkaScript = root + "/.ci/kafka"
+	// portsPerBroker counts the port of a broker's clients and the port of its controller.
+	portsPerBroker = 2
+)
 
-// freePorts returns the first of n. They are below those that the system hands to clients.
-func freePorts(n int) (first int) {
-	first = 21000 + os.Getpid()%400*20
+func loopback(port int) string { return fmt.Sprint("127.0.0.1:", port) }
+
+// freePorts returns the first of n consecutive free ports. They lie below the range that the system gives to outgoing
+// connections, and depend on the process ID so that two runs of the tests seldom collide.
+func freePorts(n int) int {
+	first := 21000 + os.Getpid()%400*20
 	for port := first; port < first+n; port++ {
-		if l, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err != nil {
+		listener, err := net.Listen("tcp", loopback(port))
+		if err != nil {
 			first = port + 1
-		} else {
-			_ = l.Close()
+			continue
 		}
+		_ = listener.Close()
 	}
 	return first
 }
 
-func newCluster(t testing.TB, nodes, port int, properties string) *cluster {
-	c := &cluster{t, t.TempDir(), port, make([]*process, nodes)}
-	for i := range nodes {
-		dir := filepath.Join(c.dir, fmt.Sprint(i))
-		check(t, os.Mkdir(dir, 0o700))
-		check(t, os.WriteFile(filepath.Join(dir, "extra.properties"), []byte(properties), 0o600))
+// A cluster is Apache Kafka on loopback.
+type cluster struct {
+	t         testing.TB
+	dir       string
+	firstPort int
+	brokers   []*process
+}
+
+// newCluster starts some brokers, and waits until they listen. The properties override the settings of kafkaScript.
+func newCluster(t testing.TB, brokers, firstPort int, properties string) *cluster {
+	c := &cluster{t: t, dir: t.TempDir(), firstPort: firstPort, brokers: make([]*process, brokers)}
+	for i := range brokers {
+		check(t, os.Mkdir(c.folder(i), 0o700))
+		check(t, os.WriteFile(filepath.Join(c.folder(i), "extra.properties"), []byte(properties), 0o600))
 		c.start(i)
 	}
 	c.await()
 	return c
 }
 
-func (c *cluster) start(i int) {
-	c.brokers[i] = start(c.t, exec.Command("bash", root+"/.ci/kafka", filepath.Join(c.dir, fmt.Sprint(i)), fmt.Sprint(c.port), fmt.Sprint(i+1), fmt.Sprint(len(c.brokers))))
+func (c *cluster) folder(broker int) string { return filepath.Join(c.dir, strconv.Itoa(broker)) }
+
+func (c *cluster) address(broker int) string { return loopback(c.firstPort + portsPerBroker*broker) }
+
+func (c *cluster) start(broker int) {
+	port := strconv.Itoa(c.firstPort)
+	node := strconv.Itoa(broker + 1)
+	nodes := strconv.Itoa(len(c.brokers))
+	c.brokers[broker] = start(c.t, exec.Command("bash", kafkaScript, c.folder(broker), port, node, nodes))
 }
 
-func (c *cluster) address(i int) string { return fmt.Sprint("127.0.0.1:", c.port+2*i) }
-
+// await waits until every broker accepts connections.
 func (c *cluster) await() {
 	for i, broker := range c.brokers {
 		eventually(c.t, "a broker", func() bool {
@@ -61,35 +76,42 @@ func (c *cluster) await() {
 				c.t.Fatal("a broker has ended: ", broker.stderr())
 			}
 			conn, err := net.Dial("tcp", c.address(i))
-			return err == nil && conn.Close() == nil
+			if err != nil {
+				return false
+			}
+			_ = conn.Close()
+			return true
 		})
 	}
 }
 
+// site returns a site on the cluster whose topics have a replica on every broker.
 func (c *cluster) site() site {
 	var addresses []string
 	for i := range c.brokers {
 		addresses = append(addresses, c.address(i))
 	}
-	return site{"ENSUE_BROKERS=" + strings.Join(addresses, ","), "ENSUE_PREFIX=ensue.", fmt.Sprint("ENSUE_REPLICATION=", len(addresses))}.folder(c.t)
+	return site{
+		"ENSUE_BROKERS=" + strings.Join(addresses, ","),
+		"ENSUE_PREFIX=ensue.",
+		fmt.Sprint("ENSUE_REPLICATION=", len(addresses)),
+	}.withNewFolder(c.t)
 }
 
-// oneBroker returns a new pipeline on the broker in ENSUE_TEST_BROKERS.
-func oneBroker(t testing.TB) site {
-	if os.Getenv("ENSUE_TEST_BROKERS") == "" {
-		t.Skip("ENSUE_TEST_BROKERS is not set")
+// sharedBrokerSite returns a site with topics of its own on the broker in ENSUE_TEST_BROKERS.
+func sharedBrokerSite(t testing.TB) site {
+	t.Helper()
+	brokers := os.Getenv("ENSUE_TEST_BROKERS")
+	if brokers == "" {
+		t.Skip("this test needs a Kafka broker; set ENSUE_TEST_BROKERS to its address")
 	}
-	return site{"ENSUE_BROKERS=" + os.Getenv("ENSUE_TEST_BROKERS"), "ENSUE_PREFIX=test-" + rand.Text()[:8] + "."}.folder(t)
+	prefix := "test-" + rand.Text()[:8] + "."
+	return site{"ENSUE_BROKERS=" + brokers, "ENSUE_PREFIX=" + prefix}.withNewFolder(t)
 }
 
-// open returns the log of a site, as another program would use it.
-func (s site) open(t testing.TB) (log topics.Log) {
-	var err error
-	if brokers := s.get("ENSUE_BROKERS"); brokers == "" {
-		log, err = topics.OpenEmbedded(t.Context(), filepath.Join(s.get("ENSUE_DATA"), "log"))
-	} else {
-		log, err = topics.OpenKafka(t.Context(), topics.KafkaOptions{Brokers: strings.Split(brokers, ","), Prefix: s.get("ENSUE_PREFIX")})
-	}
-	check(t, err)
-	return log
+// kafkaTool runs one of Kafka's own command-line tools, named by its class, and returns its output.
+func kafkaTool(t testing.TB, class string, args ...string) string {
+	t.Helper()
+	jars := strings.TrimSpace(output(t, exec.Command("bash", kafkaScript)))
+	return output(t, exec.Command("java", append([]string{"-cp", jars + "/*", class}, args...)...))
 }
