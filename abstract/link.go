@@ -1,113 +1,70 @@
 package abstract
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/lang/parse"
+	"ensue/schemas"
 )
 
-// A tie is a connective and the head words of its two sides.
-type tie struct {
-	phrase string
-	// words are those of the connective. They are no events, unless it is a verb.
-	words parse.Span
-	// A cause of -1 is the sentence before.
-	cause, effect int
-	plain         bool
-}
-
-func (t tie) vagueness() int {
-	if t.phrase == "and" {
-		return 1
+// links returns the ties whose two sides are events. The map gives the event
+// of each word that has one, and previous is that of the sentence before.
+func (s *sentence) links(ties []tie, at map[int]int, previous int) []schemas.Link {
+	var links []schemas.Link
+	for _, t := range ties {
+		l := schemas.Link{Cause: previous, Effect: s.eventOf(at, t.effect), Connective: t.phrase}
+		if t.cause >= 0 {
+			l.Cause = s.eventOf(at, t.cause)
+		}
+		// A phrase is often hung on the object of the verb that it belongs to.
+		if w := &s.Words[t.effect]; l.Effect < 0 && t.cause >= 0 && s.Words[t.cause].Head == t.effect && (w.Deprel == "obj" || w.Deprel == "obl") {
+			l.Effect = s.eventOf(at, w.Head)
+		}
+		same := func(o schemas.Link) bool { return o.Cause == l.Cause && o.Effect == l.Effect }
+		if l.Cause >= 0 && l.Effect >= 0 && l.Cause != l.Effect && !slices.ContainsFunc(links, same) {
+			links = append(links, l)
+		}
 	}
-	return 0
+	return links
 }
 
-func (s *sentence) ties() []tie {
-	var ties []tie
-	for i := 0; i < len(s.Words); i++ {
-		if t, ok := s.verbTie(i); ok {
-			ties = append(ties, t)
-		} else if t, ok := s.connectiveTie(i); ok {
-			if !s.denied(t) {
-				ties = append(ties, t)
+// eventOf returns the event that a phrase is about, or -1. It sees through a
+// light verb, so "launched an attack" and "the attack came" are about the attack.
+func (s *sentence) eventOf(at map[int]int, head int) int {
+	if head < 0 {
+		return -1
+	}
+	if lemma := s.lemma(head); s.tokens[head].UPOS == "VERB" && lexicon.Light(lemma) && !s.negated(head) {
+		for _, relation := range []string{"xcomp", "obj", "nsubj"} {
+			below := s.Child(head, relation)
+			// The subject of "the war gave them land" is not what is told of.
+			if object := s.Child(head, "obj"); relation == "nsubj" && object >= 0 && s.lemma(object) != "place" {
+				break
 			}
-			i = t.words.End - 1
-		}
-	}
-	// Where two ties join the same events, as in "and therefore", the first names the link.
-	slices.SortStableFunc(ties, func(a, b tie) int { return cmp.Compare(a.vagueness(), b.vagueness()) })
-	for _, p := range s.Predicates {
-		ties = append(ties, s.impliedTies(p)...)
-	}
-	return ties
-}
-
-func (s *sentence) connectiveTie(start int) (tie, bool) {
-	for _, c := range connectives[strings.ToLower(s.Words[start].Text)] {
-		end := start + len(c.words)
-		if end > len(s.Words) || !slices.EqualFunc(c.words, s.Words[start:end], func(a string, w parse.Word) bool { return strings.EqualFold(a, w.Text) }) {
-			continue
-		}
-		outside := func(i int) int {
-			for start <= i && i < end {
-				i = s.Words[i].Head
+			if e := s.eventBelow(at, below); e >= 0 {
+				return e
 			}
-			return i
-		}
-		inner := outside(end - 1)
-		// The phrase may hang from a word of the connective, as from the "owing" of "owing to".
-		below := slices.IndexFunc(s.Words[end:], func(w parse.Word) bool {
-			return start <= w.Head && w.Head < end && (w.Deprel == "obl" || w.Deprel == "nmod")
-		})
-		if inner < end && below >= 0 && !c.adverb {
-			inner = end + below
-		}
-		if inner < 0 || inner < start && !c.adverb || c.sense != "" && !s.means(start, inner, c.sense) {
-			continue
-		}
-		// "Is due to open" tells of a plan.
-		if c.phrase == "due to" && s.tokens[end-1].UPOS == "PART" {
-			continue
-		}
-		// "The day when" and "asked when" tell of no order.
-		if c.phrase == "when" && s.Words[inner].Deprel != "advcl" {
-			continue
-		}
-		outer := outside(s.Words[inner].Head)
-		if outer < 0 {
-			// In "the delay was due to fog", the subject is the other side.
-			outer = s.copulaSubject(inner, start, end)
-		}
-		if relation := s.Words[inner].Relation(); c.adverb && outer >= 0 && relation != "conj" && relation != "parataxis" && relation != "advcl" || outer < 0 && !c.adverb {
-			continue
-		}
-		t := tie{c.phrase, parse.Span{Start: start, End: end}, outer, inner, c.plain}
-		if c.opensCause {
-			t.cause, t.effect = inner, outer
-		}
-		return t, true
-	}
-	return tie{}, false
-}
-
-func (s *sentence) copulaSubject(inner, start, end int) int {
-	for i := range s.Words {
-		if cop := s.Child(i, "cop"); cop >= 0 && cop < start && (i == inner || start <= i && i < end) {
-			return s.Child(i, "nsubj")
 		}
 	}
-	return -1
+	return s.eventBelow(at, head)
 }
 
-var senseRoles = map[string]string{"reason": "ARGM-CAU", "purpose": "ARGM-PRP"}
-
-// means reports whether the annotator took an ambiguous word in a sense, by
-// its tag or by the role of the phrase that it opens.
-func (s *sentence) means(word, inner int, sense string) bool {
-	return s.tokens[word].Connective == sense || s.Words[word].Head == inner && slices.ContainsFunc(s.Predicates, func(p parse.Predicate) bool {
-		return slices.ContainsFunc(p.Arguments, func(a parse.Argument) bool { return a.Head == inner && a.Start == word && a.Role == senseRoles[sense] })
+// eventBelow returns the event of a word or of its complement, as "days of
+// protests" has the protests, or -1.
+func (s *sentence) eventBelow(at map[int]int, head int) int {
+	if e, ok := at[head]; ok {
+		return e
+	}
+	if head < 0 {
+		return -1
+	}
+	below := s.child(head, func(i int, w *parse.Word) bool {
+		_, ok := at[i]
+		return ok && (w.Deprel == "nmod" && s.preposition(i) == "of" || s.tokens[head].UPOS == "VERB" && (w.Deprel == "xcomp" || w.Deprel == "obj"))
 	})
+	if below < 0 {
+		return -1
+	}
+	return at[below]
 }

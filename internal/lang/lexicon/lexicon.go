@@ -1,4 +1,7 @@
-// Package lexicon holds what several packages must agree on about predicates.
+// Package lexicon holds what several packages must agree on about predicates: how they are spelt, which of them say
+// little, and which would be news to the reader of a document.
+//
+// A predicate is a PropBank roleset, then any particle in brackets, then Not if it is negated: "run.02(aground)(not)".
 package lexicon
 
 import (
@@ -17,8 +20,9 @@ var stop = text.Set("say have make take go be use report do come tell add")
 // Stop reports whether a lemma is so common that it tells a reader nothing.
 func Stop(lemma string) bool { return stop[lemma] }
 
-var light = text.Set(`announce arise become begin bring carry come commit conduct continue do ensue erupt experience face get give go happen have
-	hold issue keep launch make mount occur perform put receive see stage start suffer sustain take undergo undertake`)
+var light = text.Set(`announce arise become begin bring carry come commit conduct continue do ensue erupt experience
+	face get give go happen have hold issue keep launch make mount occur perform put receive see stage start suffer
+	sustain take undergo undertake`)
 
 // Light reports whether a verb often leaves the event to its object or
 // subject, as in "launch an attack" and "the crash occurred".
@@ -51,7 +55,7 @@ func Fresh(d *schemas.Events) func(lemma string) bool {
 	return func(lemma string) bool { return !stale[lemma] }
 }
 
-// Stale returns the lemmas that are not fresh: those in the text or its title, and the stop list.
+// Stale returns the lemmas that would not be news: the lemmas of the text and its title, and the stop list.
 func Stale(d *schemas.Events) map[string]bool {
 	seen := maps.Clone(stop)
 	for _, s := range d.Sentences {

@@ -7,25 +7,48 @@ import (
 	"ensue/schemas"
 )
 
-var endings = [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}}
+// An inflection is a regular ending of a word, and the letters of the lemma that it replaced.
+type inflection struct {
+	ending, replaced string
+	// doubles says that the last letter of the lemma may be written twice before the ending, as in "banned".
+	doubles bool
+}
+
+var inflections = []inflection{
+	{ending: "s"},
+	{ending: "es", doubles: true},
+	{ending: "ies", replaced: "y"},
+	{ending: "ed", doubles: true},
+	{ending: "ed", replaced: "e"},
+	{ending: "ied", replaced: "y"},
+	{ending: "ing", doubles: true},
+	{ending: "ing", replaced: "e"},
+}
 
 // Stems returns a lower-case word, and the lemmas that it could be a regular form of.
 func Stems(word string) []string {
+	const shortestLemma = 3
 	stems := []string{word}
-	for _, e := range endings {
-		stem, ok := strings.CutSuffix(word, e[0])
-		if n := len(stem); ok && n+len(e[1]) > 2 {
-			if stems = append(stems, stem+e[1]); e[1] == "" && e[0] != "s" && stem[n-1] == stem[n-2] {
-				stems = append(stems, stem[:n-1])
-			}
+	for _, in := range inflections {
+		stem, ok := strings.CutSuffix(word, in.ending)
+		n := len(stem)
+		if !ok || n+len(in.replaced) < shortestLemma {
+			continue
+		}
+		stems = append(stems, stem+in.replaced)
+		if in.doubles && stem[n-1] == stem[n-2] {
+			stems = append(stems, stem[:n-1])
 		}
 	}
 	return stems
 }
 
 // TitleStems returns the stems of each word of a title, which the annotator does not read.
-func TitleStems(d *schemas.Events) (words [][]string) {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(d.Title), func(r rune) bool { return !unicode.IsLetter(r) }) {
+// Unlike text.Terms, it takes digits to be no part of a word.
+func TitleStems(d *schemas.Events) [][]string {
+	notLetter := func(r rune) bool { return !unicode.IsLetter(r) }
+	var words [][]string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(d.Title), notLetter) {
 		words = append(words, Stems(word))
 	}
 	return words

@@ -8,7 +8,7 @@ type ProperName struct {
 	Type string
 }
 
-// Names reads the words' Name tags.
+// Names returns the names that the words' Name tags mark. It passes over tags that are unknown or in doubt.
 func (s *Sentence) Names() []ProperName {
 	var names []ProperName
 	for i, w := range s.Words {
@@ -16,8 +16,10 @@ func (s *Sentence) Names() []ProperName {
 		if !ok || strings.Contains(kind, "|") {
 			continue
 		}
-		if n := len(names); n > 0 && names[n-1].End == i && place == "I" && kind == names[n-1].Type {
-			names[n-1].End = i + 1
+		last := len(names) - 1
+		continues := place == "I" && last >= 0 && names[last].End == i && names[last].Type == kind
+		if continues {
+			names[last].End = i + 1
 		} else {
 			names = append(names, ProperName{Span{i, i + 1}, kind})
 		}
@@ -28,7 +30,7 @@ func (s *Sentence) Names() []ProperName {
 // NameAt returns the name that has a word in it.
 func NameAt(names []ProperName, word int) (ProperName, bool) {
 	for _, n := range names {
-		if n.Start <= word && word < n.End {
+		if n.Contains(word) {
 			return n, true
 		}
 	}
@@ -38,6 +40,7 @@ func NameAt(names []ProperName, word int) (ProperName, bool) {
 // Core returns a noun with its determiner and the words between the two, and
 // with a short "of" phrase.
 func (s *Sentence) Core(head int) Span {
+	const longestOfPhrase = 4
 	return s.Phrase(head, func(child int) bool {
 		switch w := &s.Words[child]; w.Relation() {
 		case "det", "amod", "compound", "nummod":
@@ -51,7 +54,7 @@ func (s *Sentence) Core(head int) Span {
 				return true
 			}
 			of := s.Child(child, "case")
-			return of >= 0 && s.Words[of].Lemma == "of" && s.NounPhrase(child).End-of <= 4
+			return of >= 0 && s.Words[of].Lemma == "of" && s.NounPhrase(child).End-of <= longestOfPhrase
 		}
 		return false
 	})

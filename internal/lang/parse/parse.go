@@ -1,5 +1,7 @@
-// Package parse holds the layers of a read text, addressed by word. The gold
-// corpora and the annotator both fill them, so that one can score the other.
+// Package parse holds the layers of a read text, addressed by word. The gold corpora and the annotator both fill
+// these types, so that a corpus can train the annotator and score it.
+//
+// Words count from 0 within their sentence. The methods that walk a sentence's tree need its heads to have no cycle.
 package parse
 
 import "slices"
@@ -15,7 +17,7 @@ const (
 	Roles
 	// Coreference is a full list of the mentions that corefer.
 	Coreference
-	// Pronoun is one pronoun, and names that it may refer to.
+	// Pronoun is a single pronoun, and the names that it may refer to.
 	Pronoun
 	// MentionSpans means that mentions end where OntoNotes would end them.
 	MentionSpans
@@ -25,7 +27,7 @@ const (
 	Headline
 )
 
-// NeedsTree reports whether the layers can be learnt only over a tree, and have none.
+// NeedsTree reports whether the set lacks Syntax, but has a layer that can be learnt only over a tree.
 func (l Layer) NeedsTree() bool { return l&Syntax == 0 && l&(Roles|Coreference|Pronoun) != 0 }
 
 // A Tag is a kind of label that every word has.
@@ -33,7 +35,9 @@ type Tag int
 
 // The tags.
 const (
+	// UPOS is the word class in Universal Dependencies.
 	UPOS Tag = iota
+	// XPOS is the word class in the Penn Treebank.
 	XPOS
 	// Edit turns the word into its lemma.
 	Edit
@@ -43,7 +47,7 @@ const (
 	Kind
 	// IsPredicate is O or P.
 	IsPredicate
-	// Connective is O, or what the phrase that it opens is to the other one:
+	// Connective is O, or what the phrase that it opens is to the phrase that it is joined to:
 	// reason, result, purpose, earlier or later.
 	Connective
 	// Polarity is O, POS or NEG.
@@ -68,6 +72,9 @@ type Word struct {
 // A Span is the words from Start up to End.
 type Span struct{ Start, End int }
 
+// Contains reports whether a word is in the span.
+func (s Span) Contains(word int) bool { return s.Start <= word && word < s.End }
+
 // An Argument fills a role of a predicate. Gold data has only its span, and
 // the annotator gives only its head.
 type Argument struct {
@@ -91,7 +98,7 @@ type Mention struct {
 	Span
 	// Anchor is the head word, or the "and" of a coordination. Gold data has none.
 	Anchor int
-	// Entity numbers what it refers to, from 1. Zero is a mention of nothing else.
+	// Entity numbers what the mention refers to, from 1. It is zero if no other mention refers to the same thing.
 	Entity int
 }
 
@@ -100,7 +107,7 @@ type Sentence struct {
 	Words      []Word
 	Predicates []Predicate
 	Mentions   []Mention
-	// Vector is the encoder's, in signed bytes.
+	// Vector is the mean of the encoder's vectors for the content words, in signed bytes.
 	Vector []byte
 }
 
@@ -122,14 +129,14 @@ func (s *Sentence) Bare() *Sentence {
 	return out
 }
 
-// Without returns a copy with no mentions, less the words that drop accepts
-// and that have no dependents.
+// Without returns a copy of the sentence that lacks the words that drop accepts, unless they have dependents.
+// The copy has no mentions, and of its predicates only the rolesets and the spans of the arguments.
 func (s *Sentence) Without(drop func(*Word) bool) *Sentence {
 	out := new(Sentence)
-	// place has the new index of each word, or that of the next one kept.
+	// place has the new index of each word. A dropped word has the index of the next word that is kept.
 	place := make([]int, len(s.Words)+1)
 	for i, w := range s.Words {
-		if !drop(&w) || slices.ContainsFunc(s.Words, func(o Word) bool { return o.Head == i }) {
+		if !drop(&w) || s.hasDependents(i) {
 			out.Words = append(out.Words, w)
 		}
 		place[i+1] = len(out.Words)
@@ -140,18 +147,23 @@ func (s *Sentence) Without(drop func(*Word) bool) *Sentence {
 		}
 	}
 	for _, p := range s.Predicates {
-		if place[p.Word] == place[p.Word+1] {
+		if dropped := place[p.Word] == place[p.Word+1]; dropped {
 			continue
 		}
 		kept := Predicate{Word: place[p.Word], Roleset: p.Roleset}
 		for _, a := range p.Arguments {
-			if span := (Span{place[a.Start], place[a.End]}); span.Start < span.End {
+			span := Span{place[a.Start], place[a.End]}
+			if span.Start < span.End {
 				kept.Arguments = append(kept.Arguments, Argument{Role: a.Role, Span: span})
 			}
 		}
 		out.Predicates = append(out.Predicates, kept)
 	}
 	return out
+}
+
+func (s *Sentence) hasDependents(i int) bool {
+	return slices.ContainsFunc(s.Words, func(w Word) bool { return w.Head == i })
 }
 
 // A Document is a list of sentences.

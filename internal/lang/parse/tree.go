@@ -37,7 +37,8 @@ func (s *Sentence) Child(i int, relation string) int {
 
 // HeadOf returns the highest word of a span, passing over punctuation.
 func (s *Sentence) HeadOf(span Span) int {
-	best, least := span.Start, 2*len(s.Words)
+	best := span.Start
+	least := 2 * len(s.Words)
 	for i := span.Start; i < span.End; i++ {
 		depth := s.Depth(i)
 		if s.Words[i].Deprel == "punct" {
@@ -50,26 +51,31 @@ func (s *Sentence) HeadOf(span Span) int {
 	return best
 }
 
-// Nucleus is HeadOf for a span that may be no phrase of the tree, as another
-// system's may not. It prefers a noun to the determiner beside it.
+// Nucleus is like HeadOf, for a span that may be no phrase of the tree, such as a span from another system.
+// It prefers a noun to the determiner beside it.
 func (s *Sentence) Nucleus(span Span) int {
 	head := s.HeadOf(span)
 	for i := head + 1; i < span.End; i++ {
-		if w := &s.Words[i]; (w.Head < span.Start || w.Head >= span.End) && w.Deprel != "punct" && modifiers[s.Words[head].Relation()] {
+		w := &s.Words[i]
+		couldHead := !span.Contains(w.Head) && w.Deprel != "punct"
+		if couldHead && modifiers[s.Words[head].Relation()] {
 			head = i
 		}
 	}
 	return head
 }
 
-var modifiers = map[string]bool{"det": true, "case": true, "amod": true, "compound": true, "nummod": true, "mark": true, "aux": true}
+// modifiers are the relations of words that seldom head a phrase.
+var modifiers = map[string]bool{
+	"det": true, "case": true, "amod": true, "compound": true, "nummod": true, "mark": true, "aux": true,
+}
 
-// AnchorOf returns the word that stands for a mention. A coordination has the
-// head of its first part, so its conjunction stands for it.
+// AnchorOf returns the word that stands for a mention. That is its head, except in a coordination, which shares
+// its head with its first part. There the conjunction stands for the whole.
 func (s *Sentence) AnchorOf(span Span) int {
 	head := s.HeadOf(span)
 	for i := head + 1; i < span.End; i++ {
-		if w := &s.Words[i]; w.Deprel == "cc" && w.Head >= 0 && s.Words[w.Head].Deprel == "conj" && s.Words[w.Head].Head == head {
+		if part, ok := s.conjunct(i); ok && part.Head == head {
 			return i
 		}
 	}
@@ -78,14 +84,24 @@ func (s *Sentence) AnchorOf(span Span) int {
 
 // HeadOfAnchor returns the head word of the mention that an anchor stands for.
 func (s *Sentence) HeadOfAnchor(anchor int) int {
-	if w := &s.Words[anchor]; w.Deprel == "cc" && w.Head >= 0 && s.Words[w.Head].Deprel == "conj" {
-		return max(s.Words[w.Head].Head, 0)
+	if part, ok := s.conjunct(anchor); ok {
+		return max(part.Head, 0)
 	}
 	return anchor
 }
 
+// conjunct returns the head of the later part of a coordination, if word i is the conjunction that opens that part.
+func (s *Sentence) conjunct(i int) (*Word, bool) {
+	w := &s.Words[i]
+	if w.Deprel != "cc" || w.Head < 0 {
+		return nil, false
+	}
+	part := &s.Words[w.Head]
+	return part, part.Deprel == "conj"
+}
+
 // Phrase returns the span of a word and of the dependents that keep accepts,
-// without punctuation at its ends. It stops at the first one refused.
+// without punctuation at its ends. On each side it stops at the first dependent that is refused.
 func (s *Sentence) Phrase(head int, keep func(child int) bool) Span {
 	inside := func(i int) bool {
 		for i >= 0 && s.Words[i].Head != head {

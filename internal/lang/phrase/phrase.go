@@ -1,83 +1,137 @@
 package phrase
 
 import (
-	"slices"
 	"strings"
 
 	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
-// A filler is the words in one slot.
-type filler struct {
-	words  string
-	plural bool
-	actor  *actor
-}
-
-// Say returns an event with a predicate, whose Text is all of it in plain words.
-// Bound has the entities that a rule puts in its subject and object, or zero.
-// In a grave event a person is "someone", unless namePeople is set or the text
-// already says as much of them.
+// Say returns an event with a predicate, whose Text is the whole event in plain words.
+// Bound has the entities that a rule puts in the subject and the object, or zeros.
+// In a grave event a person is "someone", unless namePeople is set or the text already says as much of them.
 func (b Book) Say(predicate string, cast *Cast, bound [2]int, namePeople bool) schemas.Event {
 	plain, negated := strings.CutSuffix(predicate, lexicon.Not)
-	u := b.usage(plain)
-	var slots [3]filler
-	fill := func(role int) filler {
-		slots[role] = u.Slots[role].fill(cast.choose(u.Slots[role], role, bound, func(a *actor) bool {
-			taken := slices.ContainsFunc(slots[:], func(f filler) bool { return f.actor != nil && (f.actor == a || f.actor.Word == a.Word) })
-			// A group, such as "the children", is not made a victim either.
-			harmed := u.grave() && (a.person || a.Kind == "person" && role > 0)
-			return !taken && (!a.dead || role > 0) && (!harmed || namePeople || cast.did(a, lexicon.Lemma(plain), role))
-		}))
-		return slots[role]
+	c := clause{
+		usage:      b.usage(plain),
+		lemma:      lexicon.Lemma(plain),
+		negated:    negated,
+		cast:       cast,
+		bound:      bound,
+		namePeople: namePeople,
 	}
-	// after returns the words of a slot that follows the verb, if it needs them.
-	// An object that it can do without is given only if the story has one.
-	after := func(role int) string {
-		f := u.Slots[role]
-		needed := f.Filled >= 600 && f.Places < 400
-		if role == 2 && (f.Filled < 600 || f.Usual < 500 || f.Preposition == "") && u.Form != "middle" || f.Filled < 400 || fill(role).actor == nil && !needed {
-			slots[role] = filler{}
-			return ""
-		}
-		return f.Preposition + " " + slots[role].words
-	}
-	var words []string
-	switch {
-	case u.Form == "noun":
-		words = u.noun(negated)
-	case u.Form == "adjective":
-		role := 1
-		if u.Slots[0].Filled > u.Slots[1].Filled {
-			role = 0
-		}
-		words = []string{fill(role).words, be(slots[role], negated), u.Word}
-	case u.Form == "passive" && u.Written != "":
-		words = []string{fill(1).words, be(slots[1], negated), u.Written, after(2)}
-	case u.Form == "middle" || u.Slots[0].Filled < 150 && u.Slots[1].Filled > 500:
-		words = []string{fill(1).words, present(u.Word, slots[1], negated), after(2)}
-	default:
-		words = []string{fill(0).words, present(u.Word, slots[0], negated), after(1), after(2)}
-	}
+	words := c.words()
 	e := schemas.Event{
-		Unit: predicate, Predicate: predicate, Lemma: lexicon.Lemma(plain), Frame: u.Frame, Negated: negated, Modality: schemas.Possible,
-		Sentiment: u.Sentiment, Text: strings.Join(strings.Fields(strings.Join(words, " ")), " "), Subject: slots[0].slot(), Object: slots[1].slot(),
+		Unit:      predicate,
+		Predicate: predicate,
+		Lemma:     c.lemma,
+		Frame:     c.usage.Frame,
+		Negated:   negated,
+		Modality:  schemas.Possible,
+		Sentiment: c.usage.Sentiment,
+		Text:      text.OneLine(strings.Join(words, " ")),
+		Subject:   c.slots[subjectRole].slot(),
+		Object:    c.slots[objectRole].slot(),
 	}
 	e.FES = e.Pattern().String()
 	return e
 }
 
+// A clause is an event that is being put into words.
+type clause struct {
+	usage      Usage
+	lemma      string
+	negated    bool
+	cast       *Cast
+	bound      [2]int
+	namePeople bool
+	// slots are filled from left to right, and an entity that has one slot gets no other.
+	slots [roleCount]filler
+}
+
+// words fills the slots that the usual form needs, and returns the parts of the clause. A part may be empty.
+func (c *clause) words() []string {
+	u := &c.usage
+	subjectShare := u.Slots[subjectRole].Filled
+	objectShare := u.Slots[objectRole].Filled
+	// Some verbs mostly tell only of what undergoes them, as "the ferry sinks" does.
+	objectOnly := subjectShare < 150 && objectShare > 500
+	switch {
+	case u.Form == "noun":
+		return u.noun(c.negated)
+	case u.Form == "adjective":
+		role := objectRole
+		if subjectShare > objectShare {
+			role = subjectRole
+		}
+		topic := c.fill(role)
+		return []string{topic.words, be(topic, c.negated), u.Word}
+	case u.Form == "passive" && u.Written != "":
+		object := c.fill(objectRole)
+		return []string{object.words, be(object, c.negated), u.Written, c.after(modifierRole)}
+	case u.Form == "middle" || objectOnly:
+		object := c.fill(objectRole)
+		return []string{object.words, present(u.Word, object, c.negated), c.after(modifierRole)}
+	}
+	subject := c.fill(subjectRole)
+	return []string{subject.words, present(u.Word, subject, c.negated), c.after(objectRole), c.after(modifierRole)}
+}
+
+// fill chooses what stands in a role.
+func (c *clause) fill(role int) filler {
+	f := c.usage.Slots[role]
+	chosen := c.cast.choose(f, role, c.bound, func(a *actor) bool { return c.allows(a, role) })
+	c.slots[role] = f.filler(chosen)
+	return c.slots[role]
+}
+
+// allows reports whether an actor may be named in a role.
+func (c *clause) allows(a *actor, role int) bool {
+	for _, f := range c.slots {
+		if f.actor != nil && f.actor.Word == a.Word {
+			return false
+		}
+	}
+	if a.dead && role == subjectRole {
+		return false
+	}
+	// A group, such as "the children", is not made a victim either.
+	vulnerable := a.person || a.Kind == "person" && role != subjectRole
+	harmed := vulnerable && c.usage.grave()
+	return !harmed || c.namePeople || c.cast.did(a, c.lemma, role)
+}
+
+// after returns the words of a slot that follows the verb, or "" if the slot is left out.
+// A slot that the verb can do without is given only if the story has an entity for it.
+func (c *clause) after(role int) string {
+	// These are shares, in thousandths.
+	const seldom, half, mostly = 400, 500, 600
+	f := c.usage.Slots[role]
+	if f.Filled < seldom {
+		return ""
+	}
+	setPhrase := f.Filled >= mostly && f.Usual >= half && f.Preposition != ""
+	if role == modifierRole && !setPhrase && c.usage.Form != "middle" {
+		return ""
+	}
+	filled := c.fill(role)
+	needed := f.Filled >= mostly && f.Places < seldom
+	if filled.actor == nil && !needed {
+		return ""
+	}
+	return f.Preposition + " " + filled.words
+}
+
 // noun returns the words of an event that is mostly put as a noun.
 func (u *Usage) noun(negated bool) []string {
-	noun, article := filler{words: u.Word}, ""
+	noun := filler{words: u.Word}
+	article := ""
 	switch {
 	case u.Written != "" && u.Written != u.Word:
 		noun = filler{words: u.Written, plural: true}
-	case u.Countable && strings.IndexAny(u.Word, "aeiou") == 0 && !strings.HasPrefix(u.Word, "uni"):
-		article = "an"
 	case u.Countable:
-		article = "a"
+		article = indefiniteArticle(u.Word)
 	}
 	if negated {
 		article = "no"
@@ -85,76 +139,44 @@ func (u *Usage) noun(negated bool) []string {
 	return []string{"there", be(noun, false), article, noun.words}
 }
 
-// fill returns an entity, or else the word that usually fills the slot, or a pronoun.
-func (f Fill) fill(a *actor) filler {
+// A filler is the words in one slot.
+type filler struct {
+	words  string
+	plural bool
+	// actor is nil if the words name no entity of the document.
+	actor *actor
+}
+
+// filler returns the words for an actor. For nil it returns the word that usually fills the slot, or else a pronoun.
+func (f Fill) filler(a *actor) filler {
+	// These are shares, in thousandths.
+	const third, half = 330, 500
+	if a != nil {
+		return filler{words: a.call, plural: a.takesPluralVerb(), actor: a}
+	}
+	hasUsualWord := len(f.Words) > 0 && len(f.Shares) > 0 && f.Shares[0] >= third
 	switch {
-	case a != nil:
-		return filler{a.call, a.Plural && (a.Type == "ARG" || strings.Contains(a.call, " and ") || strings.HasSuffix(a.call, "s")) || a.Word == "police", a}
-	case len(f.Words) > 0 && len(f.Shares) > 0 && f.Shares[0] >= 330 && (f.People < 500 || f.Plural):
-		if f.Plural {
-			return filler{words: pluralOf(f.Words[0]), plural: true}
-		}
-		return filler{words: definite(f.Words[0])}
-	case f.People >= 500:
+	case hasUsualWord && f.Plural:
+		return filler{words: pluralOf(f.Words[0]), plural: true}
+	case f.People >= half:
 		return filler{words: "someone"}
+	case hasUsualWord:
+		return filler{words: definite(f.Words[0])}
 	}
 	return filler{words: "something"}
 }
 
+// takesPluralVerb trusts the plural tag of a proper name only if the name also looks plural.
+func (a *actor) takesPluralVerb() bool {
+	looksPlural := strings.Contains(a.call, " and ") || strings.HasSuffix(a.call, "s")
+	return a.Word == "police" || a.Plural && (a.Type == unnamed || looksPlural)
+}
+
 func (f filler) slot() schemas.Slot {
 	if f.actor == nil {
-		return schemas.Slot{Type: "ARG"}
+		return schemas.Slot{Type: unnamed}
 	}
 	s := f.actor.Slot
 	s.Old = true
 	return s
-}
-
-func be(subject filler, negated bool) string {
-	verb := "is"
-	if subject.plural {
-		verb = "are"
-	}
-	if negated {
-		return verb + " not"
-	}
-	return verb
-}
-
-// present returns a verb, which may have a particle, in the present tense.
-func present(verb string, subject filler, negated bool) string {
-	first, particle, _ := strings.Cut(verb, " ")
-	switch {
-	case first == "be":
-		return be(subject, negated) + " " + particle
-	case negated && subject.plural:
-		return "do not " + verb
-	case negated:
-		return "does not " + verb
-	case subject.plural:
-		return verb
-	case first == "have":
-		return "has " + particle
-	}
-	return withS(first) + " " + particle
-}
-
-func pluralOf(noun string) string {
-	irregular := map[string]string{"person": "people", "people": "people", "police": "police", "man": "men", "woman": "women", "child": "children", "life": "lives"}
-	if plural, ok := irregular[noun]; ok {
-		return plural
-	}
-	return withS(noun)
-}
-
-func withS(word string) string {
-	n := len(word)
-	consonant := n > 1 && !strings.Contains("aeiou", word[n-2:n-1])
-	switch {
-	case consonant && word[n-1] == 'y':
-		return word[:n-1] + "ies"
-	case consonant && word[n-1] == 'o', slices.ContainsFunc([]string{"s", "x", "z", "ch", "sh"}, func(end string) bool { return strings.HasSuffix(word, end) }):
-		return word + "es"
-	}
-	return word + "s"
 }

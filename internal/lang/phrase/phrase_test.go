@@ -11,15 +11,34 @@ func noun(id int, name, word, kind string, plural bool) schemas.Slot {
 	return schemas.Slot{Text: name, Name: name, Type: "ARG", Entity: id, Word: word, Kind: kind, Plural: plural}
 }
 
-func TestSay(t *testing.T) {
-	var none schemas.Slot
-	roke := schemas.Slot{Text: "She", Name: "Ida Roke", Type: "PER", Old: true, Entity: 1, Word: "roke", Kind: "person"}
-	passengers, ferry, police := noun(2, "Six passengers", "passenger", "person", true), noun(3, "A car ferry", "ferry", "object", false), noun(4, "Police", "police", "organization", true)
-	they := schemas.Slot{Text: "they", Name: "they", Type: "ARG", Kind: "person"}
-	event := func(predicate, word, form, text string, subject, object schemas.Slot) schemas.Event {
-		return schemas.Event{Predicate: predicate, Unit: predicate, Lemma: word, Word: word, Form: form, Text: text, Subject: subject, Object: object}
+func event(predicate, word, form, text string, subject, object schemas.Slot) schemas.Event {
+	return schemas.Event{
+		Predicate: predicate,
+		Unit:      predicate,
+		Lemma:     word,
+		Word:      word,
+		Form:      form,
+		Text:      text,
+		Subject:   subject,
+		Object:    object,
 	}
-	book := Learn([]*schemas.Events{{Events: slices.Repeat([]schemas.Event{
+}
+
+func castOf(events ...schemas.Event) *Cast { return NewCast(&schemas.Events{Events: events}) }
+
+var (
+	none schemas.Slot
+	they = schemas.Slot{Text: "they", Name: "they", Type: "ARG", Kind: "person"}
+	roke = schemas.Slot{Text: "She", Name: "Ida Roke", Type: "PER", Old: true, Entity: 1, Word: "roke", Kind: "person"}
+
+	passengers = noun(2, "Six passengers", "passenger", "person", true)
+	ferry      = noun(3, "A car ferry", "ferry", "object", false)
+	police     = noun(4, "Police", "police", "organization", true)
+)
+
+func learntBook() Book {
+	const repeats = 8
+	events := []schemas.Event{
 		event("rescue.01", "rescue", "active", "rescued", they, passengers),
 		event("sink.01", "sink", "middle", "sank", none, ferry),
 		event("arrest.01", "arrest", "active", "arrested", police, roke),
@@ -31,8 +50,21 @@ func TestSay(t *testing.T) {
 		event("attack.01", "attack", "noun", "attacks", none, none),
 		event("violence.01", "violence", "noun", "violence", none, none),
 		event("talk.01", "talk", "noun", "talks", none, none),
-	}, 8)}}, 8)
-	cast := NewCast(&schemas.Events{Events: []schemas.Event{event("board.01", "board", "", "", passengers, ferry), event("meet.03", "meet", "", "", roke, roke)}})
+	}
+	return Learn([]*schemas.Events{{Events: slices.Repeat(events, repeats)}}, repeats)
+}
+
+// harmlessCast is the cast of a story that tells of nothing grave.
+func harmlessCast() *Cast {
+	return castOf(
+		event("board.01", "board", "", "", passengers, ferry),
+		event("meet.03", "meet", "", "", roke, roke),
+	)
+}
+
+func TestSay(t *testing.T) {
+	book := learntBook()
+	cast := harmlessCast()
 	for predicate, want := range map[string]string{
 		"rescue.01":        "someone rescues the passengers",
 		"sink.01":          "the car ferry sinks",
@@ -50,10 +82,20 @@ func TestSay(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", predicate, got, want)
 		}
 	}
-	told := NewCast(&schemas.Events{Events: []schemas.Event{event("lie.08", "lie", "", "", roke, none), event("arrest.01", "arrest", "", "", none, roke)}})
-	for cast, namePeople := range map[*Cast]bool{cast: true, told: false} {
-		if got := book.Say("arrest.01", cast, [2]int{}, namePeople); got.Text != "police arrest Ida Roke" || got.Object.Abstract() != "PER[old]" {
-			t.Errorf("got %q and %s; want the name, which the user or the text allows", got.Text, got.FES)
+}
+
+func TestAGraveEventNamesAPersonIfTheUserOrTheTextAllows(t *testing.T) {
+	book := learntBook()
+	toldOfArrest := castOf(
+		event("lie.08", "lie", "", "", roke, none),
+		event("arrest.01", "arrest", "", "", none, roke),
+	)
+	for allower, got := range map[string]schemas.Event{
+		"the user": book.Say("arrest.01", harmlessCast(), [2]int{}, true),
+		"the text": book.Say("arrest.01", toldOfArrest, [2]int{}, false),
+	} {
+		if got.Text != "police arrest Ida Roke" || got.Object.Abstract() != "PER[old]" {
+			t.Errorf("got %q and %s; want the name, which %s allows", got.Text, got.FES, allower)
 		}
 	}
 }

@@ -4,16 +4,18 @@ import (
 	"errors"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // Pieces is an uncased WordPiece vocabulary.
 type Pieces struct {
-	// Open and Close surround a sentence.
+	// Open and Close are the ids of the pieces that surround a sentence.
 	Open, Close int
 
-	unknown      int
+	unknown int
+	// starts has the id of each piece that can start a word, and ends the id of each piece that can continue a word.
 	starts, ends map[string]int
 }
 
@@ -27,7 +29,9 @@ func NewPieces(vocabulary []string) (*Pieces, error) {
 			p.starts[piece] = i
 		}
 	}
-	p.Open, p.Close, p.unknown = p.starts["[CLS]"], p.starts["[SEP]"], p.starts["[UNK]"]
+	p.Open = p.starts["[CLS]"]
+	p.Close = p.starts["[SEP]"]
+	p.unknown = p.starts["[UNK]"]
 	if p.Open == p.Close || p.Open == p.unknown {
 		return nil, errors.New("the vocabulary lacks [CLS], [SEP] or [UNK]; use that of an uncased BERT model")
 	}
@@ -49,43 +53,58 @@ func Fold(word string) string {
 	}, norm.NFD.String(word))
 }
 
-// Append appends the pieces of a word, of which there is at least one.
+// Append appends the ids of the pieces of a word. Every word has at least one piece.
 func (p *Pieces) Append(dst []int, word string) []int {
-	if word = Fold(word); word == "``" || word == "''" {
+	word = Fold(word)
+	if word == "``" || word == "''" {
 		word = `"`
 	}
-	had, start := len(dst), 0
+	had := len(dst)
+	start := 0
 	for i, r := range word {
-		if unicode.IsPunct(r) || r < unicode.MaxASCII && unicode.IsSymbol(r) || unicode.Is(unicode.Han, r) {
-			dst = p.appendRun(p.appendRun(dst, word[start:i]), string(r))
-			start = i + len(string(r))
+		if standsAlone(r) {
+			dst = p.appendRun(dst, word[start:i])
+			start = i + utf8.RuneLen(r)
+			dst = p.appendRun(dst, word[i:start])
 		}
 	}
-	if dst = p.appendRun(dst, word[start:]); len(dst) == had {
+	dst = p.appendRun(dst, word[start:])
+	if len(dst) == had {
 		dst = append(dst, p.unknown)
 	}
 	return dst
 }
 
-// appendRun takes the longest piece first.
+// standsAlone reports whether BERT treats a rune as a word of its own.
+func standsAlone(r rune) bool {
+	return unicode.IsPunct(r) || r < unicode.MaxASCII && unicode.IsSymbol(r) || unicode.Is(unicode.Han, r)
+}
+
+// appendRun cuts a run of letters into pieces, taking the longest piece each time.
+// A run that is too long, or that the pieces cannot spell, becomes the unknown piece.
 func (p *Pieces) appendRun(dst []int, run string) []int {
 	const longestRun = 100
-	had := len(dst)
 	if len(run) > longestRun {
 		return append(dst, p.unknown)
 	}
+	had := len(dst)
 	for table := p.starts; run != ""; table = p.ends {
-		n := len(run)
-		for ; n > 0; n-- {
-			if id, ok := table[run[:n]]; ok {
-				dst = append(dst, id)
-				break
-			}
-		}
-		if n == 0 {
+		id, length := longestPiece(table, run)
+		if length == 0 {
 			return append(dst[:had], p.unknown)
 		}
-		run = run[n:]
+		dst = append(dst, id)
+		run = run[length:]
 	}
 	return dst
+}
+
+// longestPiece returns the longest piece of a table that starts a run. The length is zero if no piece does.
+func longestPiece(table map[string]int, run string) (id, length int) {
+	for n := len(run); n > 0; n-- {
+		if id, ok := table[run[:n]]; ok {
+			return id, n
+		}
+	}
+	return 0, 0
 }

@@ -12,3 +12,6 @@ func Terms(text string) []string {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 }
+
+// OneLine returns a text with each run of white space made into one space, and with no space at its ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

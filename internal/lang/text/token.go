@@ -1,5 +1,3 @@
-// Package text cuts English text into sentences, tokens and word pieces.
-// Tokens follow the English Web Treebank, on which the annotator is trained.
 package text
 
 import (
@@ -34,11 +32,11 @@ func Fields(text string, start, end int) []Token {
 
 // Set returns the set of the words in a list.
 func Set(words string) map[string]bool {
-	m := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		m[w] = true
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
 	}
-	return m
+	return set
 }
 
 var (
@@ -47,104 +45,131 @@ var (
 		rev fr hon supt det insp mt ft v vs e.g i.e cf`)
 	abbreviations = Set(`inc corp co ltd bros jr sr st ave blvd rd dept ext univ etc approx est al
 		jan feb apr aug sep sept oct nov dec calif fla ariz colo conn mich minn okla tenn wis ph.d`)
-	// These are ordinary words too, unless a number follows.
+	// beforeNumbers are abbreviations only if a number follows. Otherwise they are ordinary words.
 	beforeNumbers = Set("no nos vol fig art p pp mar jun jul")
-	// The treebank splits a word at a hyphen, except after one of these.
+	// The treebank splits a word at a hyphen, except after one of these prefixes.
 	prefixes = Set(`e a x anti bi co counter cross de eco ex extra inter intra macro mega micro mid mini mis multi
 		neo non over pan post pre pro pseudo quasi re semi sub super trans tri ultra un under vice`)
-
-	address = regexp.MustCompile(`^(?:(?:https?://|www\.)[^\s<>"“”]*[\pL\pN/]|[\w.+-]{1,64}@\w[\w.-]*\w)`)
-	dotted  = regexp.MustCompile(`^(?:\pL\.)+\pL$`)
-	phone   = regexp.MustCompile(`^(?:\d{3}-){1,2}\d{4}\b`)
-	face    = regexp.MustCompile(`^[:;]-?[()DP](?:\s|$)`)
-	measure = regexp.MustCompile(`^([\d.,]+)(?:[kK]|[kcm]?m|bn|k?g|lbs?|ft|mph|hrs?|[ap]m|[gGmM][bB]|p)$`)
-	// fused holds the length of the first of two words that are typed as one.
+	// fused maps two words that are typed as one to the length of the first word.
 	fused = map[string]int{
-		"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "outta": 3, "im": 1, "ive": 1, "youre": 3, "theyre": 4, "thats": 4, "whats": 4, "theres": 5,
-		"dont": 2, "cant": 2, "didnt": 3, "doesnt": 4, "isnt": 2, "arent": 3, "wasnt": 3, "havent": 4, "hasnt": 3, "couldnt": 5, "wouldnt": 5, "shouldnt": 6,
+		"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "outta": 3,
+		"im": 1, "ive": 1, "youre": 3, "theyre": 4, "thats": 4, "whats": 4, "theres": 5,
+		"dont": 2, "cant": 2, "didnt": 3, "doesnt": 4, "isnt": 2, "arent": 3, "wasnt": 3,
+		"havent": 4, "hasnt": 3, "couldnt": 5, "wouldnt": 5, "shouldnt": 6,
 	}
-	clitic = regexp.MustCompile(`(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$`)
+
+	address  = regexp.MustCompile(`^(?:(?:https?://|www\.)[^\s<>"“”]*[\pL\pN/]|[\w.+-]{1,64}@\w[\w.-]*\w)`)
+	dotted   = regexp.MustCompile(`^(?:\pL\.)+\pL$`)
+	phone    = regexp.MustCompile(`^(?:\d{3}-){1,2}\d{4}\b`)
+	emoticon = regexp.MustCompile(`^[:;]-?[()DP](?:\s|$)`)
+	measure  = regexp.MustCompile(`^([\d.,]+)(?:[kK]|[kcm]?m|bn|k?g|lbs?|ft|mph|hrs?|[ap]m|[gGmM][bB]|p)$`)
+	clitic   = regexp.MustCompile(`(?i)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$`)
 )
-
-func isSpace(r rune) bool {
-	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\uFEFF' || r == '\u200B'
-}
-
-func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.Mn, r) || r == '\u00AD'
-}
-
-func first(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
-	return r
-}
 
 // Tokens cuts a text into tokens.
 func Tokens(text string) []Token {
-	var out []Token
+	var tokens []Token
 	for at := 0; at < len(text); {
-		rest := text[at:]
-		r, n := utf8.DecodeRuneInString(rest)
+		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
 		case isSpace(r):
-			at += n
-			continue
+			at += size
 		case isWordRune(r):
-			n = wordLength(rest)
-			if cut := stemLength(rest[:n]); cut < n {
-				out = append(out, Token{at, at + cut})
-				at, n = at+cut, n-cut
+			end := at + wordLength(text[at:])
+			stemEnd := at + stemLength(text[at:end])
+			tokens = append(tokens, Token{at, stemEnd})
+			if stemEnd < end {
+				tokens = append(tokens, Token{stemEnd, end})
 			}
-		case (r == '\'' || r == '’') && at > 0 && !isSpace(rune(text[at-1])) && strings.HasPrefix(rest[n:], "s") && !isWordRune(first(rest[n+1:])):
-			n++ // as in "U.S.'s"
-		case (r == ':' || r == ';') && face.MatchString(rest):
-			n = len(strings.TrimSpace(face.FindString(rest)))
-		case (r == '#' || r == '@') && unicode.IsLetter(first(rest[n:])):
-			n += wordLength(rest[n:])
-		case strings.ContainsRune(".!?", r):
-			n = len(rest) - len(strings.TrimLeft(rest, ".!?"))
-		case strings.ContainsRune("-=", r):
-			n = len(rest) - len(strings.TrimLeft(rest, "-="))
-		case strings.ContainsRune("*_`'<>$+", r):
-			n = len(rest) - len(strings.TrimLeft(rest, string(r)))
+			at = end
+		default:
+			afterSpace := at == 0 || isSpace(rune(text[at-1]))
+			end := at + markLength(text[at:], afterSpace)
+			tokens = append(tokens, Token{at, end})
+			at = end
 		}
-		out = append(out, Token{at, at + n})
-		at += n
 	}
-	return out
+	return tokens
 }
 
-// wordLength is the length of the word, number or address that starts s.
+// markLength returns the length of the token that starts s, whose first rune is punctuation or a symbol.
+func markLength(s string, afterSpace bool) int {
+	mark, size := utf8.DecodeRuneInString(s)
+	rest := s[size:]
+	apostrophe := mark == '\'' || mark == '’'
+	switch {
+	case apostrophe && !afterSpace && strings.HasPrefix(rest, "s") && !isWordRune(first(rest[1:])):
+		return size + len("s") // as in "U.S.'s"
+	case (mark == ':' || mark == ';') && emoticon.MatchString(s):
+		return len(strings.TrimSpace(emoticon.FindString(s)))
+	case (mark == '#' || mark == '@') && startsLetter(rest):
+		return size + wordLength(rest)
+	case strings.ContainsRune(".!?", mark):
+		return runLength(s, ".!?")
+	case strings.ContainsRune("-=", mark):
+		return runLength(s, "-=")
+	case strings.ContainsRune("*_`'<>$+", mark):
+		return runLength(s, s[:size])
+	}
+	return size
+}
+
+// runLength returns the length of the run of some marks that starts s.
+func runLength(s, marks string) int { return len(s) - len(strings.TrimLeft(s, marks)) }
+
+// wordLength returns the length of the word, number or address that starts s.
 func wordLength(s string) int {
 	n := 0
 	var last rune
 	for n < len(s) {
 		r, size := utf8.DecodeRuneInString(s[n:])
 		if !isWordRune(r) {
-			if r == '-' && n == 3 && unicode.IsDigit(last) && phone.MatchString(s) {
-				return len(phone.FindString(s))
-			}
-			if r == '@' || r == ':' && strings.HasPrefix(s, "http") || r == '.' && (s[:n] == "www" || n < 64 && n+1 < len(s) && s[n+1] > ' ') {
-				if m := address.FindString(s); m != "" {
-					return len(m)
-				}
+			if whole := addressLength(s, n, last, r); whole > 0 {
+				return whole
 			}
 			if !joins(s[:n], last, r, s[n+size:]) {
 				break
 			}
 		}
-		n, last = n+size, r
+		n += size
+		last = r
 	}
-	if rest := s[n:]; strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "...") && abbreviated(s[:n], rest[1:]) {
-		n++
-	} else if strings.HasPrefix(rest, "$") && n <= 2 && unicode.IsUpper(last) {
-		n++ // as in "US$"
+	word, rest := s[:n], s[n:]
+	fullStop := strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "...")
+	currency := strings.HasPrefix(rest, "$") && n <= 2 && unicode.IsUpper(last) // as in "US$"
+	if currency || fullStop && abbreviated(word, rest[1:]) {
+		return n + 1
 	}
 	return n
 }
 
-// joins reports whether a mark is inside a word, given what is on each side.
+// addressLength returns the length of the phone number, web address or mail address that starts s, or zero.
+// The patterns are slow, so they run only if the mark at byte n, which follows the rune last, could be part of a match.
+func addressLength(s string, n int, last, mark rune) int {
+	const areaCode, longestMailbox = 3, 64
+	possible := false
+	switch mark {
+	case '-':
+		if n == areaCode && unicode.IsDigit(last) {
+			return len(phone.FindString(s))
+		}
+	case '@':
+		possible = true
+	case ':':
+		possible = strings.HasPrefix(s, "http")
+	case '.':
+		goesOn := n+1 < len(s) && s[n+1] > ' '
+		possible = s[:n] == "www" || n < longestMailbox && goesOn
+	}
+	if !possible {
+		return 0
+	}
+	return len(address.FindString(s))
+}
+
+// joins reports whether a mark is inside a word, given the text on each side and the last rune before the mark.
 func joins(before string, last, mark rune, after string) bool {
+	const longestPrefix = len("counter")
 	next, size := utf8.DecodeRuneInString(after)
 	if !isWordRune(next) {
 		return false
@@ -157,34 +182,42 @@ func joins(before string, last, mark rune, after string) bool {
 	case '&':
 		return unicode.IsUpper(last) && unicode.IsUpper(next)
 	case '-':
-		return len(before) < 8 && prefixes[strings.ToLower(before)]
+		return len(before) <= longestPrefix && prefixes[strings.ToLower(before)]
 	case '.':
-		// A capitalised word after a full stop has only lost its space.
-		return !unicode.IsUpper(next) || !unicode.IsLower(first(after[size:])) && (len(before) <= 2 || !unicode.IsLower(last))
+		if !unicode.IsUpper(next) {
+			return true
+		}
+		// A capital after a full stop starts a sentence that has lost its space, except in "U.S" or "Ph.D".
+		return !startsLower(after[size:]) && (len(before) <= 2 || !unicode.IsLower(last))
 	}
 	return mark == '_'
 }
 
 // abbreviated reports whether the full stop between word and after is part of word.
 func abbreviated(word, after string) bool {
-	if len(word) > 12 {
+	const longestAbbreviation = 12
+	if len(word) > longestAbbreviation {
 		return false
 	}
 	lower := strings.ToLower(word)
-	initial := utf8.RuneCountInString(word) == 1 && unicode.IsUpper(first(word))
-	return initial || titles[lower] || abbreviations[lower] || dotted.MatchString(word) ||
-		beforeNumbers[lower] && unicode.IsDigit(first(strings.TrimLeft(after, " ")))
+	initial := utf8.RuneCountInString(word) == 1 && startsUpper(word)
+	if initial || titles[lower] || abbreviations[lower] || dotted.MatchString(word) {
+		return true
+	}
+	return beforeNumbers[lower] && startsDigit(strings.TrimLeft(after, " "))
 }
 
-// stemLength is the length of a word without a clitic such as "n't", or a unit.
+// stemLength returns the length of a word without a clitic such as "n't", or a unit such as "kg".
 func stemLength(word string) int {
+	lower := strings.ToLower(word)
 	// "Im" and "Ive" are also names.
-	if n := fused[strings.ToLower(word)]; n > 0 && (len(word) > 3 || word == strings.ToLower(word)) {
+	if n := fused[lower]; n > 0 && (len(word) > len("Ive") || word == lower) {
 		return n
 	}
-	if unicode.IsDigit(first(word)) {
-		if m := measure.FindStringSubmatch(word); m != nil {
-			return len(m[1])
+	if startsDigit(word) {
+		if match := measure.FindStringSubmatch(word); match != nil {
+			number := match[1]
+			return len(number)
 		}
 	}
 	if strings.ContainsAny(word, "'’") {
