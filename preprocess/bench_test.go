@@ -12,17 +12,15 @@ import (
 
 // The speed, and the bytes for each token, should be the same at every length.
 func BenchmarkAnnotate(b *testing.B) {
-	a, err := Open("")
-	if err != nil {
-		b.Fatal(err)
-	}
+	a := open(b)
 	story, err := os.ReadFile("../examples/made-up-ferry.txt")
 	if err != nil {
 		b.Fatal(err)
 	}
 	for _, size := range []int{4 << 10, 64 << 10, schemas.MaxText} {
 		b.Run(fmt.Sprintf("%dKiB", size>>10), func(b *testing.B) {
-			d, tokens := &schemas.Document{Header: schemas.Header{ID: "ferry"}, Text: strings.Repeat(string(story), size/len(story))}, 0
+			d := document(strings.Repeat(string(story), size/len(story)))
+			tokens := 0
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			for b.Loop() {

@@ -2,64 +2,95 @@ package preprocess
 
 import (
 	"slices"
-	"strings"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
-// entities lists the chains of mentions, and the names that are in none.
-func (r *reading) entities() []schemas.Entity {
-	type chain struct {
-		schemas.Entity
-		rank  int
-		votes map[string]int
+// A chain is an entity whose mentions are being collected.
+type chain struct {
+	schemas.Entity
+	// rank is the rank of the title that gave the entity its Name.
+	rank int
+	// votes counts the mentions that give the entity each type.
+	votes map[string]int
+}
+
+// vote counts a mention's type, and gives the entity the type that leads.
+func (c *chain) vote(nameType string) {
+	c.votes[nameType]++
+	if c.votes[nameType] > c.votes[c.Type] {
+		c.Type = nameType
 	}
+}
+
+// entities lists the chains of mentions, and as entities of their own the names that are in no chain.
+func (p *parsedText) entities() []schemas.Entity {
 	var chains []*chain
-	byID := map[int]*chain{}
-	for n, s := range r.sentences {
+	byEntity := map[int]*chain{}
+	for n, s := range p.sentences {
 		names := s.Names()
 		for _, m := range s.Mentions {
-			words, kind, rank := title(s, names, m)
-			if m.Entity == 0 && kind == "" {
+			t := titleOf(s, names, m)
+			alone := m.Entity == 0
+			if alone && t.nameType == "" {
 				continue
 			}
-			c := byID[m.Entity]
-			if c == nil || m.Entity == 0 {
+			c := byEntity[m.Entity]
+			if c == nil || alone {
 				c = &chain{Entity: schemas.Entity{ID: len(chains) + 1, Type: "ARG"}, votes: map[string]int{}}
-				chains, byID[m.Entity] = append(chains, c), c
+				chains = append(chains, c)
+				byEntity[m.Entity] = c
 			}
-			c.Mentions = append(c.Mentions, r.mention(n, m.Span, s.HeadOfAnchor(m.Anchor)))
-			if span := r.span(n, words); rank > c.rank {
-				c.Name, c.rank = strings.Join(strings.Fields(r.text[span.Start:span.End]), " "), rank
+			c.Mentions = append(c.Mentions, p.mention(n, m.Span, s.HeadOfAnchor(m.Anchor)))
+			if t.rank > c.rank {
+				span := p.span(n, t.words)
+				c.Name = text.OneLine(p.text[span.Start:span.End])
+				c.rank = t.rank
 			}
-			if kind != "" {
-				if c.votes[kind]++; c.votes[kind] > c.votes[c.Type] {
-					c.Type = kind
-				}
+			if t.nameType != "" {
+				c.vote(t.nameType)
 			}
 		}
 	}
-	out := make([]schemas.Entity, len(chains))
+	entities := make([]schemas.Entity, len(chains))
 	for i, c := range chains {
 		slices.SortStableFunc(c.Mentions, func(a, b schemas.Mention) int { return a.Start - b.Start })
-		out[i] = c.Entity
+		entities[i] = c.Entity
 	}
-	return out
+	return entities
 }
 
-// title returns the words by which a mention calls its entity, their type if
-// they are a name, and a rank: a full name beats a short one, a noun, and a pronoun.
-func title(s *parse.Sentence, names []parse.ProperName, m parse.Mention) (words parse.Span, kind string, rank int) {
+// A title is the words by which a mention calls its entity.
+type title struct {
+	words parse.Span
+	// nameType is empty unless the words are a proper name.
+	nameType string
+	rank     int
+}
+
+// The ranks of titles. An entity takes its name from its first title of the highest rank.
+const (
+	pronounRank = iota + 1
+	nounRank
+	groupRank
+	shortNameRank
+	fullNameRank
+)
+
+func titleOf(s *parse.Sentence, names []parse.ProperName, m parse.Mention) title {
 	head := s.HeadOfAnchor(m.Anchor)
 	name, named := parse.NameAt(names, head)
 	switch {
 	case head != m.Anchor:
-		return parse.Span{Start: min(m.Start, head), End: m.End}, name.Type, 3
+		return title{words: parse.Span{Start: min(m.Start, head), End: m.End}, nameType: name.Type, rank: groupRank}
 	case s.Words[head].Tags[parse.UPOS] == "PRON":
-		return parse.Span{Start: head, End: head + 1}, "", 1
-	case named && s.HeadOf(name.Span) == head:
-		return name.Span, name.Type, 3 + min(name.End-name.Start, 2)
+		return title{words: parse.Span{Start: head, End: head + 1}, rank: pronounRank}
+	case !named || s.HeadOf(name.Span) != head:
+		return title{words: s.Core(head), rank: nounRank}
+	case name.End-name.Start == 1:
+		return title{words: name.Span, nameType: name.Type, rank: shortNameRank}
 	}
-	return s.Core(head), "", 2
+	return title{words: name.Span, nameType: name.Type, rank: fullNameRank}
 }

@@ -9,73 +9,112 @@ import (
 	"ensue/schemas"
 )
 
-// A reading is the network's output, and the place in the text of each word.
-type reading struct {
-	text      string
+// A parsedText holds the sentences that the annotator fills in, and the place of each of their words in the text.
+type parsedText struct {
+	text string
+	// tokens[n][i] is the place of word i of sentence n.
 	tokens    [][]text.Token
 	sentences []*parse.Sentence
 }
 
 // maxTokens keeps the annotation of any document within the logs' size limit.
-// A megabyte of prose has about 200,000.
+// A megabyte of prose has about 200,000 tokens.
 const maxTokens = 300_000
 
-func newReading(content string, sentences [][]text.Token) (*reading, error) {
-	r, count := &reading{text: content, tokens: sentences}, 0
+// newParsedText returns a text whose sentences have their words, and no layers yet.
+func newParsedText(content string, sentences [][]text.Token) (*parsedText, error) {
+	p := &parsedText{text: content, tokens: sentences}
+	count := 0
 	for _, tokens := range sentences {
-		if count += len(tokens); count > maxTokens {
+		count += len(tokens)
+		if count > maxTokens {
 			return nil, fmt.Errorf("the text has more than %d tokens; split it into several documents", maxTokens)
 		}
-		r.sentences = append(r.sentences, parse.NewSentence(text.Words(content, tokens)))
+		p.sentences = append(p.sentences, parse.NewSentence(text.Words(content, tokens)))
 	}
-	return r, nil
+	return p, nil
 }
 
-func (r *reading) span(sentence int, words parse.Span) schemas.Span {
-	return schemas.Span{Start: r.tokens[sentence][words.Start].Start, End: r.tokens[sentence][words.End-1].End}
+// span returns the bytes of some words of sentence n.
+func (p *parsedText) span(n int, words parse.Span) schemas.Span {
+	tokens := p.tokens[n]
+	return schemas.Span{Start: tokens[words.Start].Start, End: tokens[words.End-1].End}
 }
 
-func (r *reading) mention(sentence int, words parse.Span, head int) schemas.Mention {
-	return schemas.Mention{Span: r.span(sentence, words), HeadStart: r.tokens[sentence][head].Start}
+func (p *parsedText) mention(n int, words parse.Span, head int) schemas.Mention {
+	return schemas.Mention{Span: p.span(n, words), HeadStart: p.tokens[n][head].Start}
 }
 
-func (r *reading) annotation() *schemas.Annotation {
-	a := &schemas.Annotation{Sentences: []schemas.Sentence{}, Names: []schemas.Name{}, Predicates: []schemas.Predicate{}, Entities: r.entities()}
-	for n, s := range r.sentences {
-		tokens := make(schemas.Tokens, len(s.Words))
-		for i, w := range s.Words {
-			tag := func(t parse.Tag) string {
-				if w.Tags[t] == parse.None {
-					return ""
-				}
-				return w.Tags[t]
-			}
-			tokens[i] = schemas.Token{
-				Text: w.Text, Span: schemas.Span(r.tokens[n][i]), Lemma: w.Lemma, UPOS: tag(parse.UPOS), XPOS: tag(parse.XPOS),
-				Head: w.Head + 1, Deprel: w.Deprel, Kind: tag(parse.Kind), Connective: tag(parse.Connective), Polarity: tag(parse.Polarity),
-			}
-		}
-		a.Sentences = append(a.Sentences, schemas.Sentence{Span: r.span(n, parse.Span{End: len(tokens)}), Tokens: tokens, Vector: s.Vector})
+// annotation returns the layers, without their document. No layer is nil, since nil asks Complete to fill a layer in.
+func (p *parsedText) annotation() *schemas.Annotation {
+	a := &schemas.Annotation{
+		Sentences:  []schemas.Sentence{},
+		Names:      []schemas.Name{},
+		Predicates: []schemas.Predicate{},
+		Entities:   p.entities(),
+	}
+	for n, s := range p.sentences {
+		a.Sentences = append(a.Sentences, p.sentence(n))
 		for _, name := range s.Names() {
-			a.Names = append(a.Names, schemas.Name{Span: r.span(n, name.Span), Type: name.Type})
+			a.Names = append(a.Names, schemas.Name{Span: p.span(n, name.Span), Type: name.Type})
 		}
-		for _, p := range s.Predicates {
-			out := schemas.Predicate{Span: tokens[p.Word].Span, Roleset: p.Roleset, Frame: p.Frame, Arguments: []schemas.Argument{}}
-			for _, arg := range p.Arguments {
-				out.Arguments = append(out.Arguments, schemas.Argument{Role: arg.Role, Mention: r.mention(n, argumentSpan(s, p.Word, arg.Head), arg.Head)})
-			}
-			slices.SortFunc(out.Arguments, func(a, b schemas.Argument) int { return a.HeadStart - b.HeadStart })
-			a.Predicates = append(a.Predicates, out)
+		for _, predicate := range s.Predicates {
+			a.Predicates = append(a.Predicates, p.predicate(n, predicate))
 		}
 	}
 	return a
 }
 
-// argumentSpan returns the phrase under an argument's head, short of the predicate.
+func (p *parsedText) sentence(n int) schemas.Sentence {
+	s := p.sentences[n]
+	tokens := make(schemas.Tokens, len(s.Words))
+	for i := range s.Words {
+		w := &s.Words[i]
+		tokens[i] = schemas.Token{
+			Text:       w.Text,
+			Span:       schemas.Span(p.tokens[n][i]),
+			Lemma:      w.Lemma,
+			UPOS:       tagOf(w, parse.UPOS),
+			XPOS:       tagOf(w, parse.XPOS),
+			Head:       w.Head + 1,
+			Deprel:     w.Deprel,
+			Kind:       tagOf(w, parse.Kind),
+			Connective: tagOf(w, parse.Connective),
+			Polarity:   tagOf(w, parse.Polarity),
+		}
+	}
+	return schemas.Sentence{Span: p.span(n, parse.Span{End: len(tokens)}), Tokens: tokens, Vector: s.Vector}
+}
+
+// tagOf returns a tag as a record spells it, with "" for parse.None.
+func tagOf(w *parse.Word, tag parse.Tag) string {
+	if w.Tags[tag] == parse.None {
+		return ""
+	}
+	return w.Tags[tag]
+}
+
+func (p *parsedText) predicate(n int, in parse.Predicate) schemas.Predicate {
+	out := schemas.Predicate{
+		Span:      schemas.Span(p.tokens[n][in.Word]),
+		Roleset:   in.Roleset,
+		Frame:     in.Frame,
+		Arguments: []schemas.Argument{},
+	}
+	for _, arg := range in.Arguments {
+		words := argumentSpan(p.sentences[n], in.Word, arg.Head)
+		out.Arguments = append(out.Arguments, schemas.Argument{Role: arg.Role, Mention: p.mention(n, words, arg.Head)})
+	}
+	slices.SortFunc(out.Arguments, func(a, b schemas.Argument) int { return a.HeadStart - b.HeadStart })
+	return out
+}
+
+// argumentSpan returns the phrase under an argument's head. If the predicate lies under that head too,
+// as in "the ferry that sank", the phrase stops short of it.
 func argumentSpan(s *parse.Sentence, predicate, head int) parse.Span {
-	above := s.Under(predicate, head)
+	holdsPredicate := s.Under(predicate, head)
 	return s.Phrase(head, func(child int) bool {
-		if !above {
+		if !holdsPredicate {
 			return true
 		}
 		switch s.Words[child].Relation() {

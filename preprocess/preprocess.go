@@ -1,5 +1,3 @@
-// Package preprocess reads the text of a document: its tokens, syntax, names,
-// semantic roles, frames, coreference and connectives.
 package preprocess
 
 import (
@@ -22,10 +20,10 @@ type Annotator struct {
 	queue *annotator.Queue
 }
 
-// Open loads the annotator in a file, or the bundled one if path is empty, to run on the processor.
+// Open loads the annotator in a file, or the bundled annotator if path is empty, to run on the processor.
 func Open(path string) (*Annotator, error) { return OpenOn(device.CPU, path) }
 
-// OpenOn is like Open, but runs on "cpu", "cuda", or "auto", which is a GPU if one works.
+// OpenOn is like Open, but runs on "cpu", "cuda", or "auto", which takes a GPU if any works.
 func OpenOn(where, path string) (*Annotator, error) {
 	m, err := bundled.Open(annotator.Kind, path, annotator.Open)
 	if err != nil {
@@ -35,13 +33,13 @@ func OpenOn(where, path string) (*Annotator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Annotator{m, queue}, nil
+	return &Annotator{model: m, queue: queue}, nil
 }
 
 // Name is the model's name, as its records give it.
 func (a *Annotator) Name() string { return a.model.Name }
 
-// NotEnglish is the Skipped of a document in another language.
+// NotEnglish is the reason in Document.Skipped for a document in another language.
 const NotEnglish = "not English"
 
 // Annotate reads a document's text, unless it is not English. The title only helps to tell that.
@@ -49,17 +47,25 @@ func (a *Annotator) Annotate(d *schemas.Document) (*schemas.Annotation, error) {
 	return only(a.AnnotateAll([]*schemas.Document{d}))
 }
 
-// AnnotateAll gives each document the result of Annotate, but is faster on short
-// ones. It fails at once if any of them is refused.
+// AnnotateAll gives each document the result of Annotate, but is faster on short documents.
+// It fails at once if any of them is refused.
 func (a *Annotator) AnnotateAll(docs []*schemas.Document) ([]*schemas.Annotation, error) {
 	screened := make([]*schemas.Document, len(docs))
 	for i, d := range docs {
 		screened[i] = new(*d)
-		if !d.Deleted && d.Skipped == "" && !a.model.English(d.Title+"\n"+strings.TrimPrefix(d.Text, d.Title)) {
+		if wanted(d) && !a.isEnglish(d) {
 			screened[i].Skipped = NotEnglish
 		}
 	}
 	return a.annotate(text.Sentences, screened...)
+}
+
+// wanted reports whether a document's text is to be read.
+func wanted(d *schemas.Document) bool { return !d.Deleted && d.Skipped == "" }
+
+// isEnglish judges the title and the text together. A title that opens the text counts once.
+func (a *Annotator) isEnglish(d *schemas.Document) bool {
+	return a.model.English(d.Title + "\n" + strings.TrimPrefix(d.Text, d.Title))
 }
 
 // AnnotateTokens reads a text that has a sentence a line, split at spaces.
@@ -67,45 +73,56 @@ func (a *Annotator) AnnotateTokens(d *schemas.Document) (*schemas.Annotation, er
 	return only(a.annotate(splitLines, d))
 }
 
+// A splitter cuts a text into sentences of tokens.
+type splitter func(content string) [][]text.Token
+
 var line = regexp.MustCompile(`[^\r\n]+`)
 
-func splitLines(s string) [][]text.Token {
+func splitLines(content string) [][]text.Token {
 	var sentences [][]text.Token
-	for _, l := range line.FindAllStringIndex(s, -1) {
-		if tokens := text.Fields(s, l[0], l[1]); len(tokens) > 0 {
-			sentences = append(sentences, text.Shorten(s, tokens)...)
+	for _, at := range line.FindAllStringIndex(content, -1) {
+		start, end := at[0], at[1]
+		if tokens := text.Fields(content, start, end); len(tokens) > 0 {
+			sentences = append(sentences, text.Shorten(content, tokens)...)
 		}
 	}
 	return sentences
 }
 
-func (a *Annotator) annotate(split func(string) [][]text.Token, docs ...*schemas.Document) ([]*schemas.Annotation, error) {
-	readings, sentences := make([]*reading, len(docs)), make([][]*parse.Sentence, len(docs))
+func (a *Annotator) annotate(split splitter, docs ...*schemas.Document) ([]*schemas.Annotation, error) {
+	texts := make([]*parsedText, len(docs))
+	sentences := make([][]*parse.Sentence, len(docs))
 	for i, d := range docs {
-		err := d.Validate()
-		if err != nil {
+		if err := d.Validate(); err != nil {
 			return nil, err
 		}
 		var tokens [][]text.Token
-		if !d.Deleted && d.Skipped == "" {
+		if wanted(d) {
 			tokens = split(d.Text)
 		}
-		if readings[i], err = newReading(d.Text, tokens); err != nil {
+		parsed, err := newParsedText(d.Text, tokens)
+		if err != nil {
 			return nil, err
 		}
-		sentences[i] = readings[i].sentences
+		texts[i] = parsed
+		sentences[i] = parsed.sentences
 	}
 	a.queue.Do(sentences...)
 
-	all := make([]*schemas.Annotation, len(docs))
+	annotations := make([]*schemas.Annotation, len(docs))
 	for i, d := range docs {
-		out := readings[i].annotation()
-		out.Document, all[i] = *d, out
-		out.Version, out.Hash, out.Annotator, out.Generation = schemas.Version, cmp.Or(d.Hash, d.Sum()), a.model.Name, a.model.Generation
+		out := texts[i].annotation()
+		out.Document = *d
+		out.Version = schemas.Version
+		out.Hash = cmp.Or(d.Hash, d.Sum())
+		out.Annotator = a.model.Name
+		out.Generation = a.model.Generation
+		annotations[i] = out
 	}
-	return all, nil
+	return annotations, nil
 }
 
+// only returns the single result of a batch of one document.
 func only(all []*schemas.Annotation, err error) (*schemas.Annotation, error) {
 	if err != nil {
 		return nil, err
