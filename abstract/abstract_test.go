@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +13,15 @@ import (
 	"ensue/preprocess"
 	"ensue/schemas"
 )
+
+func openAnnotator(t *testing.T) *preprocess.Annotator {
+	t.Helper()
+	a, err := preprocess.Open("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
 
 func annotate(t *testing.T, a *preprocess.Annotator, text string) *schemas.Annotation {
 	t.Helper()
@@ -24,53 +32,87 @@ func annotate(t *testing.T, a *preprocess.Annotator, text string) *schemas.Annot
 	return annotation
 }
 
-// A file in testdata has cases with a blank line between them, and comments
-// that start with #. A case is a made-up text, with \n for a line end, and then
-// all of its events, links or modalities. A * matches anything, and a line of
-// three dots any lines:
-//
-//	FES: subject / object
-//	cause => effect (connective)
-//	word modality
-func TestFiles(t *testing.T) {
-	a, err := preprocess.Open("")
-	files, _ := filepath.Glob("testdata/*.txt")
-	if err != nil || len(files) == 0 {
-		t.Fatal("no annotator or no files: ", err)
+// views has, for each file in testdata, the function that prints a document as the file's cases expect it.
+var views = map[string]func(*schemas.Events) string{
+	"events.txt":   printEvents,
+	"links.txt":    printLinks,
+	"modality.txt": printModalities,
+}
+
+// printEvents prints "FES: subject / object" for each event.
+func printEvents(d *schemas.Events) string {
+	var b strings.Builder
+	for _, e := range d.Events {
+		fmt.Fprintf(&b, "%s: %s / %s\n", e.FES, cmp.Or(e.Subject.Name, "_"), cmp.Or(e.Object.Name, "_"))
 	}
-	for _, name := range files {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for block := range strings.SplitSeq(strings.TrimSpace(regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(string(content), "")), "\n\n") {
-			lines := strings.Split(block, "\n")
-			d, err := abstract.Events(annotate(t, a, strings.ReplaceAll(lines[0], `\n`, "\n")))
+	return b.String()
+}
+
+// printLinks prints "cause => effect (connective)" for each link.
+func printLinks(d *schemas.Events) string {
+	var b strings.Builder
+	for _, l := range d.Links {
+		fmt.Fprintf(&b, "%s => %s (%s)\n", d.Events[l.Cause].Predicate, d.Events[l.Effect].Predicate, l.Connective)
+	}
+	return b.String()
+}
+
+// printModalities prints "word modality" for each event.
+func printModalities(d *schemas.Events) string {
+	var b strings.Builder
+	for _, e := range d.Events {
+		fmt.Fprintf(&b, "%s %s\n", e.Word, e.Modality)
+	}
+	return b.String()
+}
+
+var comment = regexp.MustCompile(`(?m)^#.*\n`)
+
+// readCases returns the cases of a file, which has blank lines between them and comments that start with #.
+func readCases(t *testing.T, path string) []string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases := comment.ReplaceAllString(string(content), "")
+	return strings.Split(strings.TrimSpace(cases), "\n\n")
+}
+
+// matches reports whether some lines are the wanted lines, in which * matches anything and three dots match any lines.
+func matches(got, want string) bool {
+	wildcards := strings.NewReplacer(`\.\.\.`+"\n", "(?:.*\n)*", `\*`, ".*")
+	pattern := wildcards.Replace(regexp.QuoteMeta(want))
+	return regexp.MustCompile("^" + pattern + "$").MatchString(got)
+}
+
+// The first line of a case is a made-up text, with \n for a line end. The rest is all that the file's view prints.
+func TestFiles(t *testing.T) {
+	a := openAnnotator(t)
+	paths, err := filepath.Glob("testdata/*.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(paths) != len(views) {
+		t.Fatalf("testdata has %v; want a file for each of the %d views", paths, len(views))
+	}
+	for _, path := range paths {
+		view := views[filepath.Base(path)]
+		for _, block := range readCases(t, path) {
+			text, want, _ := strings.Cut(block+"\n", "\n")
+			d, err := abstract.Events(annotate(t, a, strings.ReplaceAll(text, `\n`, "\n")))
 			if err != nil {
 				t.Fatal(err)
 			}
-			var events, links, modalities []string
-			for _, e := range d.Events {
-				modalities = append(modalities, e.Word+" "+e.Modality)
-				events = append(events, fmt.Sprintf("%s: %s / %s", e.FES, cmp.Or(e.Subject.Name, "_"), cmp.Or(e.Object.Name, "_")))
-			}
-			for _, l := range d.Links {
-				links = append(links, fmt.Sprintf("%s => %s (%s)", d.Events[l.Cause].Predicate, d.Events[l.Effect].Predicate, l.Connective))
-			}
-			got := map[string][]string{"events.txt": events, "links.txt": links, "modality.txt": modalities}[filepath.Base(name)]
-			want := strings.NewReplacer(`\.\.\.`+"\n", "(?:.*\n)*", `\*`, ".*").Replace(regexp.QuoteMeta(strings.Join(append(lines[1:], ""), "\n")))
-			if !regexp.MustCompile("^" + want + "$").MatchString(strings.Join(append(got, ""), "\n")) {
-				t.Errorf("%s: want\n%s\ngot\n%s", name, block, strings.Join(slices.Concat(events, links, modalities), "\n"))
+			if !matches(view(d), want) {
+				t.Errorf("%s: want\n%s\ngot\n%s%s%s", path, block, printEvents(d), printLinks(d), printModalities(d))
 			}
 		}
 	}
 }
 
 func TestAMalformedAnnotationIsRefused(t *testing.T) {
-	a, err := preprocess.Open("")
-	if err != nil {
-		t.Fatal(err)
-	}
+	a := openAnnotator(t)
 	for name, damage := range map[string]func(*schemas.Annotation){
 		"a cycle":               func(a *schemas.Annotation) { a.Sentences[0].Tokens[1].Head = 2 },
 		"a token past the text": func(a *schemas.Annotation) { a.Sentences[0].Tokens[2].End = 99 },

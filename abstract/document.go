@@ -1,7 +1,6 @@
 package abstract
 
 import (
-	"slices"
 	"strings"
 
 	"ensue/internal/lang/parse"
@@ -12,59 +11,30 @@ import (
 type document struct {
 	text      string
 	sentences []*sentence
-	// lastEntity is the highest id so far. A slot's filler that is in no entity gets the next.
+	// lastEntity is the highest entity id so far. The filler of a slot gets the next id if it is in no entity.
 	lastEntity int
-}
-
-type sentence struct {
-	parse.Sentence
-	span   schemas.Span
-	tokens schemas.Tokens
-	names  []parse.ProperName
-	// mentions is keyed by head word. A coordination shares its first part's.
-	mentions map[int][]mention
-}
-
-type mention struct {
-	schemas.Span
-	*entity
 }
 
 // newDocument takes a valid annotation.
 func newDocument(a *schemas.Annotation) *document {
-	type place struct {
-		s    *sentence
-		word int
-	}
-	d, places := &document{text: a.Text}, map[int]place{}
+	d := &document{text: a.Text}
+	places := wordPlaces{}
 	for _, in := range a.Sentences {
 		s := newSentence(in)
 		for i, t := range in.Tokens {
-			places[t.Start] = place{s, i}
+			places[t.Start] = wordPlace{s, i}
 		}
 		d.sentences = append(d.sentences, s)
 	}
-	// find returns the words that a span covers, and their head.
-	find := func(span schemas.Span, headStart int) (s *sentence, words parse.Span, head int) {
-		first := places[span.Start]
-		s, words = first.s, parse.Span{Start: first.word, End: first.word + 1}
-		for s.tokens[words.End-1].End < span.End {
-			words.End++
-		}
-		if headStart == 0 {
-			return s, words, s.Nucleus(words)
-		}
-		return s, words, places[headStart].word
-	}
-	for _, n := range a.Names {
-		s, words, _ := find(n.Span, 0)
-		s.names = append(s.names, parse.ProperName{Span: words, Type: n.Type})
+	for _, name := range a.Names {
+		s, words := places.words(name.Span)
+		s.names = append(s.names, parse.ProperName{Span: words, Type: name.Type})
 	}
 	for _, in := range a.Predicates {
-		s, own, _ := find(in.Span, 0)
+		s, own := places.words(in.Span)
 		out := parse.Predicate{Word: own.Start, Roleset: in.Roleset, Frame: in.Frame}
 		for _, arg := range in.Arguments {
-			_, words, head := find(arg.Span, arg.HeadStart)
+			_, words, head := places.phrase(arg.Mention)
 			out.Arguments = append(out.Arguments, parse.Argument{Role: arg.Role, Span: words, Head: head})
 		}
 		s.Predicates = append(s.Predicates, out)
@@ -72,7 +42,7 @@ func newDocument(a *schemas.Annotation) *document {
 	for _, in := range a.Entities {
 		e := &entity{Slot: schemas.Slot{Name: in.Name, Type: in.Type, Entity: in.ID}, first: len(a.Text)}
 		for _, m := range in.Mentions {
-			s, words, head := find(m.Span, m.HeadStart)
+			s, words, head := places.phrase(m)
 			s.mentions[head] = append(s.mentions[head], mention{m.Span, e})
 			e.first = min(e.first, s.tokens[head].Start)
 			e.describe(s, head, words)
@@ -82,55 +52,39 @@ func newDocument(a *schemas.Annotation) *document {
 	return d
 }
 
-func newSentence(in schemas.Sentence) *sentence {
-	s := &sentence{span: in.Span, tokens: in.Tokens, mentions: map[int][]mention{}}
-	s.Words = make([]parse.Word, len(in.Tokens))
-	for i, t := range in.Tokens {
-		w := &s.Words[i]
-		w.Text, w.Lemma, w.Head, w.Deprel, w.Tags[parse.UPOS], w.Tags[parse.XPOS] = t.Text, t.Lemma, t.Head-1, t.Deprel, t.UPOS, t.XPOS
-	}
-	return s
-}
-
-func (s *sentence) root() int {
-	return slices.IndexFunc(s.Words, func(w parse.Word) bool { return w.Head < 0 })
-}
-
-// lemma is in lower case, and empty outside the sentence.
-func (s *sentence) lemma(i int) string {
-	if i < 0 || i >= len(s.Words) {
-		return ""
-	}
-	return strings.ToLower(s.Words[i].Lemma)
-}
-
-// child returns the first dependent of a word that match accepts, or -1.
-func (s *sentence) child(head int, match func(i int, w *parse.Word) bool) int {
-	for i := range s.Words {
-		if w := &s.Words[i]; w.Head == head && match(i, w) {
-			return i
-		}
-	}
-	return -1
-}
-
-// preposition returns the word that introduces a phrase, if any does.
-func (s *sentence) preposition(head int) string {
-	return s.lemma(s.child(head, func(i int, w *parse.Word) bool {
-		return i < head && (w.Deprel == "case" || w.Deprel == "mark" && s.lemma(i) != "that")
-	}))
-}
-
-func (s *sentence) bytes(words parse.Span) schemas.Span {
-	return schemas.Span{Start: s.tokens[words.Start].Start, End: s.tokens[words.End-1].End}
-}
-
 // quote returns a span of the text on one line, cut short if it is long.
 func (d *document) quote(span schemas.Span) string {
-	const most = 24
+	const mostWords = 24
 	words := strings.Fields(d.text[span.Start:span.End])
-	if len(words) > most {
-		words = append(words[:most], "…")
+	if len(words) > mostWords {
+		words = append(words[:mostWords], "…")
 	}
 	return strings.Join(words, " ")
+}
+
+// wordPlaces finds a word by the byte at which it starts.
+type wordPlaces map[int]wordPlace
+
+type wordPlace struct {
+	sentence *sentence
+	word     int
+}
+
+// words returns the sentence and the words that a valid span covers.
+func (p wordPlaces) words(span schemas.Span) (*sentence, parse.Span) {
+	first := p[span.Start]
+	last := first.word
+	for first.sentence.tokens[last].End < span.End {
+		last++
+	}
+	return first.sentence, parse.Span{Start: first.word, End: last + 1}
+}
+
+// phrase is like words, and also returns the head. If the mention gives no head, the tree does.
+func (p wordPlaces) phrase(m schemas.Mention) (s *sentence, words parse.Span, head int) {
+	s, words = p.words(m.Span)
+	if m.HeadStart == 0 {
+		return s, words, s.Nucleus(words)
+	}
+	return s, words, p[m.HeadStart].word
 }

@@ -8,63 +8,94 @@ import (
 	"ensue/schemas"
 )
 
-// links returns the ties whose two sides are events. The map gives the event
-// of each word that has one, and previous is that of the sentence before.
-func (s *sentence) links(ties []tie, at map[int]int, previous int) []schemas.Link {
+// An eventIndex maps each predicate word of a sentence to the index of its event in the document.
+type eventIndex map[int]int
+
+// links returns a link for each tie whose two sides are events. Previous is the main event of the sentence before.
+func (s *sentence) links(ties []tie, events eventIndex, previous int) []schemas.Link {
 	var links []schemas.Link
 	for _, t := range ties {
-		l := schemas.Link{Cause: previous, Effect: s.eventOf(at, t.effect), Connective: t.phrase}
+		l := schemas.Link{Cause: previous, Effect: s.effectOf(t, events), Connective: t.phrase}
 		if t.cause >= 0 {
-			l.Cause = s.eventOf(at, t.cause)
+			l.Cause = s.eventOf(events, t.cause)
 		}
-		// A phrase is often hung on the object of the verb that it belongs to.
-		if w := &s.Words[t.effect]; l.Effect < 0 && t.cause >= 0 && s.Words[t.cause].Head == t.effect && (w.Deprel == "obj" || w.Deprel == "obl") {
-			l.Effect = s.eventOf(at, w.Head)
+		if l.Cause < 0 || l.Effect < 0 || l.Cause == l.Effect {
+			continue
 		}
-		same := func(o schemas.Link) bool { return o.Cause == l.Cause && o.Effect == l.Effect }
-		if l.Cause >= 0 && l.Effect >= 0 && l.Cause != l.Effect && !slices.ContainsFunc(links, same) {
+		same := func(other schemas.Link) bool { return other.Cause == l.Cause && other.Effect == l.Effect }
+		if !slices.ContainsFunc(links, same) {
 			links = append(links, l)
 		}
 	}
 	return links
 }
 
-// eventOf returns the event that a phrase is about, or -1. It sees through a
-// light verb, so "launched an attack" and "the attack came" are about the attack.
-func (s *sentence) eventOf(at map[int]int, head int) int {
-	if head < 0 {
-		return -1
-	}
-	if lemma := s.lemma(head); s.tokens[head].UPOS == "VERB" && lexicon.Light(lemma) && !s.negated(head) {
-		for _, relation := range []string{"xcomp", "obj", "nsubj"} {
-			below := s.Child(head, relation)
-			// The subject of "the war gave them land" is not what is told of.
-			if object := s.Child(head, "obj"); relation == "nsubj" && object >= 0 && s.lemma(object) != "place" {
-				break
-			}
-			if e := s.eventBelow(at, below); e >= 0 {
-				return e
-			}
-		}
-	}
-	return s.eventBelow(at, head)
-}
-
-// eventBelow returns the event of a word or of its complement, as "days of
-// protests" has the protests, or -1.
-func (s *sentence) eventBelow(at map[int]int, head int) int {
-	if e, ok := at[head]; ok {
+// effectOf returns the event on the effect's side of a tie, or -1.
+func (s *sentence) effectOf(t tie, events eventIndex) int {
+	if e := s.eventOf(events, t.effect); e >= 0 {
 		return e
 	}
+	// The parser often hangs a phrase on the object of the verb that it belongs to.
+	w := &s.Words[t.effect]
+	hangsOnEffect := t.cause >= 0 && s.Words[t.cause].Head == t.effect
+	if hangsOnEffect && (w.Deprel == "obj" || w.Deprel == "obl") {
+		return s.eventOf(events, w.Head)
+	}
+	return -1
+}
+
+// eventOf returns the event that a phrase is about, or -1. It sees through a
+// light verb, so "launched an attack" and "the attack came" are about the attack.
+func (s *sentence) eventOf(events eventIndex, head int) int {
 	if head < 0 {
 		return -1
 	}
+	if s.isVerb(head) && lexicon.Light(s.lemma(head)) && !s.negated(head) {
+		if e := s.eventBehindLightVerb(events, head); e >= 0 {
+			return e
+		}
+	}
+	return s.eventBelow(events, head)
+}
+
+// eventBehindLightVerb returns the event of a light verb's complement, object or subject, or -1.
+func (s *sentence) eventBehindLightVerb(events eventIndex, verb int) int {
+	if e := s.eventBelow(events, s.Child(verb, "xcomp")); e >= 0 {
+		return e
+	}
+	object := s.Child(verb, "obj")
+	if e := s.eventBelow(events, object); e >= 0 {
+		return e
+	}
+	// "The war gave them land" is not about the war, though "the war took place" is.
+	if object >= 0 && s.lemma(object) != "place" {
+		return -1
+	}
+	return s.eventBelow(events, s.Child(verb, "nsubj"))
+}
+
+// eventBelow returns the event of a word or of its complement, as "days of protests" has the protests, or -1.
+func (s *sentence) eventBelow(events eventIndex, head int) int {
+	if head < 0 {
+		return -1
+	}
+	if e, ok := events[head]; ok {
+		return e
+	}
 	below := s.child(head, func(i int, w *parse.Word) bool {
-		_, ok := at[i]
-		return ok && (w.Deprel == "nmod" && s.preposition(i) == "of" || s.tokens[head].UPOS == "VERB" && (w.Deprel == "xcomp" || w.Deprel == "obj"))
+		if _, ok := events[i]; !ok {
+			return false
+		}
+		switch w.Deprel {
+		case "nmod":
+			return s.preposition(i) == "of"
+		case "xcomp", "obj":
+			return s.isVerb(head)
+		}
+		return false
 	})
 	if below < 0 {
 		return -1
 	}
-	return at[below]
+	return events[below]
 }
