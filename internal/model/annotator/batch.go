@@ -15,17 +15,19 @@ type batch struct {
 	// first is the row of each sentence's first word. The row before it is
 	// the sentence's root, so that word -1 has a row too.
 	first []int
-	lent  []*nn.Pairs
+	// lent holds the lists that pairs has taken from the pool.
+	lent []*nn.Pairs
 
 	// In training, layers says what is known of each sentence.
 	layers []parse.Layer
 	losses []nn.Value
 }
 
-// encode reads sentences.
-func (m *Model) encode(g *nn.Graph, sentences []*parse.Sentence, recase func(sentence, word int) string) *batch {
+// encode reads sentences. Recase may be nil.
+func (m *Model) encode(g *nn.Graph, sentences []*parse.Sentence, recase recaser) *batch {
+	const dropout = 0.1
 	in := m.cut(sentences, recase)
-	words := nn.Dropout(g, m.read(g, in), 0.1)
+	words := nn.Dropout(g, m.read(g, in), dropout)
 	return &batch{g: g, sentences: sentences, first: in.first, words: words}
 }
 
@@ -48,6 +50,13 @@ func (b *batch) release() {
 
 // pick returns the vectors of some rows.
 func (b *batch) pick(rows []int) nn.Value { return nn.Pool(b.g, b.words, nn.Rows(rows)) }
+
+// withholdsTree draws whether a head in training must do without the features that come from the tree.
+// A gold tree is better than any that the parser will give, so the heads must not come to rely on it.
+func (b *batch) withholdsTree() bool {
+	const percent = 35
+	return b.g.Rand().IntN(100) < percent
+}
 
 // learn adds a loss. The divisor brings its gradient to about unit length.
 func (b *batch) learn(scores nn.Value, choices []nn.Choice, weight float32) {

@@ -18,9 +18,9 @@ type Example struct {
 
 // Length counts the pieces in a sentence, which is what it costs to read.
 func (m *Model) Length(s *parse.Sentence) int {
-	n := 2
+	n := sentenceMarks
 	for _, w := range s.Words {
-		n += min(8, len(m.pieces.Append(nil, w.Text)))
+		n += min(mostPieces, len(m.pieces.Append(nil, w.Text)))
 	}
 	return n
 }
@@ -33,25 +33,14 @@ func (m *Model) Losses(g, spare *nn.Graph, examples []Example) []nn.Value {
 	var styles []int
 	for _, e := range examples {
 		for _, s := range e.Sentences {
-			style := g.Rand().IntN(60)
-			if e.Layers&parse.Headline != 0 {
-				style %= 4
-			}
-			gold, layers, styles = append(gold, s), append(layers, e.Layers), append(styles, style)
+			gold = append(gold, s)
+			layers = append(layers, e.Layers)
+			styles = append(styles, drawStyle(g, e.Layers))
 		}
 	}
-	// Headlines come in capitals and in title case, which the corpora seldom do.
-	b := m.encode(g, gold, func(sentence, i int) string {
-		word := gold[sentence].Words[i].Text
-		switch {
-		case styles[sentence] == 0:
-			return strings.ToUpper(word)
-		case styles[sentence] == 1 && len(word) > 3, i == 0 && layers[sentence]&parse.Headline != 0:
-			return strings.ToUpper(word[:1]) + word[1:]
-		case styles[sentence] == 4:
-			return strings.ToLower(word)
-		}
-		return word
+	b := m.encode(g, gold, func(n, i int) string {
+		opensHeadline := i == 0 && layers[n]&parse.Headline != 0
+		return inStyle(gold[n].Words[i].Text, styles[n], opensHeadline)
 	})
 	b.layers = layers
 	m.tagger.learn(b)
@@ -62,6 +51,39 @@ func (m *Model) Losses(g, spare *nn.Graph, examples []Example) []nn.Value {
 	m.learnSpans(b)
 	m.learnCoref(b, examples)
 	return b.losses
+}
+
+// Headlines come in capitals and in title case, which the corpora seldom do. So in training each
+// sentence draws a style. The numbers that have no name here leave a sentence as it is written.
+const (
+	styleUpper = 0
+	styleTitle = 1
+	styleLower = 4
+
+	proseStyles = 60
+	// A headline draws from fewer styles, so it is more often in capitals or title case, and never in lower case.
+	headlineStyles = 4
+)
+
+func drawStyle(g *nn.Graph, layers parse.Layer) int {
+	style := g.Rand().IntN(proseStyles)
+	if layers&parse.Headline != 0 {
+		return style % headlineStyles
+	}
+	return style
+}
+
+// inStyle returns a word in the case that a style gives it. Title case leaves short words alone.
+func inStyle(word string, style int, opensHeadline bool) string {
+	switch {
+	case style == styleUpper:
+		return strings.ToUpper(word)
+	case style == styleTitle && len(word) > 3, opensHeadline:
+		return strings.ToUpper(word[:1]) + word[1:]
+	case style == styleLower:
+		return strings.ToLower(word)
+	}
+	return word
 }
 
 // withTrees returns the batch's sentences, with the model's own tags and trees
@@ -76,8 +98,10 @@ func (m *Model) withTrees(spare *nn.Graph, b *batch) []*parse.Sentence {
 			continue
 		}
 		out[i] = s.Bare()
-		out[i].Predicates, out[i].Mentions = s.Predicates, s.Mentions
-		own.sentences, own.first = append(own.sentences, out[i]), append(own.first, len(rows)+1)
+		out[i].Predicates = s.Predicates
+		out[i].Mentions = s.Mentions
+		own.sentences = append(own.sentences, out[i])
+		own.first = append(own.first, len(rows)+1)
 		for w := -1; w < len(s.Words); w++ {
 			rows = append(rows, b.first[i]+w)
 		}
@@ -88,6 +112,7 @@ func (m *Model) withTrees(spare *nn.Graph, b *batch) []*parse.Sentence {
 	own.words = nn.Pool(spare, b.words, nn.Rows(rows))
 	m.tagger.predict(own)
 	m.parser.predict(own)
+	// A guessed kind would add a mention that the corpus does not have.
 	for _, s := range own.sentences {
 		for i := range s.Words {
 			s.Words[i].Tags[parse.Kind] = parse.None

@@ -13,14 +13,22 @@ func TestDictionariesOutvoteAWrongEdit(t *testing.T) {
 		v.Rolesets = append(v.Rolesets, Sense{Units: []Unit{{Lemma: lemma, POS: "v"}}})
 	}
 	l := newLemmatiser(v)
-	for _, c := range [][4]string{
-		{"Rallies", "NOUN", "NNS", "rally"}, {"losses", "NOUN", "NNS", "loss"}, {"zorbs", "NOUN", "NNS", "zorb"},
-		{"bragged", "VERB", "VBD", "brag"}, {"criticised", "VERB", "VBN", "criticise"}, {"occupied", "VERB", "VBD", "occupy"}, {"fled", "VERB", "VBD", "flee"},
+	// The edits that cut "s" and "ed" score the same, whatever the word.
+	scores := []float32{0, 1, 1}
+	for _, c := range []struct{ word, upos, xpos, want string }{
+		{"Rallies", "NOUN", "NNS", "rally"},
+		{"losses", "NOUN", "NNS", "loss"},
+		{"zorbs", "NOUN", "NNS", "zorb"},
+		{"bragged", "VERB", "VBD", "brag"},
+		{"criticised", "VERB", "VBN", "criticise"},
+		{"occupied", "VERB", "VBD", "occupy"},
+		{"fled", "VERB", "VBD", "flee"},
 	} {
-		w := parse.Word{Text: c[0]}
-		w.Tags[parse.UPOS], w.Tags[parse.XPOS] = c[1], c[2]
-		if got := l.lemma(&w, []float32{0, 1, 1}); got != c[3] {
-			t.Errorf("the lemma of %s is %s, want %s", c[0], got, c[3])
+		w := parse.Word{Text: c.word}
+		w.Tags[parse.UPOS] = c.upos
+		w.Tags[parse.XPOS] = c.xpos
+		if got := l.lemma(&w, scores); got != c.want {
+			t.Errorf("the lemma of %s is %s, want %s", c.word, got, c.want)
 		}
 	}
 }

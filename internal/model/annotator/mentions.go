@@ -7,33 +7,50 @@ import (
 	"ensue/internal/nn"
 )
 
-// A mention's two ends are each chosen among the words within reach of its
-// anchor. A candidate's features are its distance, and for each side whether
-// the tree would end the phrase there, and whether it is under the head.
+// reach is how far from its anchor each end of a mention is looked for.
+const reach = 40
+
+// The sides of a mention.
 const (
-	reach        = 40
-	spanFeatures = 2*buckets + 8
+	leftSide = iota
+	rightSide
+	sides
+)
+
+// The features of a candidate end, on each side, are its distance from the anchor and two bits from the tree:
+// whether the tree would end the phrase there, and whether the word is under the head.
+const (
+	treeHints = 1 << 2
+
+	atTreeHints  = sides * buckets
+	spanFeatures = atTreeHints + sides*treeHints
 )
 
 // An edges value collects the candidate ends of mentions.
 type edges struct {
+	// anchors has the row of each mention's anchor.
 	anchors []int
 	pairs   *nn.Pairs
 }
 
-// add returns the choices of a mention's first and last word. Each counts
-// outwards from the anchor.
-func (e *edges) add(s *parse.Sentence, first, anchor int, blind bool) (choices [2]nn.Choice) {
-	phrase, head := s.NounPhrase(anchor), s.HeadOfAnchor(anchor)
-	for side, step := range [2]int{-1, 1} {
+// add returns the choices of a mention's first and last word. Each choice counts outwards from the anchor.
+// First is the row of the sentence's first word. If blind is set, the features from the tree are left out.
+func (e *edges) add(s *parse.Sentence, first, anchor int, blind bool) [sides]nn.Choice {
+	head := s.HeadOfAnchor(anchor)
+	phrase := s.NounPhrase(anchor)
+	treeEnds := [sides]int{leftSide: phrase.Start, rightSide: phrase.End - 1}
+	near := parse.Span{Start: max(0, anchor-reach), End: min(len(s.Words), anchor+reach)}
+	mention := len(e.anchors)
+	var choices [sides]nn.Choice
+	for side, step := range [sides]int{leftSide: -1, rightSide: 1} {
 		choices[side].Start = e.pairs.Len()
-		for i := anchor; i >= max(0, anchor-reach) && i < min(len(s.Words), anchor+reach); i += step {
+		for i := anchor; near.Contains(i); i += step {
 			distance := side*buckets + bucket((i-anchor)*step)
 			if blind {
-				e.pairs.Add(len(e.anchors), first+i, distance)
+				e.pairs.Add(mention, first+i, distance)
 			} else {
-				ends := i == [2]int{phrase.Start, phrase.End - 1}[side]
-				e.pairs.Add(len(e.anchors), first+i, distance, 2*buckets+4*side+2*bit(ends)+bit(s.Under(i, head)))
+				hints := 2*bit(i == treeEnds[side]) + bit(s.Under(i, head))
+				e.pairs.Add(mention, first+i, distance, atTreeHints+side*treeHints+hints)
 			}
 			choices[side].N++
 		}
@@ -42,7 +59,12 @@ func (e *edges) add(s *parse.Sentence, first, anchor int, blind bool) (choices [
 	return choices
 }
 
+func (m *Model) scoreEdges(b *batch, e *edges) nn.Value {
+	return m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs)
+}
+
 func (m *Model) learnSpans(b *batch) {
+	const weight = 0.7
 	e := edges{pairs: b.pairs()}
 	var choices []nn.Choice
 	for n, s := range b.sentences {
@@ -51,41 +73,45 @@ func (m *Model) learnSpans(b *batch) {
 		}
 		for _, mention := range s.Mentions {
 			anchor := s.AnchorOf(mention.Span)
-			both := e.add(s, b.first[n], anchor, b.g.Rand().IntN(100) < 35)
-			for side, right := range [2]int{anchor - mention.Start, mention.End - 1 - anchor} {
-				if right < both[side].N {
-					both[side].Right = []int{right}
-					choices = append(choices, both[side])
+			gold := [sides]int{leftSide: anchor - mention.Start, rightSide: mention.End - 1 - anchor}
+			for side, choice := range e.add(s, b.first[n], anchor, b.withholdsTree()) {
+				if withinReach := gold[side] < choice.N; withinReach {
+					choice.Right = []int{gold[side]}
+					choices = append(choices, choice)
 				}
 			}
 		}
 	}
 	if len(choices) > 0 {
-		b.learn(m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs), choices, 0.7)
+		b.learn(m.scoreEdges(b, &e), choices, weight)
 	}
 }
 
-// anchors reports whether a word has a kind, or joins nouns. GUM marks a pair
-// only if the text speaks of it again, which one sentence cannot show.
-func anchors(s *parse.Sentence, i int) bool {
-	if head := s.HeadOfAnchor(i); head != i && strings.EqualFold(s.Words[i].Text, "and") {
-		nominal := func(j int) bool {
-			return s.Words[j].Tags[parse.UPOS] == "PROPN" || s.Words[j].Tags[parse.Kind] == "person"
-		}
-		if nominal(head) && nominal(s.Words[i].Head) && s.Words[head].Relation() != "compound" {
-			return true
-		}
+// isAnchor reports whether a word stands for a mention.
+func isAnchor(s *parse.Sentence, i int) bool {
+	return s.Words[i].Tags[parse.Kind] != parse.None || joinsNames(s, i)
+}
+
+// joinsNames reports whether word i is an "and" between names or people. The tagger cannot be relied on to find these:
+// the GUM corpus marks such a pair only if the text speaks of it again, which one sentence cannot show.
+func joinsNames(s *parse.Sentence, i int) bool {
+	head := s.HeadOfAnchor(i)
+	if head == i || !strings.EqualFold(s.Words[i].Text, "and") {
+		return false
 	}
-	return s.Words[i].Tags[parse.Kind] != parse.None
+	nameOrPerson := func(w *parse.Word) bool { return w.Tags[parse.UPOS] == "PROPN" || w.Tags[parse.Kind] == "person" }
+	firstPart := &s.Words[head]
+	secondPart := &s.Words[s.Words[i].Head]
+	return nameOrPerson(firstPart) && nameOrPerson(secondPart) && firstPart.Relation() != "compound"
 }
 
 // findMentions lists a mention for each anchor.
 func (m *Model) findMentions(b *batch) {
 	e := edges{pairs: b.pairs()}
-	var choices [][2]nn.Choice
+	var choices [][sides]nn.Choice
 	for n, s := range b.sentences {
 		for i := range s.Words {
-			if anchors(s, i) {
+			if isAnchor(s, i) {
 				s.Mentions = append(s.Mentions, parse.Mention{Anchor: i})
 				choices = append(choices, e.add(s, b.first[n], i, false))
 			}
@@ -94,16 +120,18 @@ func (m *Model) findMentions(b *batch) {
 	if len(choices) == 0 {
 		return
 	}
-	scores := b.g.Read(m.spans.apply(b.g, b.pick(e.anchors), b.words, e.pairs)).Data
+	scores := b.g.Read(m.scoreEdges(b, &e)).Data
 	best := func(c nn.Choice) int { return argmax(scores[c.Start:][:c.N]) }
 	for _, s := range b.sentences {
 		for i := range s.Mentions {
-			mention := &s.Mentions[i]
-			mention.Span = parse.Span{Start: mention.Anchor - best(choices[0][0]), End: mention.Anchor + best(choices[0][1]) + 1}
-			// The first part of a coordination is its head, and must not be cut off.
-			mention.Start = min(mention.Start, s.HeadOfAnchor(mention.Anchor))
-			mention.End = max(mention.End, s.HeadOfAnchor(mention.Anchor)+1)
+			ends := choices[0]
 			choices = choices[1:]
+			anchor := s.Mentions[i].Anchor
+			first := anchor - best(ends[leftSide])
+			last := anchor + best(ends[rightSide])
+			// The first part of a coordination is its head, and must not be cut off.
+			head := s.HeadOfAnchor(anchor)
+			s.Mentions[i].Span = parse.Span{Start: min(first, head), End: max(last, head) + 1}
 		}
 	}
 }

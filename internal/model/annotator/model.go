@@ -1,6 +1,3 @@
-// Package annotator is the network that reads sentences: one transformer, and
-// light heads that share its output. Each head's file has both its loss and
-// its decoder, which build their inputs with the same code.
 package annotator
 
 import (
@@ -16,7 +13,7 @@ const Kind = "annotator"
 
 // A Vocabulary holds the sizes and labels of a model.
 type Vocabulary struct {
-	// Generation orders annotators: the records of a later one replace those of an earlier one.
+	// Generation orders annotators: a later generation's records replace an earlier generation's.
 	Generation int              `msgpack:"generation"`
 	Encoder    nn.EncoderConfig `msgpack:"encoder"`
 	Pieces     []string         `msgpack:"pieces"`
@@ -29,7 +26,7 @@ type Vocabulary struct {
 	Irregular [][3]string `msgpack:"irregular"`
 	Rolesets  []Sense     `msgpack:"rolesets"`
 	Frames    []Sense     `msgpack:"frames"`
-	// Traits lists those of the rolesets.
+	// Traits lists every trait that any roleset has.
 	Traits []string `msgpack:"traits"`
 }
 
@@ -50,22 +47,29 @@ type Model struct {
 }
 
 // New returns a model whose parameters have no values yet.
-func New(v Vocabulary) (m *Model, err error) {
-	m = &Model{Vocabulary: v}
-	ps, width := &m.Params, v.Encoder.Width
-	if m.Reader, err = NewReader(ps, v.Encoder, v.Pieces); err != nil {
+func New(v Vocabulary) (*Model, error) {
+	const spanWidth, corefWidth = 64, 128
+	// The heads start at random, so they learn so many times faster than the pretrained encoder.
+	const headRate = 6
+	m := &Model{Vocabulary: v}
+	ps := &m.Params
+	reader, err := NewReader(ps, v.Encoder, v.Pieces)
+	if err != nil {
 		return nil, err
 	}
+	m.Reader = reader
 	pretrained := len(ps.All)
+
+	width := v.Encoder.Width
 	m.tagger = newTagger(ps, width, &m.Vocabulary)
 	m.parser = newParser(ps, width, v.Deprels)
 	m.roles = newRoleLabeller(ps, width, &m.Vocabulary, m.parser.ids)
 	m.senses = newChooser(ps, "senses", width, v.Rolesets)
 	m.frames = newChooser(ps, "frames", width, v.Frames)
-	m.spans = newPairHead(ps, "spans", width, 64, spanFeatures, 1)
-	m.coref = newPairHead(ps, "coref", width, 128, corefFeatures, 1)
+	m.spans = newPairHead(ps, "spans", width, spanWidth, spanFeatures, 1)
+	m.coref = newPairHead(ps, "coref", width, corefWidth, corefFeatures, 1)
 	for _, p := range ps.All[pretrained:] {
-		p.Rate = 6
+		p.Rate = headRate
 	}
 	return m, nil
 }
@@ -77,7 +81,7 @@ func (m *Model) Pretrain(safetensors []byte, seed uint64) error {
 }
 
 // Inherit starts from the tensors of a trained model with the same labels and
-// sizes. Whatever that one lacks is set at random.
+// sizes. Any parameter that the tensors lack is set at random.
 func (m *Model) Inherit(tensors []nn.Tensor, seed uint64) {
 	m.Params.Init(seed)
 	m.Params.Inherit(tensors)
@@ -90,7 +94,7 @@ func (m *Model) Narrow(inner int, sample []*parse.Sentence) {
 	m.Encoder.Inner = inner
 }
 
-// Rolesets returns those of the model in a bundle, without building its network.
+// Rolesets returns the rolesets of the model in a bundle, without building its network.
 func Rolesets(b *bundle.Bundle) ([]Sense, error) {
 	var v Vocabulary
 	err := b.Open(Kind, &v)
@@ -109,64 +113,4 @@ func Open(b *bundle.Bundle) (*Model, error) {
 	}
 	m.Name = b.Name
 	return m, m.Params.Import(b.Tensors)
-}
-
-// A pairHead projects two sets of words and scores pairs of them.
-type pairHead struct {
-	left, right nn.Linear
-	scorer      nn.PairScorer
-}
-
-func newPairHead(ps *nn.Params, name string, in, width, features, outputs int) pairHead {
-	return pairHead{ps.Linear(name+".left", in, 2*width), ps.Linear(name+".right", in, 2*width), ps.PairScorer(name, width, features, outputs)}
-}
-
-func (h pairHead) apply(g *nn.Graph, left, right nn.Value, pairs *nn.Pairs) nn.Value {
-	return h.scorer.Apply(g, h.left.Apply(g, left), h.right.Apply(g, right), pairs)
-}
-
-func index(labels []string) map[string]int {
-	ids := make(map[string]int, len(labels))
-	for i, l := range labels {
-		ids[l] = i
-	}
-	return ids
-}
-
-func argmax(scores []float32) int {
-	best := 0
-	for i, s := range scores {
-		if s > scores[best] {
-			best = i
-		}
-	}
-	return best
-}
-
-// buckets is the number of values of bucket.
-const buckets = 12
-
-// bucket sorts a distance into ranges that widen as it grows.
-func bucket(n int) int {
-	for i, most := range [buckets - 1]int{0, 1, 2, 3, 4, 6, 9, 14, 21, 32, 48} {
-		if n <= most {
-			return i
-		}
-	}
-	return buckets - 1
-}
-
-// offset is the bucket of a signed distance. It has 2*buckets values.
-func offset(n int) int {
-	if n < 0 {
-		return buckets + bucket(-n)
-	}
-	return bucket(n)
-}
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -1,7 +1,6 @@
 package annotator
 
 import (
-	"slices"
 	"strings"
 
 	"ensue/internal/lang/parse"
@@ -9,66 +8,89 @@ import (
 	"ensue/internal/nn"
 )
 
+// nameTags has, for each type of name, the tag of a name's first word and the tag of its later words.
 var nameTags = [...][2]string{{"B-PER", "I-PER"}, {"B-LOC", "I-LOC"}, {"B-ORG", "I-ORG"}, {"B-MISC", "I-MISC"}}
 
-// A vote is the chance that a word starts a name or goes on with one, and that of each type.
+// These index the two tags of a type.
+const (
+	firstWordTag = iota
+	laterWordTag
+)
+
+// A vote has the chances that a word starts a name, that it continues a name, and that it is in a name of each type.
 type vote struct {
 	starts, continues float32
 	types             [len(nameTags)]float32
 }
 
-func (t *tagger) vote(chances []float32) (v vote) {
-	nn.Softmax(chances, chances)
-	for kind, tags := range nameTags {
-		for place, sum := range []*float32{&v.starts, &v.continues} {
-			if id, ok := t.ids[parse.Name][tags[place]]; ok {
-				*sum, v.types[kind] = *sum+chances[id], v.types[kind]+chances[id]
-			}
+// vote sums up a word's scores for the name tags, which it overwrites.
+func (t *tagger) vote(scores []float32) vote {
+	nn.Softmax(scores, scores)
+	chanceOf := func(tag string) float32 {
+		if id, ok := t.ids[parse.Name][tag]; ok {
+			return scores[id]
 		}
+		return 0
+	}
+	var v vote
+	for kind, tags := range nameTags {
+		starts := chanceOf(tags[firstWordTag])
+		continues := chanceOf(tags[laterWordTag])
+		v.starts += starts
+		v.continues += continues
+		v.types[kind] = starts + continues
 	}
 	return v
 }
 
 // findNames first finds where each name starts and ends. All its words then vote on its type.
 func findNames(s *parse.Sentence, votes []vote) {
-	for start := 0; start < len(votes); start++ {
-		if !named(s, votes, start) {
-			continue
-		}
+	for start := 0; start < len(votes); {
 		end := start + 1
-		for end < len(votes) && extends(s, votes, end) {
-			end++
+		if named(s, votes, start) {
+			for end < len(votes) && extends(s, votes, end) {
+				end++
+			}
+			tagName(s, votes, parse.Span{Start: start, End: end})
 		}
-		label(s, votes, parse.Span{Start: start, End: end})
-		start = end - 1
+		start = end
 	}
 }
 
+// named reports whether word i is likelier than not to be in a name. A web or mail address never is.
 func named(s *parse.Sentence, votes []vote, i int) bool {
 	word := s.Words[i].Text
-	address := strings.Contains(word, "://") || strings.Index(word, "@") > 0 && strings.Contains(word, ".")
-	return votes[i].starts+votes[i].continues > 0.5 && !address
+	web := strings.Contains(word, "://")
+	mail := strings.Index(word, "@") > 0 && strings.Contains(word, ".")
+	return votes[i].starts+votes[i].continues > 0.5 && !web && !mail
 }
 
-var firms = text.Set("inc inc. ltd ltd. llc plc")
+var firmSuffixes = text.Set("inc inc. ltd ltd. llc plc")
 
-// extends reports whether word i goes on with the name before it.
+// extends reports whether word i continues the name before it.
 func extends(s *parse.Sentence, votes []vote, i int) bool {
-	switch word := s.Words[i].Text; {
-	case firms[strings.ToLower(word)], word == "," && i+1 < len(s.Words) && firms[strings.ToLower(s.Words[i+1].Text)]:
+	suffix := s.Words[i].Text
+	if suffix == "," && i+1 < len(s.Words) {
+		suffix = s.Words[i+1].Text
+	}
+	if firmSuffixes[strings.ToLower(suffix)] {
 		return true
-	case !named(s, votes, i):
+	}
+	if !named(s, votes, i) {
 		return false
 	}
-	return joiner(&s.Words[i-1]) || votes[i].continues > 0.5*votes[i].starts
+	return isJoiner(&s.Words[i-1]) || votes[i].continues > 0.5*votes[i].starts
 }
 
-func joiner(w *parse.Word) bool {
-	return slices.Contains([]string{"ADP", "CCONJ", "PUNCT"}, w.Tags[parse.UPOS])
+// isJoiner reports whether a word can be inside a name but cannot end it, as "of" and "&" cannot.
+func isJoiner(w *parse.Word) bool {
+	class := w.Tags[parse.UPOS]
+	return class == "ADP" || class == "CCONJ" || class == "PUNCT"
 }
 
-func label(s *parse.Sentence, votes []vote, span parse.Span) {
-	for span.End > span.Start && joiner(&s.Words[span.End-1]) {
+// tagName tags a span, less any joiners at its end, with the type that its words vote for.
+func tagName(s *parse.Sentence, votes []vote, span parse.Span) {
+	for span.End > span.Start && isJoiner(&s.Words[span.End-1]) {
 		span.End--
 	}
 	var types [len(nameTags)]float32
@@ -80,11 +102,15 @@ func label(s *parse.Sentence, votes []vote, span parse.Span) {
 		}
 	}
 	kind := argmax(types[:])
+	tags := nameTags[kind]
 	// With no proper noun it must be a sure thing, or a word such as "Dutch".
-	if !proper && nameTags[kind][0] != "B-MISC" && types[kind] < 0.9*float32(span.End-span.Start) {
+	doubtful := types[kind] < 0.9*float32(span.End-span.Start)
+	if !proper && doubtful && tags[firstWordTag] != "B-MISC" {
 		return
 	}
+	tag := tags[firstWordTag]
 	for i := span.Start; i < span.End; i++ {
-		s.Words[i].Tags[parse.Name] = nameTags[kind][bit(i > span.Start)]
+		s.Words[i].Tags[parse.Name] = tag
+		tag = tags[laterWordTag]
 	}
 }

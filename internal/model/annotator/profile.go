@@ -8,22 +8,24 @@ import (
 )
 
 // A profile is what the words of a mention say about it. The encoder reads one
-// sentence at a time and cannot compare strings, so these help coreference.
+// sentence at a time and cannot compare strings, so profiles help coreference.
 type profile struct {
 	sentence, anchor int
 	phrase           parse.Span
 	form             int
 	lemma            string
-	// core holds the head and the other words of its name, and modifiers the
-	// words that narrow it down.
-	core, modifiers []string
+	// core holds the head and the other words of its name.
+	core []string
+	// modifiers holds the words that narrow the head down.
+	modifiers []string
+	// initials has the first letter of each word of the core and the modifiers.
 	initials        string
 	quoted, subject bool
-	// person is true of the name of one.
+	// person is true of a person's name.
 	person bool
 }
 
-// The forms of a mention.
+// The forms of a mention. Pronouns come first, then names, then everything else.
 const (
 	formI = iota
 	formWe
@@ -32,72 +34,211 @@ const (
 	formShe
 	formIt
 	formThey
+	// formPronoun is any pronoun that is not personal.
 	formPronoun
 	formName
+	// Each form of a common noun is followed by its plural.
 	formDefinite
-	formIndefinite = formDefinite + 2 // each of these three has a plural after it
-	formBare       = formIndefinite + 2
-	formGroup      = formBare + 2
-	formOther      = formGroup + 1
-	forms          = formOther + 1
+	formDefinitePlural
+	formIndefinite
+	formIndefinitePlural
+	formBare
+	formBarePlural
+	formGroup
+	formOther
+	forms
 )
 
-var pronouns = func() map[string]int {
-	m := map[string]int{}
-	for form, words := range []string{
-		"i me my mine myself", "we us our ours ourselves", "you your yours yourself", "he him his himself",
-		"she her hers herself", "it its itself", "they them their theirs themselves",
-	} {
-		for w := range strings.FieldsSeq(words) {
-			m[w] = form
-		}
-	}
-	return m
-}()
+var pronounForms = map[string]int{
+	"i": formI, "me": formI, "my": formI, "mine": formI, "myself": formI,
+	"we": formWe, "us": formWe, "our": formWe, "ours": formWe, "ourselves": formWe,
+	"you": formYou, "your": formYou, "yours": formYou, "yourself": formYou,
+	"he": formHe, "him": formHe, "his": formHe, "himself": formHe,
+	"she": formShe, "her": formShe, "hers": formShe, "herself": formShe,
+	"it": formIt, "its": formIt, "itself": formIt,
+	"they": formThey, "them": formThey, "their": formThey, "theirs": formThey, "themselves": formThey,
+}
 
+func (p *profile) isPronoun() bool { return p.form <= formPronoun }
+
+// profileOf describes the mention at an anchor. Sentence is the number of s in its text.
 func profileOf(s *parse.Sentence, sentence, anchor int) profile {
 	head := s.HeadOfAnchor(anchor)
 	w := &s.Words[head]
-	p := profile{sentence: sentence, anchor: anchor, phrase: s.NounPhrase(anchor), form: formBare, lemma: strings.ToLower(w.Lemma), subject: w.Relation() == "nsubj"}
-	for i := range s.Words {
-		o := &s.Words[i]
-		if i < anchor && (o.Text == `"` || o.Text == "“" || o.Text == "”") {
-			p.quoted = !p.quoted
-		}
-		if i != head && o.Head != head {
-			continue
-		}
-		switch lower := strings.ToLower(o.Text); {
-		case i == head || o.Deprel == "flat" || head != anchor && o.Deprel == "conj":
-			p.core = append(p.core, lower)
-		case o.Deprel == "nmod:poss", o.Deprel == "det" && strings.HasPrefix(lower, "th"):
-			p.form = formDefinite
-			continue
-		case o.Deprel == "det":
-			p.form = formIndefinite
-			continue
-		case o.Deprel == "compound" || o.Deprel == "amod" || o.Deprel == "nummod" || o.Deprel == "nmod":
-			p.modifiers = append(p.modifiers, lower)
-		default:
-			continue
-		}
-		p.initials += strings.ToLower(o.Text[:1])
+	p := profile{
+		sentence: sentence,
+		anchor:   anchor,
+		phrase:   s.NounPhrase(anchor),
+		form:     formBare,
+		lemma:    strings.ToLower(w.Lemma),
+		quoted:   inQuotes(s, anchor),
+		subject:  w.Relation() == "nsubj",
 	}
-	switch form, personal := pronouns[strings.ToLower(w.Text)]; {
-	case head != anchor:
+	group := head != anchor
+	for i := range s.Words {
+		if other := &s.Words[i]; i == head || other.Head == head {
+			p.addWord(other, i == head, group)
+		}
+	}
+	pronounForm, personal := pronounForms[strings.ToLower(w.Text)]
+	switch class := w.Tags[parse.UPOS]; {
+	case group:
 		p.form = formGroup
-	case w.Tags[parse.UPOS] == "PROPN":
-		p.form, p.person = formName, strings.HasSuffix(w.Tags[parse.Name], "-PER") || w.Tags[parse.Kind] == "person" && w.Tags[parse.XPOS] == "NNP"
+	case class == "PROPN":
+		p.form = formName
+		p.person = namesPerson(w)
 	case personal:
-		p.form = form
-	case w.Tags[parse.UPOS] == "PRON":
+		p.form = pronounForm
+	case class == "PRON":
 		p.form = formPronoun
-	case w.Tags[parse.UPOS] == "NOUN":
+	case class == "NOUN":
 		p.form += bit(w.Tags[parse.XPOS] == "NNS")
 	default:
 		p.form = formOther
 	}
 	return p
+}
+
+// addWord records the head of the mention or a dependent of the head. A determiner sets the form of a common noun.
+func (p *profile) addWord(w *parse.Word, isHead, group bool) {
+	lower := strings.ToLower(w.Text)
+	switch {
+	case isHead, w.Deprel == "flat", group && w.Deprel == "conj":
+		p.core = append(p.core, lower)
+		p.initials += strings.ToLower(w.Text[:1])
+	case w.Deprel == "compound", w.Deprel == "amod", w.Deprel == "nummod", w.Deprel == "nmod":
+		p.modifiers = append(p.modifiers, lower)
+		p.initials += strings.ToLower(w.Text[:1])
+	case w.Deprel == "nmod:poss", w.Deprel == "det" && strings.HasPrefix(lower, "th"):
+		p.form = formDefinite
+	case w.Deprel == "det":
+		p.form = formIndefinite
+	}
+}
+
+// inQuotes reports whether an odd number of quotation marks come before a word in its sentence.
+func inQuotes(s *parse.Sentence, word int) bool {
+	quoted := false
+	for i := range word {
+		if text := s.Words[i].Text; text == `"` || text == "“" || text == "”" {
+			quoted = !quoted
+		}
+	}
+	return quoted
+}
+
+// namesPerson reports whether a proper noun is part of a person's name.
+func namesPerson(w *parse.Word) bool {
+	if strings.HasSuffix(w.Tags[parse.Name], "-PER") {
+		return true
+	}
+	return w.Tags[parse.Kind] == "person" && w.Tags[parse.XPOS] == "NNP"
+}
+
+// The classes of a mention, which are coarser than its forms.
+const (
+	classPronoun = iota
+	className
+	classNoun
+	classes
+)
+
+func (p *profile) class() int {
+	switch {
+	case p.isPronoun():
+		return classPronoun
+	case p.form == formName:
+		return className
+	}
+	return classNoun
+}
+
+// How the core of a mention compares with an earlier mention.
+const (
+	coresDiffer = iota
+	coresEqual
+	// coresNest is a core that is part of the other core, or is the earlier mention's initials.
+	coresNest
+	coresOverlap
+	// coreModifies is a core that has a word among the other mention's modifiers.
+	coreModifies
+	coreMatches
+)
+
+func (p *profile) coreMatch(earlier *profile) int {
+	shared := overlap(p.core, earlier.core)
+	acronym := len(earlier.initials) > 1 && p.core[0] == earlier.initials
+	switch {
+	case shared == len(p.core) && shared == len(earlier.core):
+		return coresEqual
+	case shared == min(len(p.core), len(earlier.core)), acronym:
+		return coresNest
+	case shared > 0, p.lemma == earlier.lemma:
+		return coresOverlap
+	case overlap(p.core, earlier.modifiers)+overlap(p.modifiers, earlier.core) > 0:
+		return coreModifies
+	}
+	return coresDiffer
+}
+
+// How the modifiers of a mention compare with an earlier mention's modifiers.
+const (
+	modifiersAllNew = iota
+	modifiersSomeNew
+	modifiersFewer
+	modifiersEqual
+	modifierMatches
+)
+
+func (p *profile) modifierMatch(earlier *profile) int {
+	shared := overlap(p.modifiers, earlier.modifiers)
+	switch {
+	case shared == len(p.modifiers) && shared == len(earlier.modifiers):
+		return modifiersEqual
+	case shared == len(p.modifiers):
+		return modifiersFewer
+	case shared > 0:
+		return modifiersSomeNew
+	}
+	return modifiersAllNew
+}
+
+// places is the number of values of place.
+const places = 1 << 4
+
+// place packs four bits that say where a mention and an earlier mention stand.
+func (p *profile) place(earlier *profile) int {
+	nested := p.sentence == earlier.sentence && (p.anchor < earlier.phrase.End || earlier.anchor >= p.phrase.Start)
+	return 8*bit(p.quoted) + 4*bit(earlier.quoted) + 2*bit(nested) + bit(earlier.subject)
+}
+
+// rivals counts the subjects between a mention and a candidate. A new person in the
+// subject takes over a pronoun, however much was said of the person before.
+type rivals struct{ subjects, namedSubjects int }
+
+const (
+	// The feature of rivals tells the forms of pronouns apart, and takes every other form as formName.
+	rivalForms = formName + 1
+	// It counts none, one, or more.
+	rivalCounts = 3
+	// It also says whether the candidate is a subject itself.
+	rivalries = rivalForms * rivalCounts * rivalCounts * 2
+)
+
+// pass counts a candidate as a rival to the candidates before it.
+func (r *rivals) pass(candidate *profile) {
+	if candidate.subject {
+		r.subjects++
+		r.namedSubjects += bit(candidate.form == formName || candidate.form == formGroup)
+	}
+}
+
+// rivalry returns a number below rivalries.
+func (p *profile) rivalry(earlier *profile, between rivals) int {
+	n := min(p.form, formName)
+	n = n*rivalCounts + min(between.subjects, rivalCounts-1)
+	n = n*rivalCounts + min(between.namedSubjects, rivalCounts-1)
+	return 2*n + bit(earlier.subject)
 }
 
 // Where each group of features starts.
@@ -107,49 +248,28 @@ const (
 	atMentions    = atAlone + forms
 	atSentences   = atMentions + 2*buckets
 	atMatch       = atSentences + 2*buckets
-	atPlace       = atMatch + 3*5*4
-	atRivals      = atPlace + 3*4*4
-	corefFeatures = atRivals + (formPronoun+2)*3*3*2
+	atPlace       = atMatch + classes*coreMatches*modifierMatches
+	atRivals      = atPlace + classes*places
+	corefFeatures = atRivals + rivalries
 )
 
-// rivals counts the subjects between a mention and a candidate.
-// A new person in the subject takes over a pronoun, however much was said of the last one.
-type rivals struct{ subjects, namedSubjects int }
-
-// features compares a mention with one that lies some mentions back. The nearer ones have been passed.
-func (p *profile) features(o *profile, back int, passed *rivals) [6]int {
-	between := (min(p.form, formPronoun+1)*3+min(passed.subjects, 2))*3 + min(passed.namedSubjects, 2)
-	if o.subject {
-		passed.subjects++
-		passed.namedSubjects += bit(o.form == formName || o.form == formGroup)
-	}
-	class := bit(p.form > formPronoun) + bit(p.form > formName)
-	head := 0
-	switch shared := overlap(p.core, o.core); {
-	case shared == len(p.core) && shared == len(o.core):
-		head = 1
-	case shared == min(len(p.core), len(o.core)), p.core[0] == o.initials && len(o.initials) > 1:
-		head = 2
-	case shared > 0 || p.lemma == o.lemma:
-		head = 3
-	case overlap(p.core, o.modifiers)+overlap(p.modifiers, o.core) > 0:
-		head = 4
-	}
-	shared := overlap(p.modifiers, o.modifiers)
-	modifiers := bit(shared == len(p.modifiers))*2 + bit(shared == len(p.modifiers) && shared == len(o.modifiers) || shared > 0 && shared < len(p.modifiers))
-	nested := p.sentence == o.sentence && (p.anchor < o.phrase.End || o.anchor >= p.phrase.Start)
-	// Distance matters far more to a pronoun than to a name or a noun.
-	far := buckets * bit(class > 0)
+// features compares a mention with an earlier mention, which lies so many mentions back.
+func (p *profile) features(earlier *profile, back int, between rivals) [6]int {
+	const mostMentions, mostSentences = 40, 12
+	class := p.class()
+	// Distance matters far more to a pronoun than to a name or a noun, so each has its own buckets.
+	scale := buckets * bit(class != classPronoun)
 	return [6]int{
-		atForms + p.form*forms + o.form,
-		atMentions + far + bucket(min(back, 40)),
-		atSentences + far + bucket(min(p.sentence-o.sentence, 12)),
-		atMatch + (class*5+head)*4 + modifiers,
-		atPlace + (class*4+2*bit(p.quoted)+bit(o.quoted))*4 + 2*bit(nested) + bit(o.subject),
-		atRivals + 2*between + bit(o.subject),
+		atForms + p.form*forms + earlier.form,
+		atMentions + scale + bucket(min(back, mostMentions)),
+		atSentences + scale + bucket(min(p.sentence-earlier.sentence, mostSentences)),
+		atMatch + (class*coreMatches+p.coreMatch(earlier))*modifierMatches + p.modifierMatch(earlier),
+		atPlace + class*places + p.place(earlier),
+		atRivals + p.rivalry(earlier, between),
 	}
 }
 
+// overlap counts the words of a that are in b.
 func overlap(a, b []string) int {
 	n := 0
 	for _, w := range a {

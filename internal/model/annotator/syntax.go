@@ -12,20 +12,27 @@ type parser struct {
 	ids          map[string]int
 }
 
-const arcFeatures = 2*buckets + 1
+// An arc has one feature: the offset of its head, or that it comes from the root.
+const (
+	rootArc     = offsets
+	arcFeatures = rootArc + 1
+)
 
 func newParser(ps *nn.Params, width int, deprels []string) parser {
+	const arcWidth, labelWidth = 160, 128
 	return parser{
-		arcs:    newPairHead(ps, "arcs", width, 160, arcFeatures, 1),
-		labels:  newPairHead(ps, "deprels", width, 128, arcFeatures, len(deprels)),
-		deprels: deprels, ids: index(deprels),
+		arcs:    newPairHead(ps, "arcs", width, arcWidth, arcFeatures, 1),
+		labels:  newPairHead(ps, "deprels", width, labelWidth, arcFeatures, len(deprels)),
+		deprels: deprels,
+		ids:     index(deprels),
 	}
 }
 
+// addArc adds the pair of a word and its head, in the sentence whose first word is in the row first.
 func addArc(pairs *nn.Pairs, first, word, head int) {
 	feature := offset(head - word)
 	if head < 0 {
-		feature = arcFeatures - 1
+		feature = rootArc
 	}
 	pairs.Add(first+word, first+head, feature)
 }
@@ -40,95 +47,68 @@ func addArcs(pairs *nn.Pairs, first, n int) {
 }
 
 func (p *parser) learn(b *batch) {
-	var all, right nn.Pairs
+	const arcWeight, labelWeight = 1.2, 1
+	var all, gold nn.Pairs
 	var heads, labels []nn.Choice
 	for n, s := range b.sentences {
 		if b.layers[n]&parse.Syntax == 0 {
 			continue
 		}
+		candidates := len(s.Words) + 1
 		for i, w := range s.Words {
-			heads = append(heads, nn.Choice{Start: all.Len() + i*(len(s.Words)+1), N: len(s.Words) + 1, Right: []int{w.Head + 1}})
+			heads = append(heads, nn.Choice{Start: all.Len() + i*candidates, N: candidates, Right: []int{w.Head + 1}})
 			if id, ok := p.ids[w.Deprel]; ok {
-				labels = append(labels, nn.Choice{Start: right.Len() * len(p.deprels), N: len(p.deprels), Right: []int{id}})
-				addArc(&right, b.first[n], i, w.Head)
+				label := nn.Choice{Start: gold.Len() * len(p.deprels), N: len(p.deprels), Right: []int{id}}
+				labels = append(labels, label)
+				addArc(&gold, b.first[n], i, w.Head)
 			}
 		}
 		addArcs(&all, b.first[n], len(s.Words))
 	}
 	if len(labels) > 0 {
-		b.learn(p.arcs.apply(b.g, b.words, b.words, &all), heads, 1.2)
-		b.learn(p.labels.apply(b.g, b.words, b.words, &right), labels, 1)
+		b.learn(p.arcs.apply(b.g, b.words, b.words, &all), heads, arcWeight)
+		b.learn(p.labels.apply(b.g, b.words, b.words, &gold), labels, labelWeight)
 	}
 }
 
 func (p *parser) predict(b *batch) {
-	all, chosen := b.pairs(), b.pairs()
+	arcs := p.predictHeads(b)
+	p.predictLabels(b, arcs)
+}
+
+// predictHeads gives each word its head, and returns the arc of each word.
+func (p *parser) predictHeads(b *batch) *nn.Pairs {
+	all := b.pairs()
+	chosen := b.pairs()
 	for n, s := range b.sentences {
 		addArcs(all, b.first[n], len(s.Words))
 	}
-	arcs := b.g.Read(p.arcs.apply(b.g, b.words, b.words, all)).Data
+	scores := b.g.Read(p.arcs.apply(b.g, b.words, b.words, all)).Data
 	for n, s := range b.sentences {
-		for i, head := range bestTree(len(s.Words), arcs) {
+		for i, head := range bestTree(len(s.Words), scores) {
 			s.Words[i].Head = head
 			addArc(chosen, b.first[n], i, head)
 		}
-		arcs = arcs[len(s.Words)*(len(s.Words)+1):]
+		scores = scores[len(s.Words)*(len(s.Words)+1):]
 	}
-	scores, row := b.g.Read(p.labels.apply(b.g, b.words, b.words, chosen)), 0
-	for _, s := range b.sentences {
-		for i := range s.Words {
-			scores.Row(row)[p.ids["root"]] = float32(2*bit(s.Words[i].Head < 0)-1) * 1e9
-			s.Words[i].Deprel = p.deprels[argmax(scores.Row(row))]
-			row++
-		}
-	}
+	return chosen
 }
 
-// bestTree returns the heads of the best projective tree with one root, by
-// Eisner's algorithm. The score of head h for word w is at w*(n+1) + h + 1.
-func bestTree(n int, scores []float32) []int {
-	// A cell at h*n+e is for the words from a head h to an end e, on either
-	// side. In a whole one, e has no more dependents on the far side. In an
-	// open one, e depends on h and may get more.
-	type cell struct {
-		score float32
-		split int32
-	}
-	whole, open := make([]cell, n*n), make([]cell, n*n)
-	best := func(lo, hi int, score func(k int) float32) cell {
-		c := cell{score(lo), int32(lo)}
-		for k := lo + 1; k <= hi; k++ {
-			if s := score(k); s > c.score {
-				c = cell{s, int32(k)}
+// predictLabels gives each word its relation. The root, and no other word, gets "root".
+func (p *parser) predictLabels(b *batch, arcs *nn.Pairs) {
+	const certain = 1e9
+	root := p.ids["root"]
+	scores := b.g.Read(p.labels.apply(b.g, b.words, b.words, arcs))
+	row := 0
+	for _, s := range b.sentences {
+		for i := range s.Words {
+			labels := scores.Row(row)
+			row++
+			labels[root] = -certain
+			if s.Words[i].Head < 0 {
+				labels[root] = certain
 			}
-		}
-		return c
-	}
-	for width := 1; width < n; width++ {
-		for i, j := 0, width; j < n; i, j = i+1, j+1 {
-			c := best(i, j-1, func(k int) float32 { return whole[i*n+k].score + whole[j*n+k+1].score })
-			open[i*n+j] = cell{c.score + scores[j*(n+1)+i+1], c.split}
-			open[j*n+i] = cell{c.score + scores[i*(n+1)+j+1], c.split}
-			whole[i*n+j] = best(i+1, j, func(k int) float32 { return open[i*n+k].score + whole[k*n+j].score })
-			whole[j*n+i] = best(i, j-1, func(k int) float32 { return open[j*n+k].score + whole[k*n+i].score })
+			s.Words[i].Deprel = p.deprels[argmax(labels)]
 		}
 	}
-	heads := make([]int, n)
-	var walk func(h, e int)
-	walk = func(h, e int) {
-		if h == e {
-			return
-		}
-		child := int(whole[h*n+e].split)
-		heads[child] = h
-		k := int(open[h*n+child].split)
-		walk(min(h, child), k)
-		walk(max(h, child), k+1)
-		walk(child, e)
-	}
-	root := int(best(0, n-1, func(k int) float32 { return whole[k*n].score + whole[k*n+n-1].score + scores[k*(n+1)] }).split)
-	heads[root] = -1
-	walk(root, 0)
-	walk(root, n-1)
-	return heads
 }

@@ -21,39 +21,55 @@ func newTagger(ps *nn.Params, width int, v *Vocabulary) tagger {
 	t := tagger{labels: v.Tags, lemmatiser: newLemmatiser(v)}
 	outputs := 0
 	for tag, labels := range v.Tags {
-		t.ids[tag], t.start[tag] = index(labels), outputs
+		t.ids[tag] = index(labels)
+		t.start[tag] = outputs
 		outputs += len(labels)
 	}
 	t.out = ps.Linear("tags", width, outputs)
 	return t
 }
 
+// tagWeights has the weight of each tag's loss.
 var tagWeights = [parse.Tags]float32{
-	parse.UPOS: 0.5, parse.XPOS: 0.5, parse.Edit: 0.5, parse.Name: 1,
-	parse.Kind: 0.7, parse.IsPredicate: 1, parse.Connective: 2, parse.Polarity: 0.3,
+	parse.UPOS:        0.5,
+	parse.XPOS:        0.5,
+	parse.Edit:        0.5,
+	parse.Name:        1,
+	parse.Kind:        0.7,
+	parse.IsPredicate: 1,
+	parse.Connective:  2,
+	parse.Polarity:    0.3,
 }
 
 func (t *tagger) learn(b *batch) {
 	scores := t.out.Apply(b.g, b.words)
-	for tag, weight := range tagWeights {
+	for tag := range parse.Tags {
 		var choices []nn.Choice
 		for n, s := range b.sentences {
 			for i := range s.Words {
-				c := nn.Choice{Start: (b.first[n]+i)*scores.Cols + t.start[tag], N: len(t.labels[tag])}
-				for label := range strings.SplitSeq(s.Words[i].Tags[tag], "|") {
-					if id, ok := t.ids[tag][label]; ok {
-						c.Right = append(c.Right, id)
-					}
+				right := t.rightLabels(tag, s.Words[i].Tags[tag])
+				if len(right) == 0 {
+					continue
 				}
-				if len(c.Right) > 0 {
-					choices = append(choices, c)
-				}
+				start := (b.first[n]+i)*scores.Cols + t.start[tag]
+				choices = append(choices, nn.Choice{Start: start, N: len(t.labels[tag]), Right: right})
 			}
 		}
 		if len(choices) > 0 {
-			b.learn(scores, choices, weight)
+			b.learn(scores, choices, tagWeights[tag])
 		}
 	}
+}
+
+// rightLabels returns the ids of the labels that a gold tag, such as "A|B", allows.
+func (t *tagger) rightLabels(tag parse.Tag, gold string) []int {
+	var right []int
+	for label := range strings.SplitSeq(gold, "|") {
+		if id, ok := t.ids[tag][label]; ok {
+			right = append(right, id)
+		}
+	}
+	return right
 }
 
 func (t *tagger) predict(b *batch) {
@@ -61,36 +77,52 @@ func (t *tagger) predict(b *batch) {
 	var votes []vote
 	for n, s := range b.sentences {
 		votes = votes[:0]
-		of := func(word int, tag parse.Tag) []float32 {
-			return scores.Row(b.first[n] + word)[t.start[tag]:][:len(t.labels[tag])]
-		}
 		for i := range s.Words {
-			w := &s.Words[i]
-			for _, tag := range [...]parse.Tag{parse.UPOS, parse.XPOS, parse.Edit, parse.IsPredicate, parse.Polarity} {
-				w.Tags[tag] = t.labels[tag][argmax(of(i, tag))]
-			}
-			w.Tags[parse.Kind] = t.unlessNone(parse.Kind, of(i, parse.Kind), 0.6)
-			// An opening "So" is often filler, and the sentence that would tell is out of sight.
-			enough := float32(0.5)
-			if i == 0 && strings.EqualFold(w.Text, "so") {
-				enough = 0.1
-			}
-			w.Tags[parse.Connective] = t.unlessNone(parse.Connective, of(i, parse.Connective), enough)
-			w.Lemma = t.lemma(w, of(i, parse.Edit))
-			w.Tags[parse.Name], votes = parse.None, append(votes, t.vote(of(i, parse.Name)))
+			row := scores.Row(b.first[n] + i)
+			t.tagWord(&s.Words[i], row, i == 0)
+			votes = append(votes, t.vote(t.scoresOf(row, parse.Name)))
 		}
 		findNames(s, votes)
 	}
 }
 
-// unlessNone first decides whether there is a label, since that chance is
-// spread over them. There is none if that has the given chance or more.
-func (t *tagger) unlessNone(tag parse.Tag, scores []float32, enough float32) string {
-	nn.Softmax(scores, scores)
+// scoresOf returns the part of a word's row that scores the labels of one tag.
+func (t *tagger) scoresOf(row []float32, tag parse.Tag) []float32 {
+	return row[t.start[tag]:][:len(t.labels[tag])]
+}
+
+// A word gets no kind, or no sense as a connective, if the chance that it has none reaches these limits.
+const (
+	noKind       = 0.6
+	noConnective = 0.5
+	// An opening "So" is often filler, and the sentence that would tell is out of sight.
+	noOpeningSo = 0.1
+)
+
+// tagWord sets a word's lemma and tags from its row of scores. It clears the Name tag, which findNames then sets.
+func (t *tagger) tagWord(w *parse.Word, row []float32, opens bool) {
+	for _, tag := range [...]parse.Tag{parse.UPOS, parse.XPOS, parse.Edit, parse.IsPredicate, parse.Polarity} {
+		w.Tags[tag] = t.labels[tag][argmax(t.scoresOf(row, tag))]
+	}
+	w.Tags[parse.Kind] = t.unlessNone(row, parse.Kind, noKind)
+	limit := float32(noConnective)
+	if opens && strings.EqualFold(w.Text, "so") {
+		limit = noOpeningSo
+	}
+	w.Tags[parse.Connective] = t.unlessNone(row, parse.Connective, limit)
+	w.Tags[parse.Name] = parse.None
+	w.Lemma = t.lemma(w, t.scoresOf(row, parse.Edit))
+}
+
+// unlessNone returns parse.None if its chance reaches a limit, and otherwise the likeliest other label. Taking the
+// likeliest of all would favour None, since the chance of having a label is spread over many labels.
+func (t *tagger) unlessNone(row []float32, tag parse.Tag, limit float32) string {
+	chances := t.scoresOf(row, tag)
+	nn.Softmax(chances, chances)
 	none := t.ids[tag][parse.None]
-	if scores[none] >= enough {
+	if chances[none] >= limit {
 		return parse.None
 	}
-	scores[none] = 0
-	return t.labels[tag][argmax(scores)]
+	chances[none] = 0
+	return t.labels[tag][argmax(chances)]
 }

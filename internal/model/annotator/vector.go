@@ -1,6 +1,8 @@
 package annotator
 
 import (
+	"math"
+
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
 	"ensue/internal/nn"
@@ -31,7 +33,7 @@ func (b *batch) summarize() {
 	for n, s := range b.sentences {
 		s.Vector = make([]byte, means.Cols)
 		for i, x := range means.Row(n) {
-			s.Vector[i] = byte(int8(max(-127, min(127, x*vectorScale))))
+			s.Vector[i] = byte(int8(max(-math.MaxInt8, min(math.MaxInt8, x*vectorScale))))
 		}
 	}
 }
