@@ -31,6 +31,8 @@ const (
 	plainDateline = name + `(?:, ` + name + `)?(?:, ` + date + `(?:` + agency + `)?|` + agency + `)` + dash
 	// agencyDateline matches "(Corin Wire) - ".
 	agencyDateline = agency + dash
+
+	dateline = capitalDateline + `|` + plainDateline + `|` + agencyDateline
 )
 
 const (
@@ -42,7 +44,7 @@ const (
 
 var (
 	// lead matches a dateline, or the label of a caption, at the start of a line.
-	lead = regexp.MustCompile(`^(?:` + capitalDateline + `|` + plainDateline + `|` + agencyDateline + `|` + label + `: )`)
+	lead = regexp.MustCompile(`^(?:` + dateline + `|` + label + `: )`)
 	// credit matches a whole byline or list of tasks, which may be in brackets.
 	credit = regexp.MustCompile(`^[(\[]?(?:` + byline + `|` + taskList + `)$`)
 )

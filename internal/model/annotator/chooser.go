@@ -2,6 +2,7 @@ package annotator
 
 import (
 	"slices"
+	"strings"
 
 	"ensue/internal/nn"
 )
@@ -96,9 +97,9 @@ func (c *chooser) score(b *batch, questions []question) nn.Value {
 
 // rank is 0, 1 or 2 for a roleset that ends in 01, 02 or 03, and 3 for any other sense.
 func (s *Sense) rank() int {
-	tens, ones := s.ID[len(s.ID)-2], s.ID[len(s.ID)-1]
-	if tens == '0' && '1' <= ones && ones < '0'+senseRanks {
-		return int(ones - '1')
+	rest, digit := s.ID[:len(s.ID)-1], s.ID[len(s.ID)-1]
+	if strings.HasSuffix(rest, "0") && '1' <= digit && digit < '0'+senseRanks {
+		return int(digit - '1')
 	}
 	return senseRanks - 1
 }
