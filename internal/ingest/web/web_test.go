@@ -21,23 +21,32 @@ import (
 
 // A world is a network in memory. Nothing in these tests opens a socket.
 type world struct {
+	// handler answers every request, except that a request with the query ?to=ADDRESS is redirected there.
 	handler http.HandlerFunc
 
-	mu               sync.Mutex
-	dialed, requests []string
+	mu sync.Mutex
+	// dialed has the address of each connection.
+	dialed []string
+	// requests has the second, the host and the path of each request.
+	requests []string
 }
 
-func (w *world) client(t *testing.T, o Options) *Client {
-	o.Resolve = func(_ context.Context, _, host string) (addresses []netip.Addr, _ error) {
-		found := map[string]string{"intranet.example": "10.0.0.7", "both.example": "203.0.113.9 ::1", "localhost": "127.0.0.1"}[host]
-		if found == "" {
-			found = "203.0.113.1"
-		}
-		for a := range strings.FieldsSeq(found) {
-			addresses = append(addresses, netip.MustParseAddr(a))
-		}
-		return addresses, nil
+// resolve gives every name one public address, except for a few names that have private addresses.
+func resolve(_ context.Context, _, host string) ([]netip.Addr, error) {
+	switch host {
+	case "intranet.example":
+		return []netip.Addr{netip.MustParseAddr("10.0.0.7")}, nil
+	case "both.example":
+		return []netip.Addr{netip.MustParseAddr("203.0.113.9"), netip.MustParseAddr("::1")}, nil
+	case "localhost":
+		return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 	}
+	return []netip.Addr{netip.MustParseAddr("203.0.113.1")}, nil
+}
+
+// client returns a client whose every connection is a pipe to the world.
+func (w *world) client(t *testing.T, o Options) *Client {
+	o.Resolve = resolve
 	o.Dial = func(_ context.Context, _, address string) (net.Conn, error) {
 		near, far := net.Pipe()
 		go w.serve(address, far)
@@ -58,7 +67,8 @@ func (w *world) serve(address string, conn net.Conn) {
 		return
 	}
 	w.mu.Lock()
-	w.dialed, w.requests = append(w.dialed, address), append(w.requests, fmt.Sprint(time.Now().Second(), " ", request.Host, request.URL.Path))
+	w.dialed = append(w.dialed, address)
+	w.requests = append(w.requests, fmt.Sprint(time.Now().Second(), " ", request.Host, request.URL.Path))
 	w.mu.Unlock()
 	answer := httptest.NewRecorder()
 	if to := request.URL.Query().Get("to"); to != "" {
@@ -74,8 +84,12 @@ func (w *world) serve(address string, conn net.Conn) {
 func TestLinksDoNotLeadIntoPrivateNetworks(t *testing.T) {
 	var w world
 	c := w.client(t, Options{})
-	for _, host := range strings.Fields(`127.0.0.1 localhost 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 [::1] [::] [fe80::1%25eth0] [fd00::1]
-		[::ffff:10.0.0.1] [64:ff9b::a00:1] [2002:a00:1::] 224.0.0.1 intranet.example both.example`) {
+	privateHosts := []string{
+		"127.0.0.1", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1",
+		"[::1]", "[::]", "[fe80::1%25eth0]", "[fd00::1]", "[::ffff:10.0.0.1]", "[64:ff9b::a00:1]", "[2002:a00:1::]",
+		"localhost", "intranet.example", "both.example",
+	}
+	for _, host := range privateHosts {
 		link := "http://" + host + "/x"
 		redirect, _ := Parse("http://news.example/?to=" + url.QueryEscape(link))
 		_, direct := c.Crawl(t.Context(), link)
@@ -85,22 +99,39 @@ func TestLinksDoNotLeadIntoPrivateNetworks(t *testing.T) {
 			t.Errorf("%s gave %v; %v; %v", host, direct, redirected, moved)
 		}
 	}
-	if slices.Sort(w.dialed); !slices.Equal(slices.Compact(w.dialed), []string{"203.0.113.1:80", "news.example:80"}) {
+	slices.Sort(w.dialed)
+	if !slices.Equal(slices.Compact(w.dialed), []string{"203.0.113.1:80", "news.example:80"}) {
 		t.Errorf("dialed %q", w.dialed)
 	}
-	if _, err := c.Crawl(t.Context(), "http://news.example/?to=ftp://news.example/x"); err == nil || !strings.Contains(err.Error(), "http://") {
+}
+
+func TestRedirectsDoNotLeadToOtherSchemes(t *testing.T) {
+	var w world
+	_, err := w.client(t, Options{}).Crawl(t.Context(), "http://news.example/?to=ftp://news.example/x")
+	if err == nil || !strings.Contains(err.Error(), "http://") {
 		t.Errorf("another scheme gave %v", err)
 	}
-	proxied := w.client(t, Options{Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: "proxy.example:3128"})})
-	if _, err := proxied.Crawl(t.Context(), "http://intranet.example/"); !errors.Is(err, ErrPrivate) {
-		t.Errorf("through a proxy: %v", err)
+}
+
+func TestTheGuardHoldsThroughAProxy(t *testing.T) {
+	var w world
+	c := w.client(t, Options{Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: "proxy.example:3128"})})
+	if _, err := c.Crawl(t.Context(), "http://intranet.example/"); !errors.Is(err, ErrPrivate) {
+		t.Errorf("a private host gave %v", err)
 	}
-	inside, _ := Parse("http://intranet.example/")
-	_, named := c.Get(t.Context(), inside, "intranet.example", nil)
-	_, allowed := w.client(t, Options{AllowPrivate: true}).Crawl(t.Context(), inside.String())
-	_, public := proxied.Crawl(t.Context(), "http://news.example/")
-	if err := errors.Join(named, allowed, public); err != nil {
-		t.Error(err)
+	if _, err := c.Crawl(t.Context(), "http://news.example/"); err != nil {
+		t.Errorf("a public host gave %v", err)
+	}
+}
+
+func TestTheUserMayChooseAPrivateHost(t *testing.T) {
+	var w world
+	inside := &url.URL{Scheme: "http", Host: "intranet.example", Path: "/"}
+	if _, err := w.client(t, Options{}).Get(t.Context(), inside, inside.Host, nil); err != nil {
+		t.Errorf("the trusted host gave %v", err)
+	}
+	if _, err := w.client(t, Options{AllowPrivate: true}).Crawl(t.Context(), inside.String()); err != nil {
+		t.Errorf("with AllowPrivate, a link gave %v", err)
 	}
 }
 
@@ -122,17 +153,33 @@ func TestCrawlingHasManners(t *testing.T) {
 			}
 		}}
 		c := w.client(t, Options{HostDelay: 2 * time.Second})
-		for _, step := range [][2]string{
-			{"a.example/1", "<nil>"}, {"b.example/1", "<nil>"}, {"b.example/?to=http://a.example/private/1", "robots.txt forbids"}, {"a.example/2", "<nil>"},
-			{"c.example/1", "robots.txt cannot be read"}, {"b.example/talk.mp3", "not a web page"}, {"b.example/busy", "429"}, {"b.example/2", "asks for no more"},
+		for _, step := range []struct{ page, want string }{
+			{"a.example/1", "<nil>"},
+			{"b.example/1", "<nil>"},
+			{"b.example/?to=http://a.example/private/1", "robots.txt forbids"},
+			{"a.example/2", "<nil>"},
+			{"c.example/1", "robots.txt cannot be read"},
+			{"b.example/talk.mp3", "not a web page"},
+			{"b.example/busy", "429"},
+			{"b.example/2", "asks for no more"},
 		} {
-			if _, err := c.Crawl(t.Context(), "http://"+step[0]); !strings.Contains(fmt.Sprint(err), step[1]) {
-				t.Errorf("%s gave %v, want %s", step[0], err, step[1])
+			if _, err := c.Crawl(t.Context(), "http://"+step.page); !strings.Contains(fmt.Sprint(err), step.want) {
+				t.Errorf("%s gave %v, want %s", step.page, err, step.want)
 			}
 		}
-		want := "0 a.example/robots.txt, 0 a.example/1, 0 b.example/robots.txt, 0 b.example/1, 2 b.example/, 5 a.example/2, 5 c.example/robots.txt, 5 b.example/talk.mp3, 7 b.example/busy"
-		if got := strings.Join(w.requests, ", "); got != want {
-			t.Errorf("the seconds and the requests are %s", got)
+		want := []string{
+			"0 a.example/robots.txt",
+			"0 a.example/1",
+			"0 b.example/robots.txt",
+			"0 b.example/1",
+			"2 b.example/",
+			"5 a.example/2",
+			"5 c.example/robots.txt",
+			"5 b.example/talk.mp3",
+			"7 b.example/busy",
+		}
+		if !slices.Equal(w.requests, want) {
+			t.Errorf("the seconds and the requests are %q", w.requests)
 		}
 	})
 }
@@ -150,16 +197,25 @@ func TestLimits(t *testing.T) {
 			<-t.Context().Done()
 		}
 	}}
-	for path, want := range map[string]string{"/loop": "10 redirects", "/huge": "size limit of 32 MiB", "/slow": "time limit of 50ms", "/long": fmt.Sprint(3 * inMemory)} {
-		c := w.client(t, Options{Timeout: map[string]time.Duration{"/slow": 50 * time.Millisecond}[path]})
-		r, err := c.Get(t.Context(), &url.URL{Scheme: "http", Host: "a.example", Path: path}, "", nil)
+	for _, c := range []struct {
+		path    string
+		timeout time.Duration
+		want    string
+	}{
+		{path: "/loop", want: "10 redirects"},
+		{path: "/huge", want: "size limit of 32 MiB"},
+		{path: "/slow", timeout: 50 * time.Millisecond, want: "time limit of 50ms"},
+		{path: "/long", want: fmt.Sprint(3 * inMemory)},
+	} {
+		client := w.client(t, Options{Timeout: c.timeout})
+		r, err := client.Get(t.Context(), &url.URL{Scheme: "http", Host: "a.example", Path: c.path}, "", nil)
 		got := fmt.Sprint(err)
 		if err == nil {
 			n, _ := io.Copy(io.Discard, r)
 			got = fmt.Sprint(n, r.Close())
 		}
-		if !strings.Contains(got, want) {
-			t.Errorf("%s gave %s, want %s", path, got, want)
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s gave %s, want %s", c.path, got, c.want)
 		}
 	}
 }
