@@ -19,38 +19,56 @@ d 1 0 She     PRP * -      -  - - *        (4)|(9)
 `
 
 func TestCoNLL(t *testing.T) {
-	for name, file := range map[string]string{"clean": conllSample, "windows": "\ufeff" + strings.NewReplacer("\n", "\r\n", " - ", "\t-\t").Replace(conllSample)} {
-		var got []string
-		for record := range (Options{}).Read(Origin{Name: Stdin}, strings.NewReader(file)) {
-			a := record.Annotation
-			got = append(got, fmt.Sprintf("%v %v %s %q %v %v %v", record.Err, a.Validate(), a.ID, a.Text, a.Names, a.Predicates, a.Entities))
-		}
-		want := `<nil> <nil> news/dam#1 "Ida Roke gave up ( today\nShe\n" [{{0 8} PER}] [{{9 13} give_up.07  [{ARG0 {{0 8} 0}} {ARGM-TMP {{19 24} 0}}]}] ` +
-			`[{0   [{{0 8} 0} {{25 28} 0}]} {0   [{{25 28} 0}]}]`
-		t.Run(name, func(t *testing.T) { expect(t, got, want) })
+	want := `news/dam#1 "Ida Roke gave up ( today\nShe\n" ` +
+		`names [{{0 8} PER}] ` +
+		`predicates [{{9 13} give_up.07  [{ARG0 {{0 8} 0}} {ARGM-TMP {{19 24} 0}}]}] ` +
+		`entities [{0   [{{0 8} 0} {{25 28} 0}]} {0   [{{25 28} 0}]}]`
+	windows := byteOrderMark + strings.NewReplacer("\n", "\r\n", " - ", "\t-\t").Replace(conllSample)
+	for name, file := range map[string]string{"clean": conllSample, "windows": windows} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for record := range (Options{}).Read(Origin{Name: Stdin}, strings.NewReader(file)) {
+				if record.Err != nil {
+					t.Fatal(record.Err)
+				}
+				a := record.Annotation
+				if err := a.Validate(); err != nil {
+					t.Error(err)
+				}
+				got = append(got, fmt.Sprintf("%s %q names %v predicates %v entities %v",
+					a.ID, a.Text, a.Names, a.Predicates, a.Entities))
+			}
+			expect(t, got, want)
+		})
 	}
 }
 
 func TestAMalformedSpanIsRefusedWithItsLine(t *testing.T) {
-	for _, c := range [][3]string{
-		{"(ARGM-TMP*)", "(ARGM-TMP*", `a.conll:7: the span "ARGM-TMP" in column 12 is not closed`},
-		{"*)       *) ", "*)       * ", `a.conll:2: the span "ARG0" in column 12 is still open when another starts, on line 4`},
-		{"(PERSON*", "*", "a.conll:3: column 11 closes a span that is not open"},
-		{"(V*", "(ARG1*", "a.conll:2: column 12 of this sentence has no (V*)"},
-		{"(V*", "V", `a.conll:4: column 12 has "V"`},
-		{"4)\n", "5)\n", "a.conll:3: a mention of entity 5 is closed, but none is open"},
-		{"(4)|(9)", "(4", "a.conll:9: a mention of entity 4 is not closed"},
-		{"RP  *", "RP", "a.conll:5: the line has 12 columns, and the first of its sentence has 13"},
+	for _, c := range []struct{ good, bad, want string }{
+		{"(ARGM-TMP*)", "(ARGM-TMP*", `7: the span "ARGM-TMP" in column 12 is not closed`},
+		{"*)       *) ", "*)       * ", `2: the span "ARG0" in column 12 is still open when another starts, on line 4`},
+		{"(PERSON*", "*", "3: column 11 closes a span that is not open"},
+		{"(V*", "(ARG1*", "2: column 12 of this sentence has no (V*)"},
+		{"(V*", "V", `4: column 12 has "V"`},
+		{"4)\n", "5)\n", "3: a mention of entity 5 is closed, but none is open"},
+		{"(4)|(9)", "(4", "9: a mention of entity 4 is not closed"},
+		{"RP  *", "RP", "5: the line has 12 columns, and the first of its sentence has 13"},
 	} {
-		files := map[string]string{"a.conll": strings.Replace(conllSample, c[0], c[1], 1) + conllSample}
-		expect(t, read(t, files, "", "a.conll"), c[2], "news/dam#1||Ida Roke")
+		file := strings.Replace(conllSample, c.good, c.bad, 1) + conllSample
+		expect(t, Options{}.lines("a.conll", file), "a.conll:"+c.want, "news/dam#1||Ida Roke")
 	}
+}
 
-	files := map[string]string{"cr.conll": strings.ReplaceAll(conllSample, "\n", "\r"), "empty.conll": "#begin document (a)\n#end document\n"}
-	expect(t, read(t, files, "", "cr.conll", "empty.conll"),
-		"cr.conll: line 1 has a carriage return", "empty.conll:1: the document has no words")
+func TestCoNLLWithNoLinesOfWordsIsRefused(t *testing.T) {
+	expect(t, Options{}.lines("cr.conll", strings.ReplaceAll(conllSample, "\n", "\r")),
+		"cr.conll: line 1 has a carriage return")
+	expect(t, Options{}.lines("empty.conll", "#begin document (a)\n#end document\n"),
+		"empty.conll:1: the document has no words")
+}
 
-	const tokens = `{"id": 7, "text": "Café shut", "sentences": [{"tokens": [{"start": 0, "end": 5}, {"start": 6, "end": 10}]}]`
+func TestAnnotationsInJSONAreValidated(t *testing.T) {
+	const tokens = `{"id": 7, "text": "Café shut", ` +
+		`"sentences": [{"tokens": [{"start": 0, "end": 5}, {"start": 6, "end": 10}]}]`
 	file := strings.Join([]string{
 		tokens + `}`,
 		tokens + `, "names": [{"start": 0, "end": 4, "type": "ORG"}]}`,
@@ -58,6 +76,10 @@ func TestAMalformedSpanIsRefusedWithItsLine(t *testing.T) {
 		`{"text": "Café shut", "sentences": [{"tokens": [{"text": "Café", "start": 0, "end": 4}]}]}`,
 		`{"id": "plain", "text": "Café shut", "sentences": ["Café shut"], "entities": 3}`,
 	}, "\n")
-	expect(t, read(t, map[string]string{"a.jsonl": file}, "", "a.jsonl"), "7||Café shut", "a.jsonl:2: the name from 0 to 4 is not a run of whole tokens",
-		"a.jsonl:3: the argument from 0 to 5 has no token at its head_start", `a.jsonl:4: the token "Café" is not bytes 0 to 4`, "plain||")
+	expect(t, Options{}.lines("a.jsonl", file),
+		"7||Café shut",
+		"a.jsonl:2: the name from 0 to 4 is not a run of whole tokens",
+		"a.jsonl:3: the argument from 0 to 5 has no token at its head_start",
+		`a.jsonl:4: the token "Café" is not bytes 0 to 4`,
+		"plain||")
 }

@@ -10,22 +10,34 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 
-// mostBare is the limit on the events of a record that has no sentences.
-const mostBare = 5000
+// mostBareEvents limits the events of a record that has no sentences.
+const mostBareEvents = 5000
 
-// A bareEvent is one as another program may give it.
+// plainType is the type of a slot that is empty, or whose words are not a name.
+const plainType = "ARG"
+
+var (
+	slotTypes  = []string{"PER", "LOC", "ORG", "MISC", plainType}
+	modalities = []string{schemas.Asserted, schemas.Negated, schemas.Possible}
+
+	errNoEventList = errors.New(`"events" must be a list like ` +
+		`[{"lemma": "arrest", "subject": "police", "object": "the captain"}]`)
+)
+
+// A bareEvent is an event as another program may give it, with no sentence and few of its fields.
 type bareEvent struct {
 	Lemma, Roleset, Predicate, Frame, Modality string
 	Negated                                    bool
 	Subject, Object                            bareSlot
 }
 
-// A bareSlot may be given as only its words.
+// A bareSlot is a slot that may be given either as an object or as a string of its words.
 type bareSlot schemas.Slot
 
 func (s *bareSlot) UnmarshalJSON(raw []byte) error {
@@ -35,93 +47,150 @@ func (s *bareSlot) UnmarshalJSON(raw []byte) error {
 	return json.Unmarshal(raw, (*schemas.Slot)(s))
 }
 
-// hasSentences tells a whole record of events from bare ones.
+// hasSentences reports whether an object is a whole record of events, and not a list of bare events.
 func (o object) hasSentences() bool {
-	return bytes.HasPrefix(bytes.TrimLeft(o["sentences"], "["+spaces), []byte("{")) || o["version"] != nil && o["sentences"] != nil
+	sentences := o["sentences"]
+	if sentences != nil && o["version"] != nil {
+		return true
+	}
+	return bytes.HasPrefix(bytes.TrimLeft(sentences, "["+spaces), []byte("{"))
 }
 
-// parseBare reads events that come with no sentences, and makes a sentence of each. About has their id, title, date and story.
+// parseBare reads a list of bare events, and makes up a sentence for each event.
+// The document about them gives their id, title, date and story.
 func parseBare(raw json.RawMessage, about *schemas.Document) Record {
 	var given []bareEvent
-	if !about.Deleted && (json.Unmarshal(raw, &given) != nil || len(given) == 0) {
-		return Record{Err: errors.New(`"events" must be a list like [{"lemma": "arrest", "subject": "police", "object": "the captain"}]`)}
-	} else if len(given) > mostBare {
-		return Record{Err: fmt.Errorf("there are %d events and the limit is %d; split them", len(given), mostBare)}
+	if !about.Deleted {
+		if err := json.Unmarshal(raw, &given); err != nil || len(given) == 0 {
+			return Record{Err: errNoEventList}
+		}
+	}
+	if len(given) > mostBareEvents {
+		return Record{Err: fmt.Errorf("there are %d events and the limit is %d; split them",
+			len(given), mostBareEvents)}
 	}
 	d := &schemas.Events{
-		Header: about.Header, Title: about.Title, URL: about.URL, Published: about.Published, Story: about.Story,
-		Events: []schemas.Event{}, Links: []schemas.Link{}, Sentences: []schemas.Gist{},
+		Header:    about.Header,
+		Title:     about.Title,
+		URL:       about.URL,
+		Published: about.Published,
+		Story:     about.Story,
+		Events:    []schemas.Event{},
+		Links:     []schemas.Link{},
+		Sentences: []schemas.Gist{},
 	}
-	entities, at := map[string]int{}, 0
-	for i, g := range given {
-		e, err := g.event(entities)
+	entities := map[string]int{}
+	offset := 0
+	for i, bare := range given {
+		e, err := bare.event(entities)
 		if err != nil {
 			return Record{Err: fmt.Errorf("event %d: %w", i+1, err)}
 		}
-		s := sentenceOf(&e, at)
-		e.Sentence, at = i, s.End+1
-		d.Events, d.Sentences = append(d.Events, e), append(d.Sentences, s)
+		e.Sentence = i
+		sentence := sentenceOf(&e, offset)
+		offset = sentence.End + 1
+		d.Events = append(d.Events, e)
+		d.Sentences = append(d.Sentences, sentence)
 	}
 	content, _ := json.Marshal([]any{d.Title, d.Events})
 	d.Hash = fmt.Sprintf("%.16x", sha256.Sum256(content))
-	about.ID = cmp.Or(d.ID, IDOf(d))
 	unnamed := d.ID == ""
-	d.ID = about.ID
+	if unnamed {
+		d.ID = IDOf(d)
+		about.ID = d.ID
+	}
 	return Record{Events: d, Unnamed: unnamed, Err: about.Validate()}
 }
 
-// IDOf returns the id of events that were given none. The same ones may be news to another story, or on another day.
+// IDOf returns the id of events that were given no id. It depends on the date and the story as well as
+// on the content, since the same events may be news on another day, or to another story.
 func IDOf(d *schemas.Events) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(d.Hash+d.Published+d.Story)))
 }
 
-func (g bareEvent) event(entities map[string]int) (e schemas.Event, err error) {
-	predicate, negated := strings.CutSuffix(strings.Join(strings.Fields(strings.ToLower(cmp.Or(g.Roleset, g.Predicate, g.Lemma))), "_"), lexicon.Not)
-	if e.Lemma = lexicon.Lemma(predicate); e.Lemma == predicate {
-		predicate += ".01"
+// event fills in all that a bare event leaves out. Entities has the number of each name that the record
+// has had so far, and gains the names of this event.
+func (b bareEvent) event(entities map[string]int) (schemas.Event, error) {
+	words := strings.Fields(strings.ToLower(cmp.Or(b.Roleset, b.Predicate, b.Lemma)))
+	roleset, negated := strings.CutSuffix(strings.Join(words, "_"), lexicon.Not)
+	lemma := lexicon.Lemma(roleset)
+	// A word that comes with no sense has its first sense.
+	if lemma == roleset {
+		roleset += ".01"
 	}
-	e.Negated = negated || g.Negated || g.Modality == schemas.Negated
-	e.Roleset, e.Predicate, e.Frame, e.Modality, e.Sentiment, e.Form = predicate, predicate, g.Frame, cmp.Or(g.Modality, schemas.Asserted), "NEU", "active"
-	if e.Word = lexicon.Gloss(predicate); e.Negated {
+	e := schemas.Event{
+		Lemma:     lemma,
+		Roleset:   roleset,
+		Predicate: roleset,
+		Word:      lexicon.Gloss(roleset),
+		Frame:     b.Frame,
+		Modality:  cmp.Or(b.Modality, schemas.Asserted),
+		Negated:   negated || b.Negated || b.Modality == schemas.Negated,
+		Sentiment: "NEU",
+		Form:      "active",
+		Subject:   b.Subject.slot(entities),
+		Object:    b.Object.slot(entities),
+		Modifier:  schemas.Slot{Type: plainType},
+	}
+	if e.Negated {
 		e.Predicate += lexicon.Not
 		e.Modality = strings.Replace(e.Modality, schemas.Asserted, schemas.Negated, 1)
 	}
-	e.Subject, e.Object, e.Modifier = g.Subject.slot(entities), g.Object.slot(entities), schemas.Slot{Type: "ARG"}
-	e.Unit, e.Text = e.Predicate, lexicon.Gloss(e.Predicate)
-	switch e.FES = e.Pattern().String(); {
+	e.Unit = e.Predicate
+	e.Text = lexicon.Gloss(e.Predicate)
+	e.FES = e.Pattern().String()
+	return e, checkBareEvent(&e)
+}
+
+func checkBareEvent(e *schemas.Event) error {
+	size := len(e.FES) + len(e.Frame)
+	size += len(e.Subject.Name) + len(e.Subject.Text)
+	size += len(e.Object.Name) + len(e.Object.Text)
+	switch {
 	case e.Lemma == "":
-		err = errors.New(`it needs a "lemma", such as "arrest"`)
-	case !slices.Contains([]string{schemas.Asserted, schemas.Negated, schemas.Possible}, e.Modality):
-		err = fmt.Errorf("there is no modality %.40q; choose asserted, negated or possible", e.Modality)
+		return errors.New(`it needs a "lemma", such as "arrest"`)
+	case !slices.Contains(modalities, e.Modality):
+		return fmt.Errorf("there is no modality %.40q; choose asserted, negated or possible", e.Modality)
 	case !slices.Contains(slotTypes, e.Subject.Type) || !slices.Contains(slotTypes, e.Object.Type):
-		err = fmt.Errorf("a type must be one of %s", strings.Join(slotTypes, ", "))
-	case len(e.FES)+len(e.Frame)+len(e.Subject.Name)+len(e.Subject.Text)+len(e.Object.Name)+len(e.Object.Text) > schemas.MaxField:
-		err = fmt.Errorf("it is past the limit of %d bytes", schemas.MaxField)
+		return fmt.Errorf("a type must be one of %s", strings.Join(slotTypes, ", "))
+	case size > schemas.MaxField:
+		return fmt.Errorf("it is past the limit of %d bytes", schemas.MaxField)
 	}
-	return e, err
+	return nil
 }
 
-var slotTypes = []string{"PER", "LOC", "ORG", "MISC", "ARG"}
-
-// slot takes words that start and end with a capital for a name, unless a type is given.
-func (g bareSlot) slot(entities map[string]int) schemas.Slot {
-	words := strings.Fields(cmp.Or(g.Name, g.Text))
+// slot fills in a bare slot. If it has no type, it is taken for a name when its first and last words have capitals.
+func (s bareSlot) slot(entities map[string]int) schemas.Slot {
+	words := strings.Fields(cmp.Or(s.Name, s.Text))
 	if len(words) == 0 {
-		return schemas.Slot{Type: "ARG"}
+		return schemas.Slot{Type: plainType}
 	}
-	name, last := strings.Join(words, " "), words[len(words)-1]
-	s := schemas.Slot{Name: name, Text: cmp.Or(oneLine(g.Text), name), Type: cmp.Or(strings.ToUpper(g.Type), "ARG"), Word: strings.ToLower(last)}
-	if g.Type == "" && unicode.IsUpper([]rune(name)[0]) && unicode.IsUpper([]rune(last)[0]) {
-		s.Type = "MISC"
+	name := strings.Join(words, " ")
+	first, last := words[0], words[len(words)-1]
+	slot := schemas.Slot{
+		Name: name,
+		Text: cmp.Or(oneLine(s.Text), name),
+		Type: cmp.Or(strings.ToUpper(s.Type), plainType),
+		Word: strings.ToLower(last),
 	}
-	if s.Entity, s.Old = entities[strings.ToLower(name)]; !s.Old {
-		s.Entity = len(entities) + 1
-		entities[strings.ToLower(name)] = s.Entity
+	if s.Type == "" && isCapitalised(first) && isCapitalised(last) {
+		slot.Type = "MISC"
 	}
-	return s
+	key := strings.ToLower(name)
+	slot.Entity, slot.Old = entities[key]
+	if !slot.Old {
+		slot.Entity = len(entities) + 1
+		entities[key] = slot.Entity
+	}
+	return slot
 }
 
-// sentenceOf writes an event out from an offset, and gives it its span there.
+func isCapitalised(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+// sentenceOf writes an event out as a sentence that starts at an offset, and sets the event's span in it.
 func sentenceOf(e *schemas.Event, start int) schemas.Gist {
 	s := schemas.Gist{Span: schemas.Span{Start: start}, Words: []string{e.Lemma}}
 	write := func(words string) schemas.Span {
@@ -129,15 +198,23 @@ func sentenceOf(e *schemas.Event, start int) schemas.Gist {
 		s.End = start + len(s.Text)
 		return schemas.Span{Start: s.End - len(words), End: s.End}
 	}
-	mention := func(slot schemas.Slot) {
-		if span := write(slot.Text); slot.Type != "ARG" {
-			s.Names = append(s.Names, schemas.ProperName{Name: schemas.Name{Span: span, Type: slot.Type}, Text: slot.Text})
+	writeSlot := func(slot schemas.Slot) {
+		span := write(slot.Text)
+		isName := slot.Type != plainType
+		if isName {
+			name := schemas.Name{Span: span, Type: slot.Type}
+			s.Names = append(s.Names, schemas.ProperName{Name: name, Text: slot.Text})
 		}
-		s.Words = append(s.Words, slices.DeleteFunc(strings.Fields(strings.ToLower(slot.Name)), func(w string) bool { return slot.Type == "ARG" && w != slot.Word })...)
+		// Every word of a name counts among the sentence's words, but only the head of any other phrase does.
+		for word := range strings.FieldsSeq(strings.ToLower(slot.Name)) {
+			if isName || word == slot.Word {
+				s.Words = append(s.Words, word)
+			}
+		}
 	}
-	mention(e.Subject)
+	writeSlot(e.Subject)
 	e.Span = write(e.Text)
-	mention(e.Object)
+	writeSlot(e.Object)
 	s.Hash = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.ToLower(s.Text))))
 	return s
 }

@@ -14,56 +14,90 @@ import (
 	"ensue/schemas"
 )
 
-// MostFeed is the size limit of a feed.
+// MostFeed is the size limit of a feed, in bytes.
 const MostFeed = 32 << 20
 
 var (
-	declaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*>`)
-	// XML forbids these even when they are escaped.
-	forbidden = regexp.MustCompile(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|[xX]0*(?i:[0-8bcef]|1[\da-f]|fff[ef]));`)
+	xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*>`)
+	// forbiddenReference matches a reference, in decimal or hexadecimal, to a character that XML forbids
+	// even when it is escaped.
+	forbiddenReference = regexp.MustCompile(`&#(?:` +
+		`0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|` +
+		`[xX]0*(?i:[0-8bcef]|1[\da-f]|fff[ef])` +
+		`);`)
 )
 
 // feed reads RSS, Atom or JSON Feed.
 func (s stream) feed() error {
-	data, err := s.all("the feed", MostFeed)
+	data, err := s.readAll("the feed", MostFeed)
 	if err != nil {
 		return err
 	}
-	return s.items(data)
+	return s.feedItems(data)
 }
 
-func (s stream) items(data []byte) error {
-	// The parser would decode the bytes again if it saw the declaration, and one bad character would fail every item.
-	source := strings.Map(func(r rune) rune {
-		if r < ' ' && !strings.ContainsRune(spaces, r) || r == 0xfffe || r == 0xffff {
-			return -1
-		}
-		return r
-	}, forbidden.ReplaceAllString(string(data[len(declaration.Find(data)):]), ""))
+// feedItems hands on the items of a feed that is in memory.
+func (s stream) feedItems(data []byte) error {
+	source := cleanFeed(data)
 	if err := checkDepth(source); err != nil {
 		return err
 	}
-	feed, err := contain(func() (*gofeed.Feed, error) { return gofeed.NewParser().ParseString(source) })
+	feed, err := recovering(func() (*gofeed.Feed, error) { return gofeed.NewParser().ParseString(source) })
 	if err != nil {
 		return fmt.Errorf("the feed cannot be read: %w", err)
 	}
-	docs, errs := make([]*schemas.Document, len(feed.Items)), make([]error, len(feed.Items))
+	documents := make([]*schemas.Document, len(feed.Items))
+	faults := make([]error, len(feed.Items))
 	for i, item := range feed.Items {
-		docs[i], errs[i] = s.item(feed, item)
+		documents[i], faults[i] = s.itemDocument(feed, item)
 	}
-	s.identify(feed, docs)
-	for i, d := range docs {
-		if err := s.emit(Record{Place: fmt.Sprintf("%s, item %d", s.Name, i+1), Document: d, Item: true, Err: cmp.Or(errs[i], check(d))}); err != nil {
+	s.identify(feed, documents)
+	for i, d := range documents {
+		// A faulty item is finished too, since the memory of its feed knows it by its id.
+		invalid := finish(d)
+		record := Record{Place: itemPlace(s.Name, i+1), Document: d, Item: true, Err: cmp.Or(faults[i], invalid)}
+		if err := s.emit(record); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s stream) item(feed *gofeed.Feed, item *gofeed.Item) (*schemas.Document, error) {
-	d := &schemas.Document{Title: oneLine(item.Title), URL: s.link(feed, item)}
-	// No one can settle the dates of another's feed, so one that is in doubt is left out.
+// cleanFeed removes the XML declaration, which would make the parser decode the bytes a second time,
+// and the characters that XML forbids, any one of which would fail every item.
+func cleanFeed(data []byte) string {
+	declaration := xmlDeclaration.Find(data)
+	source := forbiddenReference.ReplaceAllString(string(data[len(declaration):]), "")
+	return strings.Map(func(r rune) rune {
+		isControl := r < ' ' && !strings.ContainsRune(spaces, r)
+		if isControl || r == 0xfffe || r == 0xffff {
+			return -1
+		}
+		return r
+	}, source)
+}
+
+// itemDocument makes a document with no id of an item. It returns the document even with an error.
+func (s stream) itemDocument(feed *gofeed.Feed, item *gofeed.Item) (*schemas.Document, error) {
+	d := &schemas.Document{Title: oneLine(item.Title), URL: s.itemLink(feed, item)}
+	// The user cannot mend the dates in another's feed, so a date that is in doubt is only left out.
 	d.Published, _ = parseDate(cmp.Or(item.Published, item.Updated), s.DateOrder)
+	for _, body := range itemBodies(item) {
+		text, err := stripMarkup(body)
+		if err != nil {
+			return d, err
+		}
+		if text != "" {
+			d.Text = text
+			return d, nil
+		}
+	}
+	d.Text = d.Title
+	return d, nil
+}
+
+// itemBodies returns the fields that may have the text of an item, best first.
+func itemBodies(item *gofeed.Item) []string {
 	bodies := []string{item.Content, item.Description}
 	for _, group := range item.Extensions["media"]["group"] {
 		for _, description := range group.Children["description"] {
@@ -73,18 +107,11 @@ func (s stream) item(feed *gofeed.Feed, item *gofeed.Item) (*schemas.Document, e
 	if item.ITunesExt != nil {
 		bodies = append(bodies, item.ITunesExt.Summary)
 	}
-	for _, body := range bodies {
-		var err error
-		if d.Text, err = unmark(body); err != nil || d.Text != "" {
-			return d, err
-		}
-	}
-	d.Text = d.Title
-	return d, nil
+	return bodies
 }
 
-// link returns the address of an item, whole and without what only tracks the reader.
-func (s stream) link(feed *gofeed.Feed, item *gofeed.Item) string {
+// itemLink returns the absolute address of an item, without the parameters that only track the reader.
+func (s stream) itemLink(feed *gofeed.Feed, item *gofeed.Item) string {
 	link := strings.TrimSpace(item.Link)
 	if link == "" && strings.HasPrefix(item.GUID, "http") {
 		link = item.GUID
@@ -93,48 +120,78 @@ func (s stream) link(feed *gofeed.Feed, item *gofeed.Item) string {
 	if link == "" || err != nil {
 		return link
 	}
-	for _, base := range []string{feed.Link, s.Name} {
-		if b, err := url.Parse(base); err == nil && !u.IsAbs() && b.Host != "" {
-			u = b.ResolveReference(u)
+	for _, address := range []string{feed.Link, s.Name} {
+		if base, err := url.Parse(address); err == nil && !u.IsAbs() && base.Host != "" {
+			u = base.ResolveReference(u)
 		}
 	}
-	u.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(p string) bool { return strings.HasPrefix(p, "utm_") }), "&")
+	tracks := func(parameter string) bool { return strings.HasPrefix(parameter, "utm_") }
+	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), tracks)
+	u.RawQuery = strings.Join(parameters, "&")
 	return u.String()
 }
 
-// identify gives each item an id that a correction keeps, and that no other story has.
-// Publishers get each candidate wrong, so it takes the first that is not shared within the feed.
-func (s stream) identify(feed *gofeed.Feed, docs []*schemas.Document) {
-	short := func(parts ...string) string { return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))) }
+// identify gives each item an id that a correction keeps, and that no other story has. Publishers get
+// every candidate wrong, so each item takes its first candidate that no different item of the feed shares.
+// An item that has no such candidate is left without an id.
+func (s stream) identify(feed *gofeed.Feed, documents []*schemas.Document) {
 	scope := cmp.Or(feed.Title+feed.Link, s.Name)
-	candidates, holders := make([][4]string, len(docs)), map[string]map[string]bool{}
-	for i, d := range docs {
-		guid, c := strings.TrimSpace(feed.Items[i].GUID), &candidates[i]
-		// A GUID with no digit, such as "news", may be that of the next story too.
-		numbered := strings.ContainsAny(guid, "0123456789")
-		// One that is no URI is unique only in its feed.
-		if u, err := url.Parse(guid); guid != "" && (err != nil || !u.IsAbs()) {
-			guid += "@" + short(scope)
-		}
-		if c[2] = guid; numbered {
-			c[0] = guid
-		}
-		if strings.TrimSuffix(d.URL, "/") != strings.TrimSuffix(feed.Link, "/") {
-			c[1] = d.URL
-		}
-		if d.Title != "" && d.Published != "" {
-			c[3] = short(scope, d.Title, d.Published)
-		}
-		for _, id := range c {
+	candidates := make([][]string, len(documents))
+	// holders has the hashes of the different contents that lay claim to each candidate.
+	holders := map[string]map[string]bool{}
+	for i, d := range documents {
+		candidates[i] = candidateIDs(d, feed.Items[i].GUID, feed.Link, scope)
+		sum := d.Sum()
+		for _, id := range candidates[i] {
 			if holders[id] == nil {
 				holders[id] = map[string]bool{}
 			}
-			holders[id][d.Sum()] = true
+			holders[id][sum] = true
 		}
 	}
-	for i, d := range docs {
-		if at := slices.IndexFunc(candidates[i][:], func(id string) bool { return id != "" && len(holders[id]) == 1 && len(id) <= schemas.MaxField }); at >= 0 {
-			d.ID = candidates[i][at]
+	for i, d := range documents {
+		for _, id := range candidates[i] {
+			if len(holders[id]) == 1 && len(id) <= schemas.MaxField {
+				d.ID = id
+				break
+			}
 		}
 	}
+}
+
+// candidateIDs returns the ids that an item could have, best first. The home is the address of the
+// feed's site, and the scope tells the feed from other feeds.
+func candidateIDs(d *schemas.Document, guid, home, scope string) []string {
+	guid = strings.TrimSpace(guid)
+	// A GUID with no digit, such as "news", may be given to the next story too, so the link goes before it.
+	numbered := strings.ContainsAny(guid, "0123456789")
+	// A GUID that is not a URI is unique only in its own feed.
+	if guid != "" && !isURI(guid) {
+		guid += "@" + hashParts(scope)
+	}
+	var ids []string
+	if numbered {
+		ids = append(ids, guid)
+	}
+	linksHome := strings.TrimSuffix(d.URL, "/") == strings.TrimSuffix(home, "/")
+	if d.URL != "" && !linksHome {
+		ids = append(ids, d.URL)
+	}
+	if guid != "" && !numbered {
+		ids = append(ids, guid)
+	}
+	if d.Title != "" && d.Published != "" {
+		ids = append(ids, hashParts(scope, d.Title, d.Published))
+	}
+	return ids
+}
+
+func isURI(s string) bool {
+	u, err := url.Parse(s)
+	return err == nil && u.IsAbs()
+}
+
+// hashParts returns a short hash for use in ids. Ids are stored, so the hash must not change.
+func hashParts(parts ...string) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }

@@ -1,9 +1,7 @@
 package input
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,117 +10,142 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"ensue/internal/lang/text"
 )
 
-// maxLine has room for the events of the longest document.
-const maxLine = 64 << 20
+// mostWrappers is how many lists and objects may be around a document.
+const mostWrappers = 4
 
 var (
-	jsonFeed = regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
-	// wrappers are the fields in which APIs put a list of documents.
-	wrappers = text.Set("articles data docs documents entries items news posts records response results rows stories value")
+	jsonFeedVersion = regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
+	// wrapperNames has the fields in which APIs put a list of documents.
+	wrapperNames = text.Set(`articles data docs documents entries items news posts records response results rows
+		stories value`)
 )
 
 // json reads JSON Lines, arrays, objects over many lines, and JSON Feed.
 func (s stream) json() error {
 	line, whole := firstLine(s.in)
-	head, _ := s.in.Peek(s.in.Buffered())
+	head := buffered(s.in)
 	switch {
-	case bytes.IndexByte(line[:min(len(line), 4)], 0) >= 0:
+	case startsBinary(line):
 		return errBinary
-	case jsonFeed.Match(head[:min(len(head), 1024)]):
+	case jsonFeedVersion.Match(firstBytes(head, 1024)):
 		return s.feed()
-	case len(line) == 0:
-		return s.lines()
-	// A first line that is only cut short must not cost the lines after it.
-	case line[0] == '[' || whole && line[0] == '{' && strings.IndexByte("{[,:", line[len(line)-1]) >= 0 && !bytes.Contains(head, []byte("\n{\"")):
-		return s.values()
+	case bytes.HasPrefix(line, []byte("[")):
+		return s.jsonValues()
+	case whole && opensLongObject(line, head):
+		return s.jsonValues()
 	}
-	return s.lines()
+	return s.jsonLines()
 }
 
-func (s stream) lines() error {
-	for n := 1; ; n++ {
-		line, long, err := readLine(s.in)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return restLost(n, err)
+// opensLongObject reports whether the first line of a stream starts an object that goes on over more lines.
+func opensLongObject(line, head []byte) bool {
+	if !bytes.HasPrefix(line, []byte("{")) {
+		return false
+	}
+	unfinished := strings.IndexByte("{[,:", line[len(line)-1]) >= 0
+	// If a later line starts a record, the first line is only cut short, and must not cost the lines after it.
+	return unfinished && !bytes.Contains(head, []byte("\n{\""))
+}
+
+// jsonLines reads one value from each line.
+func (s stream) jsonLines() error {
+	number := 0
+	for {
+		data, tooLong, err := readLine(s.in)
+		atEOF := errors.Is(err, io.EOF)
+		if err != nil && !atEOF {
+			return restLost(number+1, err)
 		}
-		var stop error
-		if long {
-			line, stop = nil, s.emit(Record{Place: fmt.Sprintf("%s:%d", s.Name, n), Err: tooLarge("the line", maxLine)})
-		}
-		// A file whose lines end in \r alone comes as one.
-		for rest := bytes.TrimRight(line, spaces); len(rest) > 0 && stop == nil; n += min(len(rest), 1) {
-			line, rest, _ = bytes.Cut(rest, []byte("\r"))
-			// Files that were joined may each have had a byte-order mark.
-			if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
-				stop = s.value(fmt.Sprintf("%s:%d", s.Name, n), line, 0)
+		if tooLong {
+			number++
+			record := Record{Place: linePlace(s.Name, number), Err: tooLarge("the line", mostLineBytes)}
+			if err := s.emit(record); err != nil {
+				return err
 			}
-		}
-		if stop != nil || err != nil {
-			return stop
-		}
-	}
-}
-
-func restLost(line int, err error) error {
-	if err == nil || errors.As(err, new(halt)) {
-		return err
-	}
-	return fmt.Errorf("line %d and the rest cannot be read: %w", line, err)
-}
-
-// readLine reads a whole line, but keeps no more than about maxLine of it.
-func readLine(in *bufio.Reader) (line []byte, long bool, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		if part, err = in.ReadSlice('\n'); len(line) <= maxLine {
-			line = append(line, part...)
-		}
-	}
-	return line, len(line) > maxLine, err
-}
-
-// values reads objects that follow each other, in arrays or not, one at a time.
-func (s stream) values() error {
-	in, renew := rationed(s.in, "a JSON value", maxLine)
-	d, listed := json.NewDecoder(in), startsWith(s.in, "[")
-	for n, inside := 1, false; ; {
-		var raw json.RawMessage
-		var err error
-		if renew(); listed && (!inside || !d.More()) {
-			var t json.Token
-			if t, err = d.Token(); err == nil && !inside && t != json.Delim('[') {
-				err = errors.New("something other than a list follows the list")
-			}
-			inside = inside != (err == nil)
 		} else {
-			err = d.Decode(&raw)
+			// To readLine, a file whose lines end in \r alone is a single line.
+			for line := range bytes.SplitSeq(bytes.TrimRight(data, spaces), []byte("\r")) {
+				number++
+				if err := s.jsonLine(number, line); err != nil {
+					return err
+				}
+			}
 		}
+		if atEOF {
+			return nil
+		}
+	}
+}
+
+func (s stream) jsonLine(number int, line []byte) error {
+	// Files that were joined may each have had a byte-order mark.
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark)))
+	if len(line) == 0 {
+		return nil
+	}
+	return s.jsonValue(linePlace(s.Name, number), line, 0)
+}
+
+// jsonValues reads values that follow each other, in arrays or not, and holds only one at a time.
+func (s stream) jsonValues() error {
+	in := &rationedReader{source: s.in, what: "a JSON value", most: mostLineBytes}
+	values := valueDecoder{in: in, decoder: json.NewDecoder(in), listed: startsWith(s.in, "[")}
+	for n := 1; ; n++ {
+		raw, err := values.next()
 		switch {
-		case errors.Is(err, io.EOF) && !inside:
+		case errors.Is(err, io.EOF) && !values.inList:
 			return nil
 		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 			return fmt.Errorf("the JSON is cut short in item %d", n)
 		case err != nil:
-			return fmt.Errorf("item %d and the rest cannot be read: %w", n, notJSON(err))
-		case raw != nil:
-			place, depth := fmt.Sprintf("%s, item %d", s.Name, n), 1
-			if !listed && n == 1 {
-				place, depth = s.Name+":1", 0
-			}
-			if err := s.value(place, raw, depth); err != nil {
-				return err
-			}
-			n++
+			return fmt.Errorf("item %d and the rest cannot be read: %w", n, explainJSON(err))
+		}
+		if n == 1 && !values.listed {
+			err = s.jsonValue(linePlace(s.Name, 1), raw, 0)
+		} else {
+			err = s.jsonValue(itemPlace(s.Name, n), raw, 1)
+		}
+		if err != nil {
+			return err
 		}
 	}
 }
 
-func notJSON(err error) error {
+// A valueDecoder gives the values of a stream of JSON. If the stream is made of lists, it gives their items.
+type valueDecoder struct {
+	in      *rationedReader
+	decoder *json.Decoder
+	// listed says that the stream starts with a list, so that only lists may follow.
+	listed bool
+	// inList says that a list has been opened and not yet closed.
+	inList bool
+}
+
+func (v *valueDecoder) next() (json.RawMessage, error) {
+	v.in.renew()
+	// Step over the brackets that end one list and start the next.
+	for v.listed && (!v.inList || !v.decoder.More()) {
+		bracket, err := v.decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		if !v.inList && bracket != json.Delim('[') {
+			return nil, errors.New("something other than a list follows the list")
+		}
+		v.inList = !v.inList
+		v.in.renew()
+	}
+	var raw json.RawMessage
+	err := v.decoder.Decode(&raw)
+	return raw, err
+}
+
+// explainJSON rewords a syntax error for the user. It returns any other error as it is.
+func explainJSON(err error) error {
 	switch {
 	case !errors.As(err, new(*json.SyntaxError)):
 		return err
@@ -132,141 +155,65 @@ func notJSON(err error) error {
 	return fmt.Errorf("it is not JSON: %w", err)
 }
 
-type object map[string]json.RawMessage
-
-// value hands on a record, or those of the feed or the list that it turns out to be.
-func (s stream) value(place string, raw []byte, depth int) error {
-	const mostWrappers = 4
+// jsonValue hands on the record in a value. If the value turns out to be a list, a feed, or an object
+// around a list, it hands on the records inside. The depth counts the wrappers around the value.
+func (s stream) jsonValue(place string, raw []byte, depth int) error {
+	mayUnwrap := depth < mostWrappers
 	var list []json.RawMessage
-	if raw[0] == '[' && depth < mostWrappers && json.Unmarshal(raw, &list) == nil {
+	if mayUnwrap && raw[0] == '[' && json.Unmarshal(raw, &list) == nil {
 		for i, item := range list {
-			if err := s.value(fmt.Sprintf("%s, item %d", place, i+1), item, depth+1); err != nil {
+			if err := s.jsonValue(itemPlace(place, i+1), item, depth+1); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	r, o := s.parse(place, raw)
+	record, o := s.parseRecord(place, raw)
+	record.Place = place
 	if bytes.Contains(o["version"], []byte("jsonfeed.org")) {
-		return s.goOnAfter(s.items(raw))
+		return s.goOnAfter(s.feedItems(raw))
 	}
-	// A list may have a description, which is no text.
-	if errors.Is(r.Err, errNoText) || r.Document != nil && !s.hasBody(o) {
-		for _, name := range slices.Sorted(maps.Keys(o)) {
-			inner := bytes.TrimLeft(o[name], "["+spaces)
-			if wrappers[key(name)] && depth < mostWrappers && (bytes.HasPrefix(inner, []byte("{")) || r.Err != nil && string(inner) == "]") && (r.Err != nil || o[name][0] == '[') {
-				return s.value(place, o[name], depth+1)
-			}
-		}
+	if inner := s.wrapped(record, o); mayUnwrap && inner != nil {
+		return s.jsonValue(place, inner, depth+1)
 	}
 	// Servers tell of their errors in JSON too.
-	if e := s.extension(); s.Feed && depth == 0 && s.Format == "" && e != ".jsonl" && e != ".ndjson" {
+	if depth == 0 && s.expectsJSONFeed() {
 		return fmt.Errorf("it is neither a JSON Feed nor a list of documents: %.100q", raw)
 	}
-	return s.emit(r)
+	return s.emit(record)
 }
 
-func (o Options) hasBody(in object) bool {
-	for name := range in {
-		if m, ok := o.meaning(name); ok && m.role == textRole && m.rank < meanings["description"].rank {
-			return true
-		}
+// expectsJSONFeed reports whether a feed is expected, and neither the user nor the name says JSON Lines.
+func (s stream) expectsJSONFeed() bool {
+	if !s.Feed || s.Format != "" {
+		return false
 	}
-	return o.TextField != ""
+	e := s.extension()
+	return e != ".jsonl" && e != ".ndjson"
 }
 
-// parse reads one record. It returns the fields of a document too.
-func (r *reading) parse(place string, raw []byte) (record Record, o object) {
-	defer func() { record.Place = place }()
-	if record, ok := ownEvents(raw); ok {
-		return record, nil
+// wrapped returns the field of an object that has the documents, or nil if the object is no wrapper.
+// The record is what the object gave when it was read as a document.
+func (o Options) wrapped(record Record, fields object) json.RawMessage {
+	// A wrapper may have a description of its list, and so pass for a document with a summary.
+	onlySummary := record.Document != nil && !o.hasWholeText(fields)
+	if !onlySummary && !errors.Is(record.Err, errNoText) {
+		return nil
 	}
-	var wrong *json.UnmarshalTypeError
-	switch err := json.Unmarshal(raw, &o); {
-	case errors.As(err, &wrong):
-		return Record{Err: fmt.Errorf(`it is a JSON %s; write an object with "id" and "text"`, wrong.Value)}, nil
-	case err != nil:
-		return Record{Err: notJSON(err)}, nil
-	case !utf8.Valid(raw):
-		return Record{Err: errNotUTF8}, o
-	}
-	fields, err := r.fieldsIn(o)
-	if err != nil {
-		return Record{Err: err}, o
-	}
-	if o["events"] != nil && !slices.ContainsFunc(fields, func(f field) bool { return f.role == textRole }) {
-		if o.hasSentences() {
-			return parseEvents(raw), nil
-		}
-		about, err := r.document(place, append(fields, field{name: "text", meaning: meanings["text"]}))
-		if err != nil {
-			return Record{Err: err}, nil
-		}
-		return parseBare(o["events"], about), nil
-	}
-	d, err := r.document(place, fields)
-	if err != nil {
-		return Record{Err: err}, o
-	}
-	if err = check(d); err == nil && hasTokens(o["sentences"]) {
-		return parseAnnotation(raw, d), nil
-	}
-	return Record{Document: d, Err: err}, o
-}
-
-func (o Options) fieldsIn(in object) (fields []field, err error) {
-	for _, path := range o.named() {
-		if !strings.Contains(path, ".") || in[path] != nil {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if !wrapperNames[nameKey(name)] {
 			continue
 		}
-		at, value := in, json.RawMessage(nil)
-		for step := range strings.SplitSeq(path, ".") {
-			value = nil
-			for name, v := range at {
-				if strings.EqualFold(name, step) {
-					value = v
-				}
-			}
-			at = nil
-			// What is not an object has no fields, and leaves the value empty.
-			_ = json.Unmarshal(value, &at)
+		value := fields[name]
+		content := bytes.TrimLeft(value, "["+spaces)
+		hasObjects := bytes.HasPrefix(content, []byte("{"))
+		if hasObjects && value[0] == '[' {
+			return value
 		}
-		if value != nil {
-			in[path] = value
+		// A single object or an empty list is enough only if the wrapper itself is no sound document.
+		if record.Err != nil && (hasObjects || string(content) == "]") {
+			return value
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(in)) {
-		m, ok := o.meaning(name)
-		if !ok || string(in[name]) == "null" {
-			continue
-		}
-		value, kind := scalar(in[name])
-		switch fits := kind == "string" || kind == "number" && m.role != textRole || kind == "bool" && m.role == deletedRole || kind == "list" && m.role == textRole; {
-		case fits:
-			fields = append(fields, field{m, name, value})
-		case m.rank == 0:
-			err := fmt.Errorf("%q cannot be a JSON %s", name, cmp.Or(kind, "object or mixed list"))
-			if flags[m.role] != "" {
-				err = fmt.Errorf("%w; name another field with %s, or one inside it as in a.b", err, flags[m.role])
-			}
-			return nil, err
-		}
-	}
-	return fields, nil
-}
-
-// scalar returns a value as text. A list of strings is one of paragraphs.
-func scalar(raw json.RawMessage) (value, kind string) {
-	var paragraphs []string
-	switch c := raw[0]; {
-	case c == '"' && json.Unmarshal(raw, &value) == nil:
-		return value, "string"
-	case c == '[' && json.Unmarshal(raw, &paragraphs) == nil:
-		return strings.Join(paragraphs, "\n\n"), "list"
-	case c == 't' || c == 'f':
-		return string(raw), "bool"
-	case c == '-' || '0' <= c && c <= '9':
-		return string(raw), "number"
-	}
-	return "", ""
+	return nil
 }

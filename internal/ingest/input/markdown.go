@@ -14,57 +14,94 @@ import (
 	"ensue/schemas"
 )
 
+// mostMarks limits the marks of a paragraph, since goldmark's time grows with the square of their number.
+const mostMarks = 2000
+
 var (
-	frontMatter = regexp.MustCompile(`(?s)^\s*(?:---|\+\+\+)\s*\n([\w-]+ *[:=].*?)\n(?:---|\+\+\+|\.\.\.)[ \t]*\n`)
-	frontField  = regexp.MustCompile(`(?m)^([\w-]+) *[:=](.*)`)
-	// The parser's time grows with the square of these.
+	// deepMarkdown matches quotes and lists that nest 100 deep, which are slow in the same way.
 	deepMarkdown = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){100}`)
-	// The HTML is never shown, so what the author wrote in it may pass.
-	converter = goldmark.New(goldmark.WithExtensions(mdextension.Table, mdextension.Strikethrough, mdextension.Footnote), goldmark.WithRendererOptions(html.WithUnsafe()))
+
+	// frontMatter captures what is between the fences of YAML or TOML at the start of a file.
+	frontMatter = regexp.MustCompile(`(?s)^\s*(?:---|\+\+\+)\s*\n([\w-]+ *[:=].*?)\n(?:---|\+\+\+|\.\.\.)[ \t]*\n`)
+	// frontField captures the name and the value of one line of front matter.
+	frontField = regexp.MustCompile(`(?m)^([\w-]+) *[:=](.*)`)
+
+	markdownConverter = goldmark.New(
+		goldmark.WithExtensions(mdextension.Table, mdextension.Strikethrough, mdextension.Footnote),
+		// The HTML is never shown, so any HTML that the author wrote may pass.
+		goldmark.WithRendererOptions(html.WithUnsafe()),
+	)
 )
 
-const mostBrackets = 2000
-
-// markdown reads one document. Its front matter may have the fields of a JSON one.
+// markdown reads one document. Its front matter may have the same fields as a document in JSON.
 func (s stream) markdown() (*schemas.Document, error) {
 	source, err := s.wholeText()
 	if err != nil {
 		return nil, err
 	}
-	fields := []field{{meaning{textRole, 0}, "text", ""}}
-	if m := frontMatter.FindStringSubmatch(source); m != nil {
-		// Only flat fields are wanted, and people write many that a parser of YAML or TOML would refuse.
-		for _, line := range frontField.FindAllStringSubmatch(m[1], -1) {
-			value := strings.TrimSpace(line[2])
-			if n := len(value); n > 1 && value[0] == value[n-1] && strings.ContainsAny(value[:1], `"'`) {
-				value = value[1 : n-1]
-			}
-			if is, ok := s.meaning(line[1]); ok && is.role != textRole {
-				fields = append(fields, field{is, line[1], value})
-			}
-		}
-		source = source[len(m[0]):]
-	}
-	d, err := s.document(s.Name, fields)
+	fields, body := s.cutFrontMatter(source)
+	d, err := s.document(s.Name, append(fields, emptyText))
 	if err != nil {
 		return nil, err
 	}
-	for paragraph := range strings.SplitSeq(source, "\n\n") {
-		if strings.Count(paragraph, "[")+strings.Count(paragraph, "<")+strings.Count(paragraph, "*")+strings.Count(paragraph, "_") > mostBrackets || deepMarkdown.MatchString(paragraph) {
-			return nil, fmt.Errorf("a paragraph is past the nesting limit of 100 levels or %d marks; read it with --input-format text", mostBrackets)
-		}
-	}
-	var rendered bytes.Buffer
-	if _, err := contain(func() (any, error) { return nil, converter.Convert([]byte(source), &rendered) }); err != nil {
+	rendered, err := renderMarkdown(body)
+	if err != nil {
 		return nil, err
 	}
-	if d.Text, err = fromHTML(rendered.String()); err != nil {
+	d.Text, err = fromHTML(rendered)
+	if err != nil {
 		return nil, err
 	}
-	if d.Title == "" && bytes.HasPrefix(rendered.Bytes(), []byte("<h")) {
+	if startsWithHeading := strings.HasPrefix(rendered, "<h"); d.Title == "" && startsWithHeading {
 		d.Title, _, _ = strings.Cut(d.Text, "\n")
 	}
-	d.ID, d.Title = cmp.Or(d.ID, s.Name), cmp.Or(d.Title, headline(d.Text))
-	s.nameIfPiped(d)
+	d.Title = cmp.Or(d.Title, headline(d.Text))
+	d.ID = cmp.Or(d.ID, s.Name)
+	nameIfPiped(d)
 	return d, nil
+}
+
+// cutFrontMatter returns the fields of a file's front matter, other than a text, and the rest of the file.
+// Only flat fields are wanted, and people write many that a parser of YAML or TOML would refuse.
+func (o Options) cutFrontMatter(source string) (fields []field, body string) {
+	match := frontMatter.FindStringSubmatch(source)
+	if match == nil {
+		return nil, source
+	}
+	fenced, lines := match[0], match[1]
+	for _, line := range frontField.FindAllStringSubmatch(lines, -1) {
+		name, value := line[1], line[2]
+		if m, ok := o.meaningOf(name); ok && m.role != textRole {
+			fields = append(fields, field{meaning: m, name: name, value: unquote(strings.TrimSpace(value))})
+		}
+	}
+	return fields, source[len(fenced):]
+}
+
+// unquote takes a pair of single or double quotes off a value.
+func unquote(value string) string {
+	last := len(value) - 1
+	if last > 0 && value[0] == value[last] && strings.ContainsAny(value[:1], `"'`) {
+		return value[1:last]
+	}
+	return value
+}
+
+// renderMarkdown turns Markdown into HTML, unless that would take too long.
+func renderMarkdown(source string) (string, error) {
+	for paragraph := range strings.SplitSeq(source, "\n\n") {
+		marks := 0
+		for _, mark := range []string{"[", "<", "*", "_"} {
+			marks += strings.Count(paragraph, mark)
+		}
+		if marks > mostMarks || deepMarkdown.MatchString(paragraph) {
+			return "", fmt.Errorf("a paragraph is past the nesting limit of 100 levels or %d marks; "+
+				"read it with --input-format text", mostMarks)
+		}
+	}
+	return recovering(func() (string, error) {
+		var rendered bytes.Buffer
+		err := markdownConverter.Convert([]byte(source), &rendered)
+		return rendered.String(), err
+	})
 }

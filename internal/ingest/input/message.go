@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -15,93 +14,108 @@ import (
 	"ensue/schemas"
 )
 
-// Message reads a document that another program wrote to a topic, in JSON or
-// msgpack, as a line of a file would be read. Its key stands for an id, and an
-// empty value retracts it. If it has no revision, its arrival orders it.
+// Message reads a document that another program wrote to a topic, in JSON or msgpack, as a line of a
+// file would be read. The key is the id of a document that has no id, and an empty value retracts the
+// document with that id. A document that has no revision is ordered by the time at which it arrived.
 func Message(key, value []byte, arrived int64) (*schemas.Document, error) {
-	o, err := unpack(value)
+	o, err := decodeMessage(value)
 	if err != nil {
 		return nil, err
 	}
-	d, err := o.document(key, arrived)
+	d, err := o.messageDocument(key, arrived)
 	if err != nil {
 		return nil, err
 	}
 	d.Hash = d.Sum()
-	return d, check(d)
+	return d, finish(d)
 }
 
 // EventsMessage is like Message, for events with or without their sentences.
 func EventsMessage(key, value []byte, arrived int64) (*schemas.Events, error) {
-	o, err := unpack(value)
+	o, err := decodeMessage(value)
 	if err != nil {
 		return nil, err
-	} else if o["events"] == nil && o["deleted"] == nil {
+	}
+	if o["events"] == nil && o["deleted"] == nil {
 		return nil, errors.New(`it has no "events"; write a text to the topic documents`)
-	} else if o.hasSentences() {
-		r := parseEvents(value)
-		r.Events.ID = cmp.Or(r.Events.ID, string(key))
-		return r.Events, r.Err
 	}
+	if o.hasSentences() {
+		record := parseEvents(value)
+		record.Events.ID = cmp.Or(record.Events.ID, string(key))
+		return record.Events, record.Err
+	}
+	// The id, the title and the date are read as for a document, which must have a text.
 	o["text"] = []byte(`""`)
-	about, err := o.document(key, arrived)
+	about, err := o.messageDocument(key, arrived)
 	if err != nil {
 		return nil, err
 	}
-	r := parseBare(o["events"], about)
-	return r.Events, r.Err
+	record := parseBare(o["events"], about)
+	return record.Events, record.Err
 }
 
-func unpack(value []byte) (o object, err error) {
-	o = object{}
-	switch text := bytes.TrimLeft(value, "\ufeff"+spaces); {
-	case len(value) == 0:
-		o["deleted"] = []byte("true")
-	case bytes.HasPrefix(text, []byte("{")):
-		if err = notJSON(json.Unmarshal(text, &o)); !utf8.Valid(text) {
-			err = errors.New("the JSON is not UTF-8")
+// decodeMessage returns the fields of a message, whether it is in JSON or in msgpack.
+func decodeMessage(value []byte) (object, error) {
+	if len(value) == 0 {
+		return object{"deleted": []byte("true")}, nil
+	}
+	o := object{}
+	if text := bytes.TrimLeft(value, byteOrderMark+spaces); bytes.HasPrefix(text, []byte("{")) {
+		if !utf8.Valid(text) {
+			return nil, errors.New("the JSON is not UTF-8")
 		}
-	default:
-		err = schemas.Unmarshal(value, &packed{schemas.Header{ID: "any"}, o})
+		if err := json.Unmarshal(text, &o); err != nil {
+			return nil, explainJSON(err)
+		}
+	} else {
+		packed := &packedObject{Header: schemas.Header{ID: "any"}, fields: o}
+		if err := schemas.Unmarshal(value, packed); err != nil {
+			return nil, err
+		}
 	}
 	version, _ := strconv.Atoi(string(o["version"]))
-	return o, cmp.Or(err, tooNew(version))
+	return o, checkVersion(version)
 }
 
-func (o object) document(key []byte, arrived int64) (*schemas.Document, error) {
-	// Each message is a file of its own, so a warning about dates would fill the log.
-	r := reading{undated: true}
-	fields, err := r.fieldsIn(o)
+func (o object) messageDocument(key []byte, arrived int64) (*schemas.Document, error) {
+	// Each message is an input of its own, so the warning about dates would fill the log.
+	p := parser{warnedOfDates: true}
+	fields, err := p.objectFields(o)
 	if err != nil {
 		return nil, err
 	}
-	d, err := r.document("", fields)
+	d, err := p.document("", fields)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(fields, func(f field) bool { return f.role == revisionRole }) {
+	if !hasRole(fields, revisionRole) {
 		d.Arrived = arrived
 	}
 	d.ID = cmp.Or(d.ID, string(key))
 	return d, nil
 }
 
-// A packed is a msgpack map with any fields. As a record, it gets the checks of one.
-type packed struct {
+// A packedObject is a msgpack map with any fields. It has a Header only so that it can go through
+// schemas.Unmarshal, which guards against malformed and deeply nested msgpack.
+type packedObject struct {
 	schemas.Header
 	fields object
 }
 
-// DecodeMsgpack turns each value into JSON.
-func (p *packed) DecodeMsgpack(d *msgpack.Decoder) error {
+// DecodeMsgpack turns each value into JSON, and leaves out a value that JSON cannot hold.
+func (p *packedObject) DecodeMsgpack(d *msgpack.Decoder) error {
 	d.UseLooseInterfaceDecoding(true)
 	fields, err := d.DecodeMap()
-	for name, v := range fields {
-		if text, ok := v.(string); ok && !utf8.ValidString(text) {
+	if err != nil {
+		return err
+	}
+	for name, value := range fields {
+		if text, ok := value.(string); ok && !utf8.ValidString(text) {
 			return fmt.Errorf("%q is not UTF-8", name)
-		} else if raw, err := json.Marshal(v); err == nil {
+		}
+		if raw, err := json.Marshal(value); err == nil {
 			p.fields[name] = raw
 		}
 	}
-	return err
+	return nil
 }

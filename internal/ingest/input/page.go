@@ -17,94 +17,170 @@ import (
 	"ensue/schemas"
 )
 
-const mostPage, mostElements = 8 << 20, 50_000
+const (
+	mostPageBytes = 8 << 20
+	mostElements  = 50_000
+)
 
-var errNoArticle = errors.New("the page has no article in it; if a script writes the text, save the page from a browser")
+var errNoArticle = errors.New("the page has no article in it; if a script writes the text, " +
+	"save the page from a browser")
 
-// Page returns the article of a web page, with its address for an id.
+// Page returns the article of a web page, whose body may be compressed. The id of the article is its address.
 func (o Options) Page(address, contentType string, body io.Reader) (*schemas.Document, error) {
-	s := stream{reading: &reading{Options: o}, Origin: Origin{Name: address, ContentType: contentType, Remote: true}, in: bufio.NewReaderSize(body, headSize)}
-	if z, err := decompress(s.in); err != nil {
+	s := stream{
+		parser: &parser{Options: o},
+		Origin: Origin{Name: address, ContentType: contentType, Remote: true},
+		in:     bufio.NewReaderSize(body, headSize),
+	}
+	unpacked, err := decompress(s.in)
+	if err != nil {
 		return nil, err
-	} else if z != nil {
-		defer z.Close()
-		s.in = bufio.NewReaderSize(z, headSize)
+	}
+	if unpacked != nil {
+		defer unpacked.Close()
+		s.in = bufio.NewReaderSize(unpacked, headSize)
 	}
 	s.in = bufio.NewReader(decode(s.in, s.encoding()))
 	d, err := s.page()
 	if err != nil {
 		return nil, err
 	}
-	return d, check(d)
+	return d, finish(d)
 }
 
+// page reads a stream of HTML as one article.
 func (s stream) page() (*schemas.Document, error) {
-	data, err := s.all("the page", mostPage)
+	data, err := s.readAll("the page", mostPageBytes)
 	if err != nil {
 		return nil, err
-	} else if strings.Contains(string(data[:min(len(data), 4)]), "\x00") {
+	}
+	if startsBinary(data) {
 		return nil, errBinary
 	}
-	n, err := parseHTML(string(data))
+	root, err := parseHTML(string(data))
 	if err != nil {
 		return nil, err
 	}
-	d := &schemas.Document{Header: schemas.Header{ID: s.Name}}
-	if s.Remote {
-		d.URL = s.Name
-	}
-	var heading, dated string
-	elements := 0
-	for e := range n.Descendants() {
-		switch {
-		case e.Type != html.ElementNode:
-			continue
-		case e.Data == "link" && attribute(e, "rel") == "canonical" || e.Data == "meta" && attribute(e, "property") == "og:url":
-			if address := attribute(e, "href") + attribute(e, "content"); strings.HasPrefix(address, "http") {
-				d.URL = cmp.Or(d.URL, address)
-			}
-		case e.Data == "h1" && heading == "":
-			heading = content(e)
-		case e.Data == "meta" && meanings[key(strings.TrimSuffix(strings.TrimPrefix(attribute(e, "property")+attribute(e, "name"), "article:"), "_time"))].role == dateRole:
-			dated = cmp.Or(dated, attribute(e, "content"))
-		}
-		elements++
-	}
-	if elements > mostElements {
+	// The survey comes first, since findArticle changes the tree.
+	facts := survey(root)
+	if facts.elements > mostElements {
 		return nil, fmt.Errorf("the page is past the limit of %d elements; save the article alone", mostElements)
 	}
-	parser := readability.NewParser()
-	parser.KeepClasses = true
-	article, err := contain(func() (readability.Article, error) { return parser.ParseAndMutate(n, &url.URL{}) })
-	if err != nil || article.Node == nil {
-		return nil, cmp.Or(err, errNoArticle)
+	article, err := findArticle(root)
+	if err != nil {
+		return nil, err
 	}
-	if d.Title = squeeze(article.Title()); d.Title == "" || len(heading) > len(d.Title)/2 && strings.Contains(d.Title, heading) {
-		d.Title = heading
+
+	d := &schemas.Document{Header: schemas.Header{ID: s.Name}, URL: facts.address}
+	if s.Remote {
+		d.URL = cmp.Or(s.Name, facts.address)
 	}
-	if d.Text = trimEdges(prose(article.Node), d.Title); d.Text == "" {
+	d.Title = chooseTitle(squeeze(article.Title()), facts.heading)
+	d.Text = trimEdges(prose(article.Node), d.Title)
+	if d.Text == "" {
 		return nil, errNoArticle
 	}
-	if t, err := contain(article.PublishedTime); dated == "" && err == nil {
-		dated = t.Format(time.RFC3339)
+	date := facts.date
+	if published, err := recovering(article.PublishedTime); date == "" && err == nil {
+		date = published.Format(time.RFC3339)
 	}
-	d.Published, _ = parseDate(dated, s.DateOrder)
-	s.nameIfPiped(d)
+	d.Published, _ = parseDate(date, s.DateOrder)
+	nameIfPiped(d)
 	return d, nil
+}
+
+// pageFacts holds what a page says of itself. Where it says a thing twice, the first counts.
+type pageFacts struct {
+	// address is the canonical address.
+	address string
+	// heading is the text of an h1 element.
+	heading string
+	// date is the date of publication, as a meta element writes it.
+	date     string
+	elements int
+}
+
+func survey(root *html.Node) pageFacts {
+	var facts pageFacts
+	for e := range root.Descendants() {
+		if e.Type != html.ElementNode {
+			continue
+		}
+		facts.elements++
+		switch {
+		case givesAddress(e):
+			if address := attribute(e, "href") + attribute(e, "content"); strings.HasPrefix(address, "http") {
+				facts.address = cmp.Or(facts.address, address)
+			}
+		case givesDate(e):
+			facts.date = cmp.Or(facts.date, attribute(e, "content"))
+		case e.Data == "h1" && facts.heading == "":
+			facts.heading = textUnder(e)
+		}
+	}
+	return facts
+}
+
+func givesAddress(e *html.Node) bool {
+	switch e.Data {
+	case "link":
+		return attribute(e, "rel") == "canonical"
+	case "meta":
+		return attribute(e, "property") == "og:url"
+	}
+	return false
+}
+
+// givesDate reports whether an element is a meta element with a name such as date or article:published_time.
+func givesDate(e *html.Node) bool {
+	if e.Data != "meta" {
+		return false
+	}
+	name := attribute(e, "property") + attribute(e, "name")
+	name = strings.TrimPrefix(name, "article:")
+	name = strings.TrimSuffix(name, "_time")
+	return meanings[nameKey(name)].role == dateRole
+}
+
+// findArticle picks out the part of a page that is its article. It changes the tree.
+func findArticle(root *html.Node) (readability.Article, error) {
+	finder := readability.NewParser()
+	// prose needs the classes to tell captions and the like.
+	finder.KeepClasses = true
+	article, err := recovering(func() (readability.Article, error) { return finder.ParseAndMutate(root, &url.URL{}) })
+	if err == nil && article.Node == nil {
+		return article, errNoArticle
+	}
+	return article, err
+}
+
+// chooseTitle prefers the heading if it makes up most of the title, since a title often adds the name of the site.
+func chooseTitle(title, heading string) string {
+	mostOfTitle := len(heading) > len(title)/2 && strings.Contains(title, heading)
+	if title == "" || mostOfTitle {
+		return heading
+	}
+	return title
 }
 
 // trimEdges cuts the headline, the labels and the dates that stand before the first sentence and after the last.
 func trimEdges(text, title string) string {
-	paragraphs := strings.Split(text, "\n\n")
-	isProse := func(p string) bool {
-		return p != title && (len(p) > 100 || strings.ContainsAny(p[max(0, len(p)-4):], `.?!:。"”’`))
+	const longestLabel = 100
+	isProse := func(paragraph string) bool {
+		if paragraph == title {
+			return false
+		}
+		ending := paragraph[max(0, len(paragraph)-4):]
+		return len(paragraph) > longestLabel || strings.ContainsAny(ending, `.?!:。"”’`)
 	}
+	paragraphs := strings.Split(text, "\n\n")
 	first := slices.IndexFunc(paragraphs, isProse)
 	if first < 0 {
 		return text
 	}
-	for !isProse(paragraphs[len(paragraphs)-1]) {
-		paragraphs = paragraphs[:len(paragraphs)-1]
+	last := len(paragraphs) - 1
+	for !isProse(paragraphs[last]) {
+		last--
 	}
-	return strings.Join(paragraphs[first:], "\n\n")
+	return strings.Join(paragraphs[first:last+1], "\n\n")
 }

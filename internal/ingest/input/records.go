@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"unicode/utf8"
@@ -10,34 +9,43 @@ import (
 	"ensue/schemas"
 )
 
-// ownEvents reads what "ensue events" wrote. Such records are large, and are worth reading only once.
+// ownEvents reads a record that "ensue events" wrote, and reports whether it is such a record, and sound.
+// These records are large, so they are recognised by their first bytes and decoded only once.
 func ownEvents(raw []byte) (Record, bool) {
-	head := raw[:min(len(raw), 4*schemas.MaxField)]
-	if !bytes.HasPrefix(head, []byte(`{"version":`)) || !bytes.Contains(head, []byte(`"events":[{"fes":`)) || !utf8.Valid(raw) {
+	head := firstBytes(raw, 4*schemas.MaxField)
+	looksOwn := bytes.HasPrefix(head, []byte(`{"version":`)) && bytes.Contains(head, []byte(`"events":[{"fes":`))
+	if !looksOwn || !utf8.Valid(raw) {
 		return Record{}, false
 	}
-	r := parseEvents(raw)
-	return r, r.Err == nil
+	record := parseEvents(raw)
+	return record, record.Err == nil
 }
 
+// parseEvents reads a whole record of events, with its sentences. The result has Events even if it has an error.
 func parseEvents(raw []byte) Record {
-	d := new(schemas.Events)
-	err := json.Unmarshal(raw, d)
-	if err = cmp.Or(tooNew(d.Version), err); err == nil {
-		err = d.Validate()
+	events := new(schemas.Events)
+	err := json.Unmarshal(raw, events)
+	// A newer format may well fail to decode, and then its version is the better explanation.
+	if err := checkVersion(events.Version); err != nil {
+		return Record{Events: events, Err: err}
 	}
-	return Record{Events: d, Err: err}
+	if err != nil {
+		return Record{Events: events, Err: err}
+	}
+	return Record{Events: events, Err: events.Validate()}
 }
 
-// hasTokens tells an annotation. Other programs have "sentences" too, but not with tokens that have offsets.
+// hasTokens reports whether a field named "sentences" makes its record an annotation.
+// Other programs write such a field too, but not with tokens that have offsets.
 func hasTokens(sentences json.RawMessage) bool {
 	var first [1]struct{ Tokens [1]struct{ End *int } }
 	return json.Unmarshal(sentences, &first) == nil && first[0].Tokens[0].End != nil
 }
 
+// parseAnnotation reads the annotation in a record whose document has been read already.
 func parseAnnotation(raw []byte, d *schemas.Document) Record {
 	a := new(schemas.Annotation)
-	// The labels have been read, and may be numbers.
+	// These fields hide the annotation's own. The document has their values, which the record may give as numbers.
 	in := struct {
 		*schemas.Annotation
 		ID        any `json:"id"`
@@ -46,13 +54,20 @@ func parseAnnotation(raw []byte, d *schemas.Document) Record {
 		Story     any `json:"story"`
 	}{Annotation: a}
 	err := json.Unmarshal(raw, &in)
-	err = cmp.Or(tooNew(a.Version), err)
+	version := a.Version
 	d.Annotator, d.Generation = a.Annotator, a.Generation
 	a.Document = *d
-	return Record{Annotation: a, Err: cmp.Or(err, a.Validate())}
+	if err := checkVersion(version); err != nil {
+		return Record{Annotation: a, Err: err}
+	}
+	if err != nil {
+		return Record{Annotation: a, Err: err}
+	}
+	return Record{Annotation: a, Err: a.Validate()}
 }
 
-func tooNew(version int) error {
+// checkVersion refuses a record in a format that is newer than this program.
+func checkVersion(version int) error {
 	if version > schemas.Version {
 		return fmt.Errorf("the record has format %d; %w", version, schemas.ErrNewer)
 	}

@@ -2,7 +2,6 @@ package input
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,82 +15,124 @@ import (
 )
 
 const (
-	warcMagic  = "WARC/1."
-	mostHeader = 1 << 20
+	warcMagic = "WARC/1."
+	// mostHeaderBytes is the size limit of the header of a WARC record, or of a response inside it.
+	mostHeaderBytes = 1 << 20
 )
 
-// warc reads the pages that a crawl fetched, and the texts of a WET file. Each has its address for an id.
+// warc reads the pages that a crawl fetched, and the texts of a WET file. The id of each is its address.
 func (s stream) warc() error {
-	for n := 1; ; n++ {
-		if !startsWith(s.in, warcMagic) {
-			if rest, err := io.ReadAll(io.LimitReader(s.in, headSize)); err != nil || strings.Trim(string(rest), spaces) != "" {
-				return damaged(cmp.Or(err, fmt.Errorf("record %d does not start with WARC", n)))
-			}
-			return nil
-		}
-		_, h, err := readHeader(s.in)
-		length, bad := strconv.ParseUint(h.Get("Content-Length"), 10, 63)
-		if err := cmp.Or(err, bad); err != nil {
-			return damaged(fmt.Errorf("the header of record %d: %w", n, err))
-		}
-		block := &io.LimitedReader{R: s.in, N: int64(length)}
-		address := strings.Trim(h.Get("WARC-Target-URI"), "<>")
-		d, err := s.capture(address, h, bufio.NewReader(block))
-		if _, err := io.Copy(io.Discard, block); err != nil || block.N > 0 {
-			return damaged(cmp.Or(err, io.ErrUnexpectedEOF))
-		}
-		switch {
-		case errors.Is(err, errNoArticle):
-			slog.Warn("passing over a page with no article", "file", s.Name, "address", address)
-		case d != nil || err != nil:
-			if err := s.emitDocument(fmt.Sprintf("%s, record %d", s.Name, n), d, err); err != nil {
-				return err
-			}
+	n := 1
+	for ; startsWith(s.in, warcMagic); n++ {
+		if err := s.warcRecord(n); err != nil {
+			return err
 		}
 	}
+	rest, err := io.ReadAll(io.LimitReader(s.in, headSize))
+	if err != nil {
+		return damaged(err)
+	}
+	if strings.Trim(string(rest), spaces) != "" {
+		return damaged(fmt.Errorf("record %d does not start with WARC", n))
+	}
+	return nil
 }
 
-// capture returns the document in a record, or nil if it is a request, an image or the like.
-func (s stream) capture(address string, h textproto.MIMEHeader, block *bufio.Reader) (*schemas.Document, error) {
-	var body io.Reader = block
-	switch kind := h.Get("WARC-Type"); {
-	case kind == "conversion":
+// warcRecord reads record number n, and hands on its document if it has any.
+func (s stream) warcRecord(n int) error {
+	header, length, err := readWARCHeader(s.in)
+	if err != nil {
+		return damaged(fmt.Errorf("the header of record %d: %w", n, err))
+	}
+	block := &io.LimitedReader{R: s.in, N: length}
+	address := strings.Trim(header.Get("WARC-Target-URI"), "<>")
+	d, fault := s.capturedDocument(address, header, bufio.NewReader(block))
+	if err := skipRest(block); err != nil {
+		return err
+	}
+	switch {
+	case block.N > 0:
+		return damaged(io.ErrUnexpectedEOF)
+	case errors.Is(fault, errNoArticle):
+		slog.Warn("passing over a page with no article", "file", s.Name, "address", address)
+		return nil
+	case d == nil && fault == nil:
+		return nil
+	}
+	return s.emitDocument(fmt.Sprintf("%s, record %d", s.Name, n), d, fault)
+}
+
+// readWARCHeader returns the header of a record, and the length of the block that follows it.
+func readWARCHeader(in *bufio.Reader) (textproto.MIMEHeader, int64, error) {
+	_, header, err := readHeader(in)
+	if err != nil {
+		return nil, 0, err
+	}
+	length, err := strconv.ParseUint(header.Get("Content-Length"), 10, 63)
+	return header, int64(length), err
+}
+
+// capturedDocument returns the document in a record, or nil if the record is a request, an image or the like.
+func (s stream) capturedDocument(
+	address string, header textproto.MIMEHeader, block *bufio.Reader,
+) (*schemas.Document, error) {
+	switch header.Get("WARC-Type") {
+	case "conversion":
 		s.in = block
 		d, err := s.plainText()
 		if err == nil {
 			d.ID, d.URL = address, address
 		}
 		return d, err
-	case kind == "response" && strings.HasPrefix(h.Get("Content-Type"), "application/http"):
-		status, response, err := readHeader(block)
-		if _, status, _ = strings.Cut(status, " "); err != nil || !strings.HasPrefix(status, "200") {
-			return nil, err
+	case "response":
+		if strings.HasPrefix(header.Get("Content-Type"), "application/http") {
+			return s.capturedResponse(address, block)
 		}
-		if h = response; strings.EqualFold(h.Get("Transfer-Encoding"), "chunked") {
-			body = httputil.NewChunkedReader(block)
-		}
-		if e := strings.ToLower(h.Get("Content-Encoding")); e == "br" || e == "deflate" {
-			return nil, fmt.Errorf("the page is compressed with %s; ensue reads gzip and zstd", e)
-		}
-	case kind != "resource":
-		return nil, nil
+	case "resource":
+		return s.capturedPage(address, header, block)
 	}
-	if !strings.Contains(strings.ToLower(h.Get("Content-Type")), "html") {
-		return nil, nil
-	}
-	return s.Page(address, h.Get("Content-Type"), body)
+	return nil, nil
 }
 
-// readHeader reads a first line and its fields, as both WARC and HTTP have them.
+// capturedResponse returns the page in an HTTP response, or nil if the response is not a page with status 200.
+func (s stream) capturedResponse(address string, block *bufio.Reader) (*schemas.Document, error) {
+	statusLine, header, err := readHeader(block)
+	if err != nil {
+		return nil, err
+	}
+	if _, status, _ := strings.Cut(statusLine, " "); !strings.HasPrefix(status, "200") {
+		return nil, nil
+	}
+	if e := strings.ToLower(header.Get("Content-Encoding")); e == "br" || e == "deflate" {
+		return nil, fmt.Errorf("the page is compressed with %s; ensue reads gzip and zstd", e)
+	}
+	var body io.Reader = block
+	if strings.EqualFold(header.Get("Transfer-Encoding"), "chunked") {
+		body = httputil.NewChunkedReader(block)
+	}
+	return s.capturedPage(address, header, body)
+}
+
+// capturedPage returns the article in a body, or nil if the header says that the body is not HTML.
+func (s stream) capturedPage(address string, header textproto.MIMEHeader, body io.Reader) (*schemas.Document, error) {
+	contentType := header.Get("Content-Type")
+	if !strings.Contains(strings.ToLower(contentType), "html") {
+		return nil, nil
+	}
+	return s.Page(address, contentType, body)
+}
+
+// readHeader reads a first line and the fields after it, as both WARC and HTTP have them.
 func readHeader(in *bufio.Reader) (first string, fields textproto.MIMEHeader, err error) {
 	fields = textproto.MIMEHeader{}
-	for size := 0; size <= mostHeader; {
+	for size := 0; size <= mostHeaderBytes; {
 		data, err := in.ReadSlice('\n')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return "", fields, err
+			return "", nil, err
 		}
 		size += len(data)
-		switch line := strings.TrimSpace(string(data)); {
+		line := strings.TrimSpace(string(data))
+		switch {
 		case first == "":
 			first = line
 		case line == "":
@@ -101,5 +142,5 @@ func readHeader(in *bufio.Reader) (first string, fields textproto.MIMEHeader, er
 			fields.Add(name, strings.TrimSpace(value))
 		}
 	}
-	return "", fields, tooLarge("a header", mostHeader)
+	return "", nil, tooLarge("a header", mostHeaderBytes)
 }

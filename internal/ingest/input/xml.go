@@ -1,25 +1,25 @@
 package input
 
 import (
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-
-	"ensue/schemas"
 )
 
+// mostDepth is how deeply the elements of XML may nest.
 const mostDepth = 256
 
-var errDeep = fmt.Errorf("the XML is past the nesting limit of %d elements", mostDepth)
+var errTooDeep = fmt.Errorf("the XML is past the nesting limit of %d elements", mostDepth)
 
-// eachToken gives f the tokens of some XML that has been decoded, with the elements that are open.
+// eachToken calls f with each token of some XML, and with the elements that are open at that token.
+// An element counts as open at its own start and end. The XML must be in UTF-8, whatever it declares.
 func eachToken(in io.Reader, f func(t xml.Token, open []xml.StartElement) error) error {
 	d := xml.NewDecoder(in)
-	d.Strict, d.Entity, d.CharsetReader = false, xml.HTMLEntity, func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	d.Strict = false
+	d.Entity = xml.HTMLEntity
+	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	var open []xml.StartElement
 	for {
 		t, err := d.Token()
@@ -33,9 +33,10 @@ func eachToken(in io.Reader, f func(t xml.Token, open []xml.StartElement) error)
 			return err
 		}
 		if start, ok := t.(xml.StartElement); ok {
-			if open = append(open, start); len(open) > mostDepth {
-				return errDeep
-			}
+			open = append(open, start)
+		}
+		if len(open) > mostDepth {
+			return errTooDeep
 		}
 		if err := f(t, open); err != nil {
 			return err
@@ -46,129 +47,49 @@ func eachToken(in io.Reader, f func(t xml.Token, open []xml.StartElement) error)
 	}
 }
 
-// checkDepth guards a parser that has no limit of its own, and leaves other faults to it.
+// checkDepth guards the parser of feeds, which has no nesting limit. It leaves every other fault to that parser.
 func checkDepth(source string) error {
-	if !strings.HasPrefix(strings.TrimSpace(source), "{") && errors.Is(eachToken(strings.NewReader(source), func(xml.Token, []xml.StartElement) error { return nil }), errDeep) {
-		return errDeep
+	if isJSON := strings.HasPrefix(strings.TrimSpace(source), "{"); isJSON {
+		return nil
+	}
+	err := eachToken(strings.NewReader(source), func(xml.Token, []xml.StartElement) error { return nil })
+	if errors.Is(err, errTooDeep) {
+		return errTooDeep
 	}
 	return nil
 }
 
-func attr(e xml.StartElement, name string) string {
-	if i := slices.IndexFunc(e.Attr, func(a xml.Attr) bool { return strings.EqualFold(a.Name.Local, name) }); i >= 0 {
-		return strings.TrimSpace(e.Attr[i].Value)
+// xmlAttribute returns the trimmed value of an attribute, whose name may be in any case.
+func xmlAttribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if strings.EqualFold(a.Name.Local, name) {
+			return strings.TrimSpace(a.Value)
+		}
 	}
 	return ""
 }
 
 // opml reads a list of feeds.
 func (s stream) opml() error {
-	in, _ := rationed(s.in, "the list", MostFeed)
+	in := &rationedReader{source: s.in, what: "the list", most: MostFeed}
 	found := false
 	err := eachToken(in, func(t xml.Token, _ []xml.StartElement) error {
-		if e, ok := t.(xml.StartElement); ok && attr(e, "xmlUrl") != "" {
-			found = true
-			return s.emit(Record{Place: s.Name, Feed: attr(e, "xmlUrl")})
+		start, ok := t.(xml.StartElement)
+		if !ok {
+			return nil
 		}
-		return nil
+		address := xmlAttribute(start, "xmlUrl")
+		if address == "" {
+			return nil
+		}
+		found = true
+		return s.emit(Record{Place: s.Name, Feed: address})
 	})
-	if err == nil && !found {
+	if err != nil {
+		return err
+	}
+	if !found {
 		return errors.New("the list has no outline with an xmlUrl")
 	}
-	return err
-}
-
-var lineElements = []string{"title", "hl1", "hl2", "p", "li", "pre"}
-
-// An article is the NITF element in hand.
-type article struct {
-	id, title, headline, url, date string
-	// paragraphs has those of the body, and leads those that the New York Times gives again apart.
-	paragraphs, leads []string
-	current           strings.Builder
-}
-
-// nitf reads each nitf element of a file, wherever it stands.
-func (s stream) nitf() error {
-	in, renew := rationed(s.in, "an article", MostFeed)
-	var a *article
-	count := 0
-	err := eachToken(in, func(t xml.Token, open []xml.StartElement) error {
-		if start, ok := t.(xml.StartElement); ok && start.Name.Local == nitfFormat {
-			a = new(article)
-		}
-		if a == nil {
-			return nil
-		} else if end, ok := t.(xml.EndElement); !ok || end.Name.Local != nitfFormat {
-			a.take(t, open)
-			return nil
-		}
-		renew()
-		if count++; len(open) > 1 || count > 1 {
-			a.id = cmp.Or(a.id, fmt.Sprintf("%s#%d", s.Name, count))
-		}
-		d, err := a.document(s)
-		a = nil
-		return s.emitDocument(s.Name, d, err)
-	})
-	if err == nil && count == 0 {
-		return errors.New("the XML is not a feed, an OPML list or NITF; turn it into JSON Lines")
-	}
-	return err
-}
-
-func (a *article) take(t xml.Token, open []xml.StartElement) {
-	inside := func(names ...string) bool {
-		return slices.ContainsFunc(open, func(e xml.StartElement) bool {
-			return slices.Contains(names, e.Name.Local) || e.Name.Local == "block" && slices.Contains(names, attr(e, "class"))
-		})
-	}
-	switch t := t.(type) {
-	case xml.StartElement:
-		switch t.Name.Local {
-		case "doc-id":
-			a.id = attr(t, "id-string")
-		case "pubdata":
-			a.date, a.url = cmp.Or(attr(t, "date.publication"), a.date), attr(t, "ex-ref")
-		case "date.issue", "date.release", "story.date":
-			a.date = cmp.Or(a.date, attr(t, "norm"))
-		case "br":
-			a.current.WriteByte(' ')
-		}
-	case xml.CharData:
-		if inside(lineElements...) {
-			a.current.Write(t)
-		}
-	case xml.EndElement:
-		if !slices.Contains(lineElements, t.Name.Local) {
-			return
-		}
-		line := squeeze(a.current.String())
-		switch a.current.Reset(); {
-		case t.Name.Local == "title":
-			a.title = cmp.Or(a.title, line)
-		case t.Name.Local == "hl1":
-			a.headline = cmp.Or(a.headline, line)
-		case line == "" || !inside("body.content") || inside("media", "correction_text", "online_lead_paragraph"):
-		case inside("lead_paragraph"):
-			a.leads = append(a.leads, line)
-		default:
-			a.paragraphs = append(a.paragraphs, line)
-		}
-	}
-}
-
-func (a *article) document(s stream) (d *schemas.Document, err error) {
-	if a.paragraphs == nil {
-		a.paragraphs = a.leads
-	}
-	// The first years of the Times repeat the opening under this word.
-	if len(a.paragraphs) > 1 && strings.HasPrefix(a.paragraphs[0], "LEAD:") {
-		a.paragraphs = a.paragraphs[1:]
-	}
-	d = &schemas.Document{Title: cmp.Or(a.headline, a.title), Text: strings.Join(a.paragraphs, "\n\n"), URL: a.url}
-	d.ID = cmp.Or(a.id, s.Name)
-	s.nameIfPiped(d)
-	d.Published, err = s.date(s.Name, a.date)
-	return d, err
+	return nil
 }
