@@ -12,43 +12,70 @@ import (
 	"ensue/schemas"
 )
 
-func (s *session) isTeaser(r input.Record) bool {
-	return s.Articles && r.Item && r.Err == nil && r.Document.URL != ""
+// isTeaser reports whether a record is an item of a feed whose article is to be fetched.
+func (r *run) isTeaser(record input.Record) bool {
+	return r.Articles && record.Item && record.Err == nil && record.Document.URL != ""
 }
 
-// article puts the text of an item's page in place of its own, if it is longer. It
-// reports whether that is settled, and not worth another try.
-func (s *session) article(ctx context.Context, d *schemas.Document) (settled bool) {
-	response, err := s.client.Crawl(ctx, d.URL)
-	if settled = !web.Passing(err); err == nil {
-		defer response.Close()
-		s.parsers <- struct{}{}
-		defer func() { <-s.parsers }()
-		var page *schemas.Document
-		page, err = input.Options{}.Page(d.URL, response.Header.Get("Content-Type"), response)
-		if err == nil && !tells(page.Text, d) {
-			err = errors.New("the page is about something else, such as cookies or a subscription")
-		} else if err == nil && len(page.Text) > len(d.Text) {
-			d.Text = page.Text
+// fetchArticle replaces the text of a teaser with the article at its URL, if the article is longer.
+// It reports whether the outcome is settled, which it is unless a later try may well do better.
+func (r *run) fetchArticle(ctx context.Context, teaser *schemas.Document) (settled bool) {
+	warn := func(reason error) {
+		if ctx.Err() == nil {
+			slog.Warn("keeping the teaser of an article", "address", teaser.URL, "reason", reason)
 		}
 	}
-	if err != nil && ctx.Err() == nil {
-		slog.Warn("keeping the teaser of an article", "address", d.URL, "reason", err)
+	response, err := r.client.Crawl(ctx, teaser.URL)
+	if err != nil {
+		warn(err)
+		return !web.Passing(err)
 	}
-	return settled
+	defer response.Close()
+	if err := r.takeArticle(teaser, response); err != nil {
+		warn(err)
+	}
+	return true
 }
 
-// wordStart is enough of a long word to know it by in another form.
+// takeArticle parses a teaser's page, and gives the teaser the text of the page if that is longer.
+func (r *run) takeArticle(teaser *schemas.Document, response *web.Response) error {
+	release := r.takeParser()
+	defer release()
+	page, err := input.Options{}.Page(teaser.URL, response.Header.Get("Content-Type"), response)
+	if err != nil {
+		return err
+	}
+	if !matchesTeaser(page.Text, teaser) {
+		return errors.New("the page is about something else, such as cookies or a subscription")
+	}
+	if len(page.Text) > len(teaser.Text) {
+		teaser.Text = page.Text
+	}
+	return nil
+}
+
+// wordStart captures the first five letters of a long word, by which its other forms are recognised too.
 var wordStart = regexp.MustCompile(`(\pL{5})\pL*`)
 
-// tells reports whether a text has a fair part of the long words of a teaser, if that has enough to go by.
-func tells(text string, teaser *schemas.Document) bool {
-	words, found := wordStart.FindAllStringSubmatch(strings.ToLower(teaser.Title+" "+teaser.Text), 50), 0
+// matchesTeaser reports whether a text has a fair share of the long words of a teaser.
+// Any text matches a teaser that has too few long words to judge by.
+func matchesTeaser(text string, teaser *schemas.Document) bool {
+	const (
+		leastWords = 5
+		mostWords  = 50
+		// At least one word in this many must be found.
+		oneIn = 6
+	)
+	words := wordStart.FindAllStringSubmatch(strings.ToLower(teaser.Title+" "+teaser.Text), mostWords)
+	if len(words) < leastWords {
+		return true
+	}
 	text = strings.ToLower(text)
-	for _, w := range words {
-		if strings.Contains(text, w[1]) {
+	found := 0
+	for _, word := range words {
+		if start := word[1]; strings.Contains(text, start) {
 			found++
 		}
 	}
-	return len(words) < 5 || 6*found >= len(words)
+	return oneIn*found >= len(words)
 }

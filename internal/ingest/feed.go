@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
-	"sync"
 	"time"
 
 	"ensue/internal/ingest/input"
@@ -17,171 +15,151 @@ import (
 	"ensue/internal/sys"
 )
 
-// longestWait is the most that failures put between two polls.
-const longestWait = time.Hour
+const (
+	// Each failure after the first doubles the wait for the next poll, up to mostDoublings times.
+	mostDoublings = 8
+	// longestWait is the longest that failures can make the wait between two polls.
+	longestWait = time.Hour
 
-// A feed is an address, and what is known of it. One goroutine has it.
+	feedTypes = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
+)
+
+// A feed is an address, and what is known of it. Only one goroutine uses it.
 type feed struct {
 	url *url.URL
-	// trusted is the host that the user named, which alone may be private.
+	// trusted is the host that the user named. No other host may be private.
 	trusted string
-	listed  bool
+	// listed says that the address came from a list of feeds, and so is expected to be a feed.
+	listed bool
 	state
 }
 
-var secret = regexp.MustCompile(`(?i)([?&][\w-]*(?:key|token|secret|auth|password|signature)=)[^&#]+`)
+// secretParameter matches a query parameter whose value must not be shown, and captures all but the value.
+var secretParameter = regexp.MustCompile(`(?i)([?&][\w-]*(?:key|token|secret|auth|password|signature)=)[^&#]+`)
 
-func newFeed(address string, from *feed, listed bool) (*feed, error) {
-	if from != nil {
-		if u, err := from.url.Parse(address); err == nil {
-			address = u.String()
+// newFeed returns the feed at an address. If a list on the web named the address, list is that list:
+// the address may be relative to it, and its host gains no trust from being named there.
+func newFeed(address string, list *feed) (*feed, error) {
+	if list != nil {
+		if absolute, err := list.url.Parse(address); err == nil {
+			address = absolute.String()
 		}
 	}
 	u, err := web.Parse(address)
 	if err != nil {
 		return nil, err
 	}
-	f := &feed{url: u, trusted: u.Hostname(), listed: listed}
-	if f.Address = secret.ReplaceAllString(u.Redacted(), "${1}xxxxx"); from != nil {
-		f.trusted = from.trusted
+	f := &feed{url: u, trusted: u.Hostname()}
+	if list != nil {
+		f.trusted = list.trusted
 	}
+	f.Address = secretParameter.ReplaceAllString(u.Redacted(), "${1}xxxxx")
 	return f, nil
 }
 
-// once reads all that an address has, as if it were a file.
-func (s *session) once(ctx context.Context, f *feed) error {
-	if err := f.load(s.State); err != nil {
+// readOnce sends all that an address has, as if it were a file. A failure is sent as a bad record.
+func (r *run) readOnce(ctx context.Context, f *feed) error {
+	if err := f.load(r.State); err != nil {
 		return err
 	}
-	failure, err := s.visit(ctx, f)
-	if err == nil && failure != nil {
-		err = s.send(func(yield func(input.Record) bool) { yield(input.Record{Place: f.Address, Err: failure}) })
-	}
+	failure, err := r.visit(ctx, f)
 	if err != nil {
 		return err
 	}
-	return f.save(s.State)
+	if failure != nil {
+		if err := r.sendOne(input.Record{Place: f.Address, Err: failure}); err != nil {
+			return err
+		}
+	}
+	return f.save(r.State)
 }
 
 // poll sends what is new at an address until ctx ends.
-func (s *session) poll(ctx context.Context, f *feed) error {
-	if err := f.load(s.State); err != nil {
+func (r *run) poll(ctx context.Context, f *feed) error {
+	if err := f.load(r.State); err != nil {
 		return err
 	}
-	for wait := time.Until(f.RetryAfter); sys.Sleep(ctx, wait) == nil; wait = time.Until(f.NextPoll) {
-		failures, reason := f.Failures, f.LastError
-		failure, err := s.visit(ctx, f)
+	due := f.RetryAfter
+	for {
+		if err := sys.Sleep(ctx, time.Until(due)); err != nil {
+			return err
+		}
+		before := f.Status
+		failure, err := r.visit(ctx, f)
 		if err != nil {
 			return err
 		}
-		wait = min(s.Poll<<min(max(f.Failures-1, 0), 8), max(s.Poll, longestWait))
-		// Feeds that start together drift apart.
-		if f.NextPoll = time.Now().Add(wait + rand.N(wait/10+1)); f.RetryAfter.After(f.NextPoll) {
-			f.NextPoll = f.RetryAfter
-		}
-		if err := f.save(s.State); err != nil {
+		f.schedule(r.Poll)
+		if err := f.save(r.State); err != nil {
 			return err
 		}
-		if failure != nil && (failures == 0 || f.LastError != reason) {
-			slog.Warn("a feed failed, and will be tried again", "feed", f.Address, "error", failure, "next", f.NextPoll.Round(time.Second))
-		} else if failure == nil && failures > 0 {
-			slog.Info("a feed works again", "feed", f.Address)
-		}
+		f.logChange(before, failure)
+		due = f.NextPoll
 	}
-	return ctx.Err()
 }
 
-// visit fetches an address and sends its records. A failure is the server's, and an error ends the run.
-func (s *session) visit(ctx context.Context, f *feed) (failure, err error) {
-	header := http.Header{"Accept": {"application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"}}
-	for name, value := range map[string]string{"If-None-Match": f.ETag, "If-Modified-Since": f.Modified} {
-		if s.Follow && value != "" {
-			header.Set(name, value)
-		}
+// schedule sets the time of the next poll. It backs off after failures, and obeys the server's Retry-After.
+func (f *feed) schedule(interval time.Duration) {
+	doublings := min(max(f.Failures-1, 0), mostDoublings)
+	wait := min(interval<<doublings, max(interval, longestWait))
+	// The jitter makes feeds that start together drift apart.
+	jitter := rand.N(wait/10 + 1)
+	f.NextPoll = time.Now().Add(wait + jitter)
+	if f.RetryAfter.After(f.NextPoll) {
+		f.NextPoll = f.RetryAfter
 	}
-	response, failure := s.client.Get(ctx, f.url, f.trusted, header)
-	if failure == nil {
-		defer response.Close()
-		if !response.Unchanged {
-			failure, err = s.deliver(ctx, f, response)
-		}
+}
+
+// logChange tells the user when a feed starts to fail, fails for a new reason, or recovers.
+func (f *feed) logChange(before Status, failure error) {
+	wasFailing := before.Failures > 0
+	switch {
+	case failure == nil && wasFailing:
+		slog.Info("a feed works again", "feed", f.Address)
+	case failure != nil && (!wasFailing || f.LastError != before.LastError):
+		slog.Warn("a feed failed, and will be tried again",
+			"feed", f.Address, "error", failure, "next", f.NextPoll.Round(time.Second))
 	}
+}
+
+// visit fetches a feed, sends its records, and notes the outcome in its status.
+// A failure is the server's fault, and the run goes on. An error ends the run.
+func (r *run) visit(ctx context.Context, f *feed) (failure, err error) {
+	failure, err = r.fetch(ctx, f)
 	if err != nil || ctx.Err() != nil {
 		return nil, errors.Join(err, ctx.Err())
 	}
+	if failure == nil {
+		f.LastSuccess = time.Now()
+		f.Failures = 0
+		return nil, nil
+	}
+	f.LastFailure = time.Now()
+	f.LastError = failure.Error()
+	f.Failures++
 	var refusal *web.Refusal
 	if errors.As(failure, &refusal) {
 		f.RetryAfter = refusal.RetryAfter
 	}
-	if failure == nil {
-		f.LastSuccess, f.Failures = time.Now(), 0
-	} else {
-		f.LastFailure, f.LastError, f.Failures = time.Now(), failure.Error(), f.Failures+1
-	}
 	return failure, nil
 }
 
-func (s *session) deliver(ctx context.Context, f *feed, response *web.Response) (failure, err error) {
-	from := input.Origin{Name: f.Address, ContentType: response.Header.Get("Content-Type"), Remote: true, Feed: f.listed || s.Follow}
-	seen, items, fresh := f.Seen.set(), 0, 0
-	var now memory
-	var teasers []input.Record
-	var broken error
-	err = s.send(func(yield func(input.Record) bool) {
-		s.parsers <- struct{}{}
-		// A feed has been parsed by the time of its first record.
-		parsed := sync.OnceFunc(func() { <-s.parsers })
-		defer parsed()
-		for r := range s.Read(from, response) {
-			if parsed(); r.Err != nil && r.Place == f.Address {
-				broken = r.Err
-				continue
-			}
-			m := markOf(r)
-			switch items++; {
-			case s.Follow && seen[m.Sum] && r.Feed == "":
-			case s.isTeaser(r):
-				teasers = append(teasers, r)
-				continue
-			case !s.enlist(ctx, &r, f):
-				continue
-			case yield(r):
-				fresh++
-			default:
-				return
-			}
-			now, seen[m.Sum] = append(now, m), true
-		}
-	})
-	if err != nil {
-		return nil, err
+// fetch requests a feed and delivers the response. Only a run that follows asks whether the feed has changed.
+func (r *run) fetch(ctx context.Context, f *feed) (failure, err error) {
+	header := http.Header{"Accept": {feedTypes}}
+	if r.Follow && f.ETag != "" {
+		header.Set("If-None-Match", f.ETag)
 	}
-	// Only what is safe on the topic is marked as seen, so a crash may repeat an item and never loses one.
-	f.Sent, f.Seen = f.Sent+fresh, f.Seen.update(now)
-	for _, r := range teasers {
-		m := markOf(r)
-		settled := s.article(ctx, r.Document)
-		// A teaser must not pass for a correction of the article that an earlier run had.
-		if ctx.Err() != nil || !settled && seen[m.Sum] {
-			continue
-		}
-		if err := s.send(slices.Values([]input.Record{r})); err != nil {
-			return nil, err
-		}
-		if f.Sent++; settled {
-			now = append(now, m)
-			f.Seen = f.Seen.update(now)
-		}
-		if err := f.save(s.State); err != nil {
-			return nil, err
-		}
+	if r.Follow && f.Modified != "" {
+		header.Set("If-Modified-Since", f.Modified)
 	}
-	if broken != nil {
-		return broken, nil
+	response, failure := r.client.Get(ctx, f.url, f.trusted, header)
+	if failure != nil {
+		return failure, nil
 	}
-	// The next poll must get it whole if it is a list, whose feeds are not remembered, or has an article still to be had.
-	if f.Items, f.ETag, f.Modified = items, "", ""; len(now) == items {
-		f.ETag, f.Modified = response.Header.Get("ETag"), response.Header.Get("Last-Modified")
+	defer response.Close()
+	if response.Unchanged {
+		return nil, nil
 	}
-	return nil, nil
+	return r.deliver(ctx, f, response)
 }

@@ -6,70 +6,92 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"ensue/internal/ingest/input"
-	"ensue/internal/sys"
 )
 
-// walk gives f the files of a folder, and says whether each is to be read.
-func (r *Reader) walk(dir string, f func(path string, info fs.FileInfo, wanted bool), failed func(error) error) error {
+// A visitFunc is told of a file in a folder, and whether the file is to be read.
+// If the file is not wanted, info may be nil.
+type visitFunc func(path string, info fs.FileInfo, wanted bool)
+
+// walk visits the files under a folder, except for hidden files and the run's own.
+// It passes the error of a folder that cannot be listed to failed, and stops if failed returns an error.
+func (r *Reader) walk(dir string, visit visitFunc, failed func(error) error) error {
 	var own []fs.FileInfo
 	for _, name := range r.Own {
 		if info, err := os.Stat(name); err == nil {
 			own = append(own, info)
 		}
 	}
-	return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		top := path == "."
-		if path = filepath.Join(dir, path); err != nil {
+	isOwn := func(info fs.FileInfo) bool {
+		return slices.ContainsFunc(own, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+	}
+	return fs.WalkDir(os.DirFS(dir), ".", func(relative string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(dir, relative)
+		if err != nil {
 			return failed(fmt.Errorf("read %s: %w", path, err))
 		}
+		// Unlike the entry, Stat describes the target of a symbolic link.
 		info, err := os.Stat(path)
-		switch hidden := !top && (input.Hidden(entry.Name()) || slices.ContainsFunc(own, func(o fs.FileInfo) bool { return os.SameFile(info, o) })); {
-		case hidden && entry.IsDir():
+		skipped := relative != "." && (input.Hidden(entry.Name()) || isOwn(info))
+		switch {
+		case skipped && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir():
-			f(path, info, err == nil && info.Mode().IsRegular() && r.Wanted(path))
+		case !skipped && !entry.IsDir():
+			wanted := err == nil && info.Mode().IsRegular() && r.Wanted(path)
+			visit(path, info, wanted)
 		}
 		return nil
 	})
 }
 
+func (r *Reader) addFile(path string, info fs.FileInfo) {
+	r.files = append(r.files, path)
+	r.size += info.Size()
+	if !info.Mode().IsRegular() {
+		r.unsized = true
+	}
+}
+
 func (r *Reader) addFolder(dir string) error {
 	before := len(r.files)
-	err := r.walk(dir, func(path string, info fs.FileInfo, wanted bool) {
+	visit := func(path string, info fs.FileInfo, wanted bool) {
 		if wanted {
-			r.files, r.size = append(r.files, path), r.size+info.Size()
+			r.addFile(path, info)
 		} else {
 			input.PassOver(path)
 		}
-	}, func(err error) error { return err })
-	if err == nil && len(r.files) == before {
+	}
+	stop := func(err error) error { return err }
+	if err := r.walk(dir, visit, stop); err != nil {
+		return err
+	}
+	if len(r.files) == before {
 		return fmt.Errorf("the folder %s has no file that ensue reads; --input-format makes it read them all", dir)
 	}
-	return err
+	return nil
 }
 
-func (s *session) readFiles(ctx context.Context, names []string) iter.Seq[input.Record] {
+// readFiles returns the records of some files, in order.
+func (r *run) readFiles(ctx context.Context, names []string) iter.Seq[input.Record] {
 	return func(yield func(input.Record) bool) {
 		for _, name := range names {
-			if ctx.Err() != nil || !s.readFile(ctx, name, yield) {
+			if ctx.Err() != nil || !r.readFile(ctx, name, yield) {
 				return
 			}
 		}
 	}
 }
 
-func (s *session) readFile(ctx context.Context, name string, yield func(input.Record) bool) bool {
-	from, source := input.Origin{Name: input.Stdin}, s.Stdin
-	if name != "-" {
+// readFile yields the records of a file, and reports whether to go on to the next file.
+func (r *run) readFile(ctx context.Context, name string, yield func(input.Record) bool) bool {
+	from := input.Origin{Name: input.Stdin}
+	source := r.Stdin
+	if name != stdinName {
 		from.Name = filepath.ToSlash(filepath.Clean(name))
 		f, err := os.Open(name)
 		if err != nil {
@@ -78,86 +100,31 @@ func (s *session) readFile(ctx context.Context, name string, yield func(input.Re
 		defer f.Close()
 		source = f
 	}
-	for r := range s.Read(from, counter{source, &s.read}) {
-		if s.isTeaser(r) {
-			s.article(ctx, r.Document)
+	for record := range r.Read(from, countingReader{source: source, total: &r.read}) {
+		if r.isTeaser(record) {
+			r.fetchArticle(ctx, record.Document)
 		}
-		if ctx.Err() != nil || s.enlist(ctx, &r, nil) && !yield(r) {
+		if ctx.Err() != nil {
+			return false
+		}
+		if r.enlist(ctx, &record, nil) {
+			continue
+		}
+		if !yield(record) {
 			return false
 		}
 	}
 	return true
 }
 
-type counter struct {
-	io.Reader
-	n *atomic.Int64
+// A countingReader adds the number of bytes that it reads to a total.
+type countingReader struct {
+	source io.Reader
+	total  *atomic.Int64
 }
 
-func (c counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.n.Add(int64(n))
+func (c countingReader) Read(p []byte) (int, error) {
+	n, err := c.source.Read(p)
+	c.total.Add(int64(n))
 	return n, err
-}
-
-// settleTime is how long a file must stay as it is before it is taken for complete.
-const settleTime = time.Second
-
-// A version is the state of a file at one look.
-type version struct {
-	size, changed int64
-}
-
-// watch reads each file when it appears, and again when it changes. It only
-// looks, since notices of change miss what other machines write to a shared disk.
-func (s *session) watch(ctx context.Context) error {
-	// last has what the last look found, and handled what has been read or warned of.
-	var last map[string]version
-	handled := map[string]version{}
-	for {
-		start, now := time.Now(), map[string]version{}
-		var ready []string
-		look := func(path string, info fs.FileInfo, wanted bool) {
-			var v version
-			if wanted {
-				v = version{info.Size(), info.ModTime().UnixNano()}
-			}
-			old, known := handled[path]
-			switch now[path] = v; {
-			case known && old == v:
-			case !wanted:
-				input.PassOver(path)
-				handled[path] = v
-			case v.size > 0 && (last[path] == v || last == nil && time.Since(info.ModTime()) > settleTime):
-				ready, handled[path] = append(ready, path), v
-			}
-		}
-		failed := func(err error) error {
-			if _, known := handled[err.Error()]; !known {
-				slog.Warn("cannot look for new files", "error", err)
-			}
-			now[err.Error()], handled[err.Error()] = version{}, version{}
-			return nil
-		}
-		for _, name := range s.watched {
-			if info, err := os.Stat(name); err != nil {
-				_ = failed(err)
-			} else if info.IsDir() {
-				_ = s.walk(name, look, failed)
-			} else {
-				look(name, info, true)
-			}
-		}
-		maps.DeleteFunc(handled, func(path string, _ version) bool { _, ok := now[path]; return !ok })
-		// A huge folder must not take a core to watch.
-		wait := max(settleTime, 10*time.Since(start))
-		if last = now; ready != nil {
-			if err := s.send(s.readFiles(ctx, ready)); err != nil {
-				return err
-			}
-		}
-		if err := sys.Sleep(ctx, wait); err != nil {
-			return err
-		}
-	}
 }

@@ -23,12 +23,13 @@ import (
 	"ensue/internal/ingest/web"
 )
 
-func write(t testing.TB, files ...string) {
+func write(t testing.TB, path, content string) {
 	t.Helper()
-	for f := range slices.Chunk(files, 2) {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(f[0]), 0o700), os.WriteFile(f[0], []byte(f[1]), 0o600)); err != nil {
-			t.Fatal(err)
-		}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -39,6 +40,7 @@ func describe(r input.Record) string {
 	return r.Document.Text
 }
 
+// readAll reads some inputs once, and describes each record, or the error of Open.
 func readAll(t *testing.T, o Options, names ...string) (lines []string) {
 	r, err := Open(names, o)
 	if err != nil {
@@ -50,6 +52,7 @@ func readAll(t *testing.T, o Options, names ...string) (lines []string) {
 	return lines
 }
 
+// expect checks that each line starts with the string that is wanted for it.
 func expect(t *testing.T, got []string, want ...string) {
 	t.Helper()
 	if !slices.EqualFunc(got, want, strings.HasPrefix) {
@@ -57,7 +60,7 @@ func expect(t *testing.T, got []string, want ...string) {
 	}
 }
 
-// served answers every address from a handler in memory, so that a test's clock can be a false one.
+// served answers every address from a handler in memory, so that a test opens no socket and can use a fake clock.
 func served(handler http.HandlerFunc) web.Options {
 	return web.Options{
 		Proxy: http.ProxyURL(nil),
@@ -66,22 +69,27 @@ func served(handler http.HandlerFunc) web.Options {
 		},
 		Dial: func(context.Context, string, string) (net.Conn, error) {
 			near, far := net.Pipe()
-			go func() {
-				defer far.Close()
-				if request, err := http.ReadRequest(bufio.NewReader(far)); err == nil {
-					answer := httptest.NewRecorder()
-					handler(answer, request)
-					response := answer.Result()
-					response.Close = true
-					_ = response.Write(far)
-				}
-			}()
+			go answer(far, handler)
 			return near, nil
 		},
 	}
 }
 
-// rss makes a feed whose items are like "1 text". They have no GUID.
+// answer serves one request on a connection, and closes the connection.
+func answer(conn net.Conn, handler http.HandlerFunc) {
+	defer conn.Close()
+	request, err := http.ReadRequest(bufio.NewReader(conn))
+	if err != nil {
+		return
+	}
+	recorder := httptest.NewRecorder()
+	handler(recorder, request)
+	response := recorder.Result()
+	response.Close = true
+	_ = response.Write(conn)
+}
+
+// rss makes a feed with no GUIDs. Each item is given as the path of its link, a space, and its text.
 func rss(items ...string) string {
 	feed := "<rss><channel>"
 	for _, item := range items {
@@ -97,17 +105,19 @@ func follow(t *testing.T, o Options, d time.Duration, names ...string) (lines []
 	defer cancel()
 	o.Follow = true
 	r, err := Open(names, o)
-	var mu sync.Mutex
-	if start := time.Now(); err == nil {
-		err = r.Run(ctx, func(records iter.Seq[input.Record]) error {
-			for record := range records {
-				mu.Lock()
-				lines = append(lines, fmt.Sprint(int(time.Since(start).Minutes()), " ", describe(record)))
-				mu.Unlock()
-			}
-			return nil
-		})
+	if err != nil {
+		t.Fatal(err)
 	}
+	var mu sync.Mutex
+	start := time.Now()
+	err = r.Run(ctx, func(records iter.Seq[input.Record]) error {
+		for record := range records {
+			mu.Lock()
+			lines = append(lines, fmt.Sprint(int(time.Since(start).Minutes()), " ", describe(record)))
+			mu.Unlock()
+		}
+		return nil
+	})
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Fatal(err)
 	}
@@ -116,11 +126,19 @@ func follow(t *testing.T, o Options, d time.Duration, names ...string) (lines []
 
 func TestFolders(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "in/a.TXT", "One.", "in/.hidden.txt", "x", "in/photo.png", "x", "in/b/list.json", `[{"text": "Two."}]`, "in/c.txt", "caf\xe9", "in/data/feeds/x.json", "x", "empty/x.png", "")
+	write(t, "in/a.TXT", "One.")
+	write(t, "in/.hidden.txt", "x")
+	write(t, "in/photo.png", "x")
+	write(t, "in/b/list.json", `[{"text": "Two."}]`)
+	write(t, "in/c.txt", "caf\xe9")
+	write(t, "in/data/feeds/x.json", "x")
+	write(t, "empty/x.png", "")
+
 	expect(t, readAll(t, Options{Own: []string{"in/data"}}, "in"), "One.", "Two.", "in/c.txt: the text is not UTF-8")
 	expect(t, readAll(t, Options{}, "empty"), "the folder empty has no file")
 	expect(t, readAll(t, Options{}, "in", "typo.txt"), "stat typo.txt: no such file")
-	expect(t, readAll(t, Options{}, "ftp://news.example"), "ftp://news.example is not an address that starts with http")
+	expect(t, readAll(t, Options{}, "ftp://news.example"),
+		"ftp://news.example is not an address that starts with http")
 }
 
 func TestAFollowedFolderGivesFilesOnceTheyAreWhole(t *testing.T) {
@@ -135,7 +153,8 @@ func TestAFollowedFolderGivesFilesOnceTheyAreWhole(t *testing.T) {
 			time.Sleep(time.Minute)
 			write(t, dir+"/new/a.txt", "Corrected.")
 		}()
-		if got := follow(t, Options{}, 4*time.Minute, dir); !slices.Equal(got, []string{"1 aaaaaaaaaa", "2 Corrected."}) {
+		got := follow(t, Options{}, 4*time.Minute, dir)
+		if !slices.Equal(got, []string{"1 aaaaaaaaaa", "2 Corrected."}) {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -143,17 +162,23 @@ func TestAFollowedFolderGivesFilesOnceTheyAreWhole(t *testing.T) {
 
 func TestWhatWasSeenSurvivesARestart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		feed, unchanged := rss("1 Leaks."), 0
-		o := Options{Poll: time.Minute, State: t.TempDir(), Web: served(func(w http.ResponseWriter, r *http.Request) {
-			tag := fmt.Sprintf("%q", fmt.Sprint(len(feed)))
-			if w.Header().Set("ETag", tag); r.Header.Get("If-None-Match") == tag {
+		feed := rss("1 Leaks.")
+		unchanged := 0
+		handler := func(w http.ResponseWriter, r *http.Request) {
+			tag := fmt.Sprintf(`"%d"`, len(feed))
+			w.Header().Set("ETag", tag)
+			if r.Header.Get("If-None-Match") == tag {
 				unchanged++
 				w.WriteHeader(http.StatusNotModified)
-			} else {
-				fmt.Fprint(w, feed)
+				return
 			}
-		})}
-		const address, threePolls = "http://ida:secret@news.example/rss?api_key=secret", 150 * time.Second
+			fmt.Fprint(w, feed)
+		}
+		o := Options{Poll: time.Minute, State: t.TempDir(), Web: served(handler)}
+		const (
+			address    = "http://ida:secret@news.example/rss?api_key=secret"
+			threePolls = 150 * time.Second
+		)
 		expect(t, follow(t, o, threePolls, address), "0 Leaks.")
 		expect(t, follow(t, o, threePolls, address))
 		feed = rss("2 Floods.", "1 Leaks.")
@@ -162,9 +187,15 @@ func TestWhatWasSeenSurvivesARestart(t *testing.T) {
 		expect(t, follow(t, o, threePolls, address), "0 Bursts.")
 		feed = rss("2 Floods.", "1 Leaks.")
 		expect(t, follow(t, o, threePolls, address), "0 Leaks.")
-		all, err := Statuses(o.State)
-		if err != nil || unchanged != 11 || all[0].Sent != 4 || all[0].Items != 2 || strings.Contains(all[0].Address, "secret") {
-			t.Errorf("%d polls were unchanged, and the status is %+v, %v", unchanged, all, err)
+		if unchanged != 11 {
+			t.Errorf("%d polls were unchanged, want 11", unchanged)
+		}
+		statuses, err := Statuses(o.State)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s := statuses[0]; s.Sent != 4 || s.Items != 2 || strings.Contains(s.Address, "secret") {
+			t.Errorf("the status is %+v", s)
 		}
 		// Without --follow an address is like a file.
 		expect(t, readAll(t, o, address), "Floods.", "Leaks.")
@@ -173,15 +204,20 @@ func TestWhatWasSeenSurvivesARestart(t *testing.T) {
 
 func TestAnItemThatWasNotSentIsNotSeen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		o := Options{Follow: true, Poll: time.Minute, State: t.TempDir(), Web: served(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, rss("1 Leaks.")) })}
-		r, _ := Open([]string{"http://news.example/"}, o)
+		handler := func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, rss("1 Leaks.")) }
+		o := Options{Follow: true, Poll: time.Minute, State: t.TempDir(), Web: served(handler)}
+		r, err := Open([]string{"http://news.example/"}, o)
+		if err != nil {
+			t.Fatal(err)
+		}
 		full := errors.New("the disk is full")
-		if err := r.Run(t.Context(), func(records iter.Seq[input.Record]) error {
+		err = r.Run(t.Context(), func(records iter.Seq[input.Record]) error {
 			if len(slices.Collect(records)) > 0 {
 				return full
 			}
 			return nil
-		}); !errors.Is(err, full) {
+		})
+		if !errors.Is(err, full) {
 			t.Error(err)
 		}
 		expect(t, follow(t, o, time.Second, "http://news.example/"), "0 Leaks.")
@@ -191,14 +227,17 @@ func TestAnItemThatWasNotSentIsNotSeen(t *testing.T) {
 func TestFeedsThatFail(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex
-		start, polls := time.Now(), map[string][]time.Duration{}
-		o := Options{Poll: time.Minute, State: t.TempDir(), Web: served(func(w http.ResponseWriter, r *http.Request) {
+		start := time.Now()
+		polls := map[string][]time.Duration{}
+		handler := func(w http.ResponseWriter, r *http.Request) {
 			mu.Lock()
 			polls[r.URL.Path] = append(polls[r.URL.Path], time.Since(start))
 			mu.Unlock()
 			switch r.URL.Path {
 			case "/list":
-				fmt.Fprint(w, `<opml><outline xmlUrl="/stalls"/><outline xmlUrl="/busy"/><outline xmlUrl="/parked"/><outline xmlUrl="/quota"/><outline xmlUrl="/moved"/><outline xmlUrl="http://10.0.0.1/rss"/></opml>`)
+				fmt.Fprint(w, `<opml><outline xmlUrl="/stalls"/><outline xmlUrl="/busy"/><outline xmlUrl="/parked"/>`+
+					`<outline xmlUrl="/quota"/><outline xmlUrl="/moved"/>`+
+					`<outline xmlUrl="http://10.0.0.1/rss"/></opml>`)
 			case "/stalls":
 				<-t.Context().Done()
 			case "/busy":
@@ -213,20 +252,39 @@ func TestFeedsThatFail(t *testing.T) {
 			case "/good":
 				fmt.Fprint(w, rss("1 Leaks."))
 			}
-		})}
+		}
+		o := Options{Poll: time.Minute, State: t.TempDir(), Web: served(handler)}
 		o.Web.Timeout = 10 * time.Minute
 		expect(t, follow(t, o, 20*time.Minute, "http://news.example/list"), "0 Leaks.")
 		// The waits are 1, 2, 4 and 8 minutes, and a little more.
 		if parked := polls["/parked"]; len(parked) != 5 || parked[4] < 15*time.Minute || len(polls["/good"]) < 18 {
 			t.Errorf("the polls are %v", polls)
 		}
-		all, _ := Statuses(o.State)
-		var errs []string
-		for _, s := range all {
-			errs = append(errs, fmt.Sprint(s.LastSuccess.IsZero(), " ", s.LastError))
+
+		statuses, err := Statuses(o.State)
+		if err != nil {
+			t.Fatal(err)
 		}
-		expect(t, errs, "true 10.0.0.1 is a loopback, private", "true the server answered 503", "false ", "false ", "true it is a web page", "true it is neither", "true it is past the time limit")
-		if follow(t, o, 110*time.Minute, "http://news.example/busy"); len(polls["/busy"]) != 2 || polls["/busy"][1] != 2*time.Hour {
+		var outcomes []string
+		for _, s := range statuses {
+			outcome := "worked"
+			if s.LastSuccess.IsZero() {
+				outcome = "failed: " + s.LastError
+			}
+			outcomes = append(outcomes, outcome)
+		}
+		expect(t, outcomes,
+			"failed: 10.0.0.1 is a loopback, private",
+			"failed: the server answered 503",   // busy
+			"worked",                            // list
+			"worked",                            // moved
+			"failed: it is a web page",          // parked
+			"failed: it is neither",             // quota
+			"failed: it is past the time limit", // stalls
+		)
+
+		follow(t, o, 110*time.Minute, "http://news.example/busy")
+		if len(polls["/busy"]) != 2 || polls["/busy"][1] != 2*time.Hour {
 			t.Errorf("a server that asked for two hours was polled at %v", polls["/busy"])
 		}
 	})
@@ -235,7 +293,8 @@ func TestFeedsThatFail(t *testing.T) {
 func TestArticlesTakeThePlaceOfTeasers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		fetched := map[string]int{}
-		o := Options{Articles: true, Poll: time.Minute, State: t.TempDir(), Web: served(func(w http.ResponseWriter, r *http.Request) {
+		// The answer depends on the path, and on how many times it has been asked for.
+		handler := func(w http.ResponseWriter, r *http.Request) {
 			fetched[r.URL.Path]++
 			switch fmt.Sprint(r.URL.Path, " ", fetched[r.URL.Path]) {
 			case "/1 1":
@@ -251,9 +310,11 @@ func TestArticlesTakeThePlaceOfTeasers(t *testing.T) {
 			default:
 				fmt.Fprint(w, rss("1 Leaks.", "2 Floods.", "3 Sinks.", "4 Pilots begin strike after talks collapse."))
 			}
-		})}
+		}
+		o := Options{Articles: true, Poll: time.Minute, State: t.TempDir(), Web: served(handler)}
 		const address = "http://news.example/rss"
-		expect(t, follow(t, o, 5*time.Minute, address), "0 The dam leaks, engineers said.", "0 Floods.", "0 Sinks.", "0 Pilots", "1 The ferry sank")
+		expect(t, follow(t, o, 5*time.Minute, address),
+			"0 The dam leaks, engineers said.", "0 Floods.", "0 Sinks.", "0 Pilots", "1 The ferry sank")
 		// Now every page fails, and no teaser may undo its article.
 		expect(t, readAll(t, o, address))
 	})

@@ -1,19 +1,12 @@
-// Package ingest reads what a user names as input: files, folders, standard
-// input and addresses, once or for as long as it is asked to.
 package ingest
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"iter"
 	"os"
-	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"ensue/internal/ingest/input"
 	"ensue/internal/ingest/web"
@@ -24,133 +17,103 @@ type Options struct {
 	input.Options
 	Web   web.Options
 	Stdin io.Reader
-	// Follow polls each address every Poll, and watches files and folders.
+	// Follow keeps a run going: it polls the addresses, and watches the files and folders.
 	Follow bool
-	Poll   time.Duration
-	// Articles puts the page that an item links to in place of its teaser.
+	// Poll is the time between two polls of an address that works. Follow needs it.
+	Poll time.Duration
+	// Articles replaces the teaser in each item of a feed with the article that the item links to.
 	Articles bool
-	// State is the folder for what is known of each address. With none, nothing is kept.
+	// State is the folder that keeps what is known of each address. If it is empty, nothing is kept.
 	State string
-	// Own has what the run itself writes, which is not read even if it lies in a folder that is.
+	// Own has the paths that the run itself writes. They are not read, even if they lie in an input folder.
 	Own []string
 }
 
-// A Send returns nil once its records are safe. It is called from several goroutines at once.
+// A Send takes records from a run. It returns nil once they are safely stored, and its error
+// ends the run. It is called from several goroutines at once.
 type Send func(iter.Seq[input.Record]) error
 
-// A Reader reads a list of inputs once.
+// stdinName is how a user names standard input.
+const stdinName = "-"
+
+// A Reader reads a list of inputs. It serves one call of Run or Records.
 type Reader struct {
 	Options
-	// files has those to read once, and watched the files and folders to follow.
-	files, watched, addresses []string
-	// size is that of all the files, or -1 if it is not known.
+	// files has the files to read once.
+	files []string
+	// watched has the files and folders to follow.
+	watched   []string
+	addresses []string
+
+	// size is the total size of the files, in bytes.
 	size int64
+	// unsized says that size is not the whole, since an input is a pipe or an address.
+	unsized bool
+	// read counts the bytes that have been read from the files.
 	read atomic.Int64
 }
 
-// Open finds what some names stand for. A name is a file, a folder, an address or "-".
+// Open finds what some names stand for. A name is a file, a folder, an address, or "-" for standard input.
 func Open(names []string, o Options) (*Reader, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	r, sized := &Reader{Options: o}, true
+	r := &Reader{Options: o}
 	for _, name := range names {
-		if name == "-" {
-			r.files, sized = append(r.files, name), false
-			continue
-		}
-		info, err := os.Stat(name)
-		switch {
-		case err != nil && web.IsAddress(name):
-			_, err = web.Parse(name)
-			r.addresses, sized = append(r.addresses, name), false
-		case err != nil:
-		case o.Follow && (info.IsDir() || info.Mode().IsRegular()):
-			r.watched = append(r.watched, name)
-		case info.IsDir():
-			err = r.addFolder(name)
-		default:
-			r.files, r.size, sized = append(r.files, name), r.size+info.Size(), sized && info.Mode().IsRegular()
-		}
-		if err != nil {
+		if err := r.add(name); err != nil {
 			return nil, err
 		}
-	}
-	if !sized {
-		r.size = -1
 	}
 	return r, nil
 }
 
-// Done returns the share of the input that has been read, or 0 if that is not known.
+func (r *Reader) add(name string) error {
+	if name == stdinName {
+		r.files = append(r.files, name)
+		r.unsized = true
+		return nil
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil && web.IsAddress(name):
+		return r.addAddress(name)
+	case err != nil:
+		return err
+	case r.Follow && (info.IsDir() || info.Mode().IsRegular()):
+		r.watched = append(r.watched, name)
+	case info.IsDir():
+		return r.addFolder(name)
+	default:
+		r.addFile(name, info)
+	}
+	return nil
+}
+
+func (r *Reader) addAddress(address string) error {
+	if _, err := web.Parse(address); err != nil {
+		return err
+	}
+	r.addresses = append(r.addresses, address)
+	r.unsized = true
+	return nil
+}
+
+// Done returns the share of the input that has been read, or 0 if the size of the input is not known.
 func (r *Reader) Done() float64 {
-	if r.size <= 0 {
+	if r.unsized || r.size <= 0 {
 		return 0
 	}
 	return min(1, float64(r.read.Load())/float64(r.size))
 }
 
-// A session is one Run.
-type session struct {
-	*Reader
-	send   Send
-	group  *errgroup.Group
-	client *web.Client
-	// parsers bounds how many feeds are in memory as trees.
-	parsers chan struct{}
-
-	mu    sync.Mutex
-	feeds map[string]bool
-}
-
-// Run sends the records of the files in order, and those of each address as it
-// answers. It goes on after a bad record. If it follows, only an error or ctx ends it.
-func (r *Reader) Run(ctx context.Context, send Send) error {
-	s := &session{Reader: r, send: send, client: web.New(r.Web), parsers: make(chan struct{}, runtime.GOMAXPROCS(0)), feeds: map[string]bool{}}
-	defer s.client.Close()
-	s.group, ctx = errgroup.WithContext(ctx)
-	s.group.Go(func() error {
-		for _, address := range r.addresses {
-			if err := s.subscribe(ctx, address, nil, false); err != nil {
-				return err
-			}
-		}
-		return send(s.readFiles(ctx, r.files))
-	})
-	if r.watched != nil {
-		s.group.Go(func() error { return s.watch(ctx) })
-	}
-	return s.group.Wait()
-}
-
-// Records is Run as a sequence.
+// Records does what Run does, but returns the records as one sequence. If an error ends the run,
+// the last record has that error.
 func (r *Reader) Records(ctx context.Context) iter.Seq[input.Record] {
 	return func(yield func(input.Record) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		merged := make(chan input.Record)
-		pass := func(record input.Record) error {
-			select {
-			case merged <- record:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-		go func() {
-			defer close(merged)
-			err := r.Run(ctx, func(records iter.Seq[input.Record]) error {
-				for record := range records {
-					if err := pass(record); err != nil {
-						return err
-					}
-				}
-				return nil
-			})
-			if err != nil && ctx.Err() == nil {
-				_ = pass(input.Record{Place: "the input", Err: err})
-			}
-		}()
+		go r.runInto(ctx, merged)
 		for record := range merged {
 			if !yield(record) {
 				return
@@ -159,34 +122,26 @@ func (r *Reader) Records(ctx context.Context) iter.Seq[input.Record] {
 	}
 }
 
-// mostFeeds keeps lists that name lists from going on for ever.
-const mostFeeds = 10_000
-
-// subscribe starts to read an address. If a list from the web named it, that is from.
-func (s *session) subscribe(ctx context.Context, address string, from *feed, listed bool) error {
-	f, err := newFeed(address, from, listed)
-	if err != nil {
-		return err
+// runInto sends every record to a channel, and closes the channel at the end.
+func (r *Reader) runInto(ctx context.Context, merged chan<- input.Record) {
+	defer close(merged)
+	pass := func(record input.Record) error {
+		select {
+		case merged <- record:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case s.feeds[f.url.String()]:
-	case len(s.feeds) >= mostFeeds:
-		return fmt.Errorf("%s is past the limit of %d feeds; share them among several runs", f.Address, mostFeeds)
-	case s.Follow:
-		s.group.Go(func() error { return s.poll(ctx, f) })
-	default:
-		s.group.Go(func() error { return s.once(ctx, f) })
+	err := r.Run(ctx, func(records iter.Seq[input.Record]) error {
+		for record := range records {
+			if err := pass(record); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil && ctx.Err() == nil {
+		_ = pass(input.Record{Place: "the input", Err: err})
 	}
-	s.feeds[f.url.String()] = true
-	return nil
-}
-
-// enlist subscribes to the feed of a record that names one. It reports whether the record is still to be sent.
-func (s *session) enlist(ctx context.Context, r *input.Record, from *feed) bool {
-	if r.Feed != "" {
-		r.Err = s.subscribe(ctx, r.Feed, from, true)
-	}
-	return r.Feed == "" || r.Err != nil
 }

@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,50 +15,61 @@ import (
 	"strings"
 	"time"
 
-	"ensue/internal/ingest/input"
 	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
-// A Status says how an address has fared.
+// A Status says how the fetches of a feed have fared.
 type Status struct {
-	// Address has no password or key.
-	Address     string    `json:"address"`
+	// Address is the feed's address, with any password or key masked.
+	Address string `json:"address"`
+	// LastSuccess is when a fetch last succeeded.
 	LastSuccess time.Time `json:"last_success,omitzero"`
+	// LastFailure is when a fetch last failed.
 	LastFailure time.Time `json:"last_failure,omitzero"`
-	LastError   string    `json:"last_error,omitempty"`
-	// Failures counts those since the last success.
+	// LastError is the reason for the last failure. A later success does not clear it.
+	LastError string `json:"last_error,omitempty"`
+	// Failures counts the fetches that have failed since the last success.
 	Failures int `json:"failures"`
-	// Items counts those that it last had, and Sent all that were ever handed on.
-	Items    int       `json:"items"`
-	Sent     int       `json:"sent"`
+	// Items is the number of items that the feed had when it was last read.
+	Items int `json:"items"`
+	// Sent counts all the items that have ever been sent on from the feed.
+	Sent int `json:"sent"`
+	// NextPoll is when the feed is next due, if it is being followed.
 	NextPoll time.Time `json:"next_poll,omitzero"`
 }
 
+// stateFormat is the version of the files that hold a state.
 const stateFormat = 1
 
-// A state is a file of its own, so that it can be read while a run holds the databases.
+// A state is all that is kept of a feed between runs. Each state is a JSON file of its own,
+// so that it can be read while a run holds the databases.
 type state struct {
 	Version int `json:"version"`
 	Status
+	// RetryAfter is the time until which the server has asked to be left alone.
 	RetryAfter time.Time `json:"retry_after,omitzero"`
-	ETag       string    `json:"etag,omitempty"`
-	Modified   string    `json:"modified,omitempty"`
-	Seen       memory    `json:"seen,omitempty"`
+	// ETag and Modified are the response's validators. They are empty if the next poll needs the whole feed.
+	ETag     string `json:"etag,omitempty"`
+	Modified string `json:"modified,omitempty"`
+	Seen     memory `json:"seen,omitempty"`
 }
 
-func (f *feed) path(dir string) string {
+// statePath names a feed's file by a hash, since the address may hold a secret.
+func (f *feed) statePath(dir string) string {
 	return filepath.Join(dir, fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(f.url.String()))))
 }
 
+// load restores a feed's state. If the file is damaged the feed starts afresh, but a file in a newer
+// format is an error.
 func (f *feed) load(dir string) error {
 	if dir == "" {
 		return nil
 	}
-	old, err := readState(f.path(dir))
+	saved, err := readState(f.statePath(dir))
 	switch {
 	case err == nil:
-		f.state = old
+		f.state = saved
 	case errors.Is(err, schemas.ErrNewer):
 		return err
 	case !errors.Is(err, fs.ErrNotExist):
@@ -68,88 +78,56 @@ func (f *feed) load(dir string) error {
 	return nil
 }
 
-func readState(path string) (s state, err error) {
+func readState(path string) (state, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return s, err
+		return state{}, err
 	}
-	if err = json.Unmarshal(data, &s); s.Version > stateFormat {
+	var s state
+	err = json.Unmarshal(data, &s)
+	// A newer format may well fail to decode, and then its version is the better explanation.
+	if s.Version > stateFormat {
 		err = fmt.Errorf("it has format %d and this ensue reads up to %d; %w", s.Version, stateFormat, schemas.ErrNewer)
 	}
 	if err != nil {
-		return s, fmt.Errorf("read %s: %w", path, err)
+		return state{}, fmt.Errorf("read %s: %w", path, err)
 	}
 	return s, nil
 }
 
 func (f *feed) save(dir string) error {
-	if f.Version = stateFormat; dir == "" {
+	if dir == "" {
 		return nil
-	} else if err := os.MkdirAll(dir, 0o777); err != nil {
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	return sys.WriteFile(f.path(dir), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.state) })
+	f.Version = stateFormat
+	return sys.WriteFile(f.statePath(dir), func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(f.state)
+	})
 }
 
-// Statuses returns those in a folder of state, by address.
-func Statuses(dir string) (all []Status, err error) {
+// Statuses returns the status of each feed in a folder of state, in order of address.
+// If some files cannot be read, it returns their errors together with the other statuses.
+func Statuses(dir string) ([]Status, error) {
 	files, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+	failures := []error{err}
+	var statuses []Status
 	for _, file := range files {
-		if strings.HasSuffix(file.Name(), ".json") {
-			s, bad := readState(filepath.Join(dir, file.Name()))
-			if err = errors.Join(err, bad); bad == nil {
-				all = append(all, s.Status)
-			}
+		if !strings.HasSuffix(file.Name(), ".json") {
+			continue
 		}
+		s, err := readState(filepath.Join(dir, file.Name()))
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		statuses = append(statuses, s.Status)
 	}
-	slices.SortFunc(all, func(a, b Status) int { return cmp.Compare(a.Address, b.Address) })
-	return all, err
-}
-
-// A mark is a hash of an item's id, and one of its content.
-type mark struct {
-	ID  uint64 `json:"id"`
-	Sum uint64 `json:"sum"`
-}
-
-func markOf(r input.Record) mark {
-	hash := func(parts ...any) uint64 {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-		return binary.BigEndian.Uint64(sum[:])
-	}
-	if d := r.Document; d != nil && r.Item {
-		// The id of an item may change when another comes with the same GUID.
-		return mark{hash(d.ID), hash(d.URL, d.Title, d.Text)}
-	}
-	whole, _ := json.Marshal(r.Document)
-	if r.Document == nil {
-		whole, _ = json.Marshal([]any{r.Place, r.Annotation})
-	}
-	return mark{hash(whole), hash(whole)}
-}
-
-// A memory has the latest version of the items of a feed, the most recently seen first.
-type memory []mark
-
-// mostGone is how many items are remembered after they have left their feed, in case they come back.
-const mostGone = 500
-
-func (m memory) set() map[uint64]bool {
-	sums := make(map[uint64]bool, len(m))
-	for _, item := range m {
-		sums[item.Sum] = true
-	}
-	return sums
-}
-
-func (m memory) update(now memory) memory {
-	present := map[uint64]bool{}
-	for _, item := range now {
-		present[item.ID] = true
-	}
-	gone := slices.DeleteFunc(m, func(item mark) bool { return present[item.ID] })
-	return slices.Concat(now, gone[:min(len(gone), mostGone)])
+	slices.SortFunc(statuses, func(a, b Status) int { return cmp.Compare(a.Address, b.Address) })
+	return statuses, errors.Join(failures...)
 }
