@@ -15,146 +15,218 @@ import (
 const baseKind = "knowledge"
 
 // A base is the pairs of a corpus, in columns that compress well and load
-// fast. It keeps those that make no rule too: they say what is common by
-// chance, and later documents may tip them over.
+// fast. It also keeps the pairs that make no rule: they say what is common by
+// chance, and later documents may tip them over into rules.
 type base struct {
 	Documents int `msgpack:"documents"`
-	// Predicates is sorted, and Words is the glossary.
+	// Predicates is sorted.
 	Predicates []string `msgpack:"predicates"`
-	Words      []string `msgpack:"words"`
-	// Edges is varints. For each predicate it has the number of its edges, and
-	// for each of these the step to its effect's index and its support.
+	// Words is the glossary.
+	Words []string `msgpack:"words"`
+	// Edges is a run of varints. For each predicate it has the number of edges that leave the predicate.
+	// For each of those edges it then has the index of the effect, less the index of the previous
+	// edge's effect, and the edge's support.
 	Edges []byte `msgpack:"edges"`
-	// Sentences has four bytes for each witness, and Parts the low and the high bytes of their readings.
-	Sentences []byte           `msgpack:"sentences"`
-	Parts     [parts][2][]byte `msgpack:"parts"`
+	// Sentences has the sentence hash of each witness, in the order of the edges.
+	Sentences []byte `msgpack:"sentences"`
+	// Parts has two columns for each part of the witnesses' details: the low bytes of the ids, and the high bytes.
+	Parts [parts][2][]byte `msgpack:"parts"`
 }
 
-// Load returns the knowledge in a base file. An empty path is the bundled
-// base, and "none" is one with no pairs. Rules names files or sets to declare.
+// hashBytes is the size of a sentence hash in a base.
+const hashBytes = 4
+
+// The two columns of a part.
+const (
+	lowByte = iota
+	highByte
+)
+
+// Load returns the knowledge in a base file. An empty path is the bundled base,
+// and "none" is a base with no pairs. Rules names rule files or sets to declare.
 func Load(path string, rules ...string) (*Knowledge, error) {
 	k, err := loadBase(path)
 	if err != nil {
 		return nil, err
 	}
-	var errs []error
+	// The mistakes in all the files are reported together.
+	var mistakes []error
 	for _, name := range rules {
-		d, err := k.ReadRules(name)
-		if errs = append(errs, err); err == nil {
-			k.Declare(d)
+		file, err := k.ReadRules(name)
+		if err != nil {
+			mistakes = append(mistakes, err)
+			continue
 		}
+		k.Declare(file)
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
+	if len(mistakes) > 0 {
+		return nil, errors.Join(mistakes...)
 	}
 	return k, nil
 }
 
 func loadBase(path string) (*Knowledge, error) {
-	if path == "none" {
+	if path == noBase {
 		return newKnowledge(), nil
 	}
-	return bundled.Open(baseKind, path, func(file *bundle.Bundle) (*Knowledge, error) {
-		var b base
-		if err := file.Open(baseKind, &b); err != nil {
-			return nil, err
-		}
-		k := newKnowledge()
-		if witnesses, ok := b.witnesses(&k.glossary); !ok || !b.connect(&k.graph, witnesses) {
-			return nil, errors.New("its columns do not match; make it again with ensue train knowledge")
-		}
-		k.stats = Stats{Base: file.Name, BaseDocuments: b.Documents, BasePairs: k.support}
-		return k, nil
-	})
+	return bundled.Open(baseKind, path, openBase)
 }
 
+func openBase(file *bundle.Bundle) (*Knowledge, error) {
+	var b base
+	if err := file.Open(baseKind, &b); err != nil {
+		return nil, err
+	}
+	k := newKnowledge()
+	witnesses, ok := b.witnesses(&k.glossary)
+	if !ok || !b.connect(&k.graph, witnesses) {
+		return nil, errors.New("its columns do not match; make it again with ensue train knowledge")
+	}
+	k.stats = Stats{Base: file.Name, BaseDocuments: b.Documents, BasePairs: k.support}
+	return k, nil
+}
+
+// witnesses returns all the witnesses of the base, with their words added to a glossary.
+// It reports whether the columns are sound.
 func (b *base) witnesses(g *glossary) (all []witness, ok bool) {
 	ids := make([]uint16, len(b.Words))
 	for i, word := range b.Words {
 		ids[i] = g.id(word)
 	}
-	all = make([]witness, len(b.Sentences)/4)
+	all = make([]witness, len(b.Sentences)/hashBytes)
 	for i := range all {
-		all[i].sentence, all[i].copies = binary.LittleEndian.Uint32(b.Sentences[4*i:]), inBase
+		all[i].sentence = binary.LittleEndian.Uint32(b.Sentences[hashBytes*i:])
+		all[i].copies = inBase
 	}
-	for part, bytes := range b.Parts {
-		if len(bytes[0]) != len(all) || len(bytes[1]) != len(all) {
+	for part, columns := range b.Parts {
+		low, high := columns[lowByte], columns[highByte]
+		if len(low) != len(all) || len(high) != len(all) {
 			return nil, false
 		}
 		for i := range all {
-			id := int(bytes[0][i]) | int(bytes[1][i])<<8
-			if id >= len(ids) {
+			word := int(low[i]) | int(high[i])<<8
+			if word >= len(ids) {
 				return nil, false
 			}
-			all[i].reading[part] = ids[id]
+			all[i].details[part] = ids[word]
 		}
 	}
 	return all, true
 }
 
+// connect fills an empty graph with the edges of the base, and deals the witnesses out among them.
+// It reports whether the columns are sound.
 func (b *base) connect(g *graph, witnesses []witness) bool {
-	ok, rest := slices.IsSorted(b.Predicates), b.Edges
-	next := func(most int) int {
-		n, size := binary.Uvarint(rest)
-		if ok = ok && size > 0 && most >= 0 && n <= uint64(most); !ok {
-			return 0
-		}
-		rest = rest[size:]
-		return int(n)
+	if !slices.IsSorted(b.Predicates) {
+		return false
 	}
 	nodes := make([]*node, len(b.Predicates))
 	for i, p := range b.Predicates {
 		nodes[i] = g.node(p)
 	}
+	numbers := varints{rest: b.Edges}
 	for _, from := range nodes {
-		edges, to := make([]edge, next(len(nodes))), 0
+		edges := make([]edge, numbers.next(len(nodes)))
 		from.out = make([]*edge, len(edges))
+		to := 0
 		for i := range edges {
-			to += next(len(nodes) - 1 - to)
-			e, n := &edges[i], next(len(witnesses))
-			e.ends, e.witnesses, witnesses, from.out[i] = [2]*node{from, nodes[to]}, witnesses[:n:n], witnesses[n:], e
-			g.weigh(e, n)
+			to += numbers.next(len(nodes) - 1 - to)
+			support := numbers.next(len(witnesses))
+			e := &edges[i]
+			e.ends = [2]*node{from, nodes[to]}
+			// The capacity is cut, so that a later insertion cannot run into the next edge's witnesses.
+			e.witnesses = witnesses[:support:support]
+			witnesses = witnesses[support:]
+			from.out[i] = e
+			g.weigh(e, support)
 		}
 	}
+	if numbers.failed || len(witnesses) > 0 {
+		return false
+	}
+	// Indexing looks for reverse edges, so it waits until all the edges are there.
 	for _, from := range nodes {
 		for _, e := range from.out {
 			g.index(e, nil)
 		}
 	}
-	return ok && len(witnesses) == 0
+	return true
+}
+
+// varints reads numbers from a file that may be damaged.
+type varints struct {
+	rest   []byte
+	failed bool
+}
+
+// next returns a number from 0 to most. If the number is missing or too large,
+// next sets failed, and returns 0 from then on.
+func (v *varints) next(most int) int {
+	n, size := binary.Uvarint(v.rest)
+	if v.failed || size <= 0 || most < 0 || n > uint64(most) {
+		v.failed = true
+		return 0
+	}
+	v.rest = v.rest[size:]
+	return int(n)
 }
 
 // EncodeBase returns a base file that holds the pairs of some documents. The
-// command, licence and credits go on its card.
+// command, licence and credits go on the file's card.
 func EncodeBase(docs iter.Seq2[*schemas.Pairs, error], command, licence string, credits []string) ([]byte, error) {
 	k := newKnowledge()
 	for d, err := range docs {
-		if err == nil {
-			err = Check(d)
-		}
 		if err != nil {
 			return nil, err
 		}
-		k.add(d, 1)
+		if err := Check(d); err != nil {
+			return nil, err
+		}
+		k.add(d, put)
 	}
-	b, words := base{Documents: k.stats.Documents, Predicates: slices.Sorted(maps.Keys(k.nodes))}, newGraph().glossary
+	card := bundle.Card{
+		Command: command,
+		Licence: licence,
+		Data:    credits,
+		Scores: []bundle.Score{
+			{Name: "pairs", Value: float64(k.support)},
+			{Name: "mined rules", Value: float64(k.Stats().Mined)},
+		},
+	}
+	return bundle.Encode(baseKind, card, newBase(&k.graph, k.stats.Documents), nil)
+}
+
+// newBase lays a graph out in columns, with one witness for each sentence of an edge.
+func newBase(g *graph, documents int) base {
+	b := base{Documents: documents, Predicates: slices.Sorted(maps.Keys(g.nodes))}
+	// Numbering the words anew makes the file the same for any order of documents.
+	renumbered := newGlossary()
 	for _, predicate := range b.Predicates {
-		out, last := k.nodes[predicate].out, 0
-		b.Edges = binary.AppendUvarint(b.Edges, uint64(len(out)))
-		for _, e := range out {
-			to, _ := slices.BinarySearch(b.Predicates, e.ends[1].predicate)
-			b.Edges, last = binary.AppendUvarint(binary.AppendUvarint(b.Edges, uint64(to-last)), uint64(e.support)), to
+		edges := g.nodes[predicate].out
+		b.Edges = binary.AppendUvarint(b.Edges, uint64(len(edges)))
+		previous := 0
+		for _, e := range edges {
+			to, _ := slices.BinarySearch(b.Predicates, e.effect().predicate)
+			b.Edges = binary.AppendUvarint(b.Edges, uint64(to-previous))
+			b.Edges = binary.AppendUvarint(b.Edges, uint64(e.support))
+			previous = to
 			for _, w := range distinct(e.witnesses, nil) {
-				b.Sentences = binary.LittleEndian.AppendUint32(b.Sentences, w.sentence)
-				for part, id := range w.reading {
-					// Numbering the words anew makes the file the same for any order of documents.
-					id, column := words.id(k.words[id]), &b.Parts[part]
-					column[0], column[1] = append(column[0], byte(id)), append(column[1], byte(id>>8))
+				for part, id := range w.details {
+					w.details[part] = renumbered.id(g.words[id])
 				}
+				b.appendWitness(w)
 			}
 		}
 	}
-	b.Words = words.words
-	scores := []bundle.Score{{Name: "pairs", Value: float64(k.support)}, {Name: "mined rules", Value: float64(k.Stats().Mined)}}
-	return bundle.Encode(baseKind, bundle.Card{Command: command, Licence: licence, Data: credits, Scores: scores}, b, nil)
+	b.Words = renumbered.words
+	return b
+}
+
+func (b *base) appendWitness(w witness) {
+	b.Sentences = binary.LittleEndian.AppendUint32(b.Sentences, w.sentence)
+	for part, id := range w.details {
+		columns := &b.Parts[part]
+		columns[lowByte] = append(columns[lowByte], byte(id))
+		columns[highByte] = append(columns[highByte], byte(id>>8))
+	}
 }

@@ -42,13 +42,15 @@ func TestWrittenRules(t *testing.T) {
 		k := declared(t, text)
 		exported, err := json.Marshal(k.Rules()[0])
 		check(t, err)
-		for _, got := range []string{formats(k), formats(declared(t, formats(k))), formats(declared(t, string(exported)))} {
-			if got != want {
+		// The rule must also survive an export and an import, as text and as JSON.
+		for _, source := range []string{text, formats(k), string(exported)} {
+			if got := formats(declared(t, source)); got != want {
 				t.Errorf("%s: got %s, want %s", text, got, want)
 			}
 		}
 	}
-	if got := glosses(declared(t, "rob, steal => arrest => convict, acquit").Rules()); got != "arrest ⇒ acquit 0, arrest ⇒ convict 0, rob ⇒ arrest 0, steal ⇒ arrest 0" {
+	got := glosses(declared(t, "rob, steal => arrest => convict, acquit").Rules())
+	if got != "arrest ⇒ acquit 0, arrest ⇒ convict 0, rob ⇒ arrest 0, steal ⇒ arrest 0" {
 		t.Errorf("a chain gave %s", got)
 	}
 }
@@ -57,8 +59,15 @@ func TestARuleFileAsPeopleSaveIt(t *testing.T) {
 	const clean = "# Mine\nkill => arrest\n\narrest => convict\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	check(t, err)
-	for _, text := range []string{"\ufeff" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, " ", "\u00a0\t")} {
-		if got, want := declared(t, text).Rules(), declared(t, clean).Rules(); !reflect.DeepEqual(got, want) {
+	want := declared(t, clean).Rules()
+	for _, text := range []string{
+		"\ufeff" + clean,
+		wide,
+		strings.ReplaceAll(clean, "\n", "\r\n"),
+		strings.ReplaceAll(clean, "\n", "\r"),
+		strings.ReplaceAll(clean, " ", "\u00a0\t"),
+	} {
+		if got := declared(t, text).Rules(); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %s", text, glosses(got))
 		}
 	}
@@ -79,7 +88,8 @@ func TestAMistakeNamesItsLineAndCure(t *testing.T) {
 		"k\x00i\x00":          "save it as UTF-8",
 		strings.Repeat("kill,", 400) + "rob =>" + strings.Repeat("flee,", 400): "split it",
 	} {
-		if _, err := newKnowledge().ParseRules("my.rules", strings.NewReader("# Mine\n"+text)); !strings.Contains(fmt.Sprint(err), want) {
+		_, err := newKnowledge().ParseRules("my.rules", strings.NewReader("# Mine\n"+text))
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
@@ -88,9 +98,16 @@ func TestAMistakeNamesItsLineAndCure(t *testing.T) {
 func TestDeclaredRulesAdvise(t *testing.T) {
 	d := document("d", 0, "charge>flee", "charge>hide")
 	d.Events[0].Predicate = "charge.05"
-	for text, want := range map[string][2]int{"charge => plead": {1, 1}, "charge.05 => plead": {1, 0}, "ORG charge * => plead": {0, 1}} {
+	// The first charge is charge.05 and the second is charge.01. Only the second has an ORG for its subject.
+	type ruleCounts struct{ firstCharge, secondCharge int }
+	for text, want := range map[string]ruleCounts{
+		"charge => plead":       {1, 1},
+		"charge.05 => plead":    {1, 0},
+		"ORG charge * => plead": {0, 1},
+	} {
 		advice, err := declared(t, text).Consult(d)
-		if check(t, err); [2]int{len(advice.Effects[0]), len(advice.Effects[2])} != want {
+		check(t, err)
+		if got := (ruleCounts{len(advice.Effects[0]), len(advice.Effects[2])}); got != want {
 			t.Errorf("%s: got %v, want %v rules", text, advice.Effects, want)
 		}
 	}
@@ -101,8 +118,13 @@ func TestEverySetLoadsAndSaysWhoWroteIt(t *testing.T) {
 		k, err := Load("none", name)
 		if err != nil {
 			t.Error(err)
-		} else if r := k.Rules(); len(r) < 30 || r[0].Source != schemas.Declared || !strings.Contains(text, "Model-written") {
-			t.Errorf("%s has %d rules, or no credit", name, len(r))
+			continue
+		}
+		if rules := k.Rules(); len(rules) < 30 || rules[0].Source != schemas.Declared {
+			t.Errorf("%s has %d rules, want at least 30 that are declared", name, len(rules))
+		}
+		if !strings.Contains(text, "Model-written") {
+			t.Errorf("%s does not say that a model wrote it", name)
 		}
 	}
 }

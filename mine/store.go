@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -16,20 +15,35 @@ import (
 // A store's keys are
 //
 //	d/ID                    the latest pairs of a document
-//	c/LENGTH:ORIGINAL/ID    nothing; the document is a live duplicate
+//	c/LENGTH:ORIGINAL/ID    nothing; the key says that ID is a live duplicate of ORIGINAL
 //	mark                    the caller's mark
 //
-// Of a document and its duplicates one counts: the original while it stands, and
-// else the duplicate with the least id.
+// A document and its duplicates are a family, of which only one member counts. That representative
+// is the original for as long as the original is live, and otherwise the duplicate with the least id.
 const (
 	storeFormat    = 1
 	documentPrefix = "d/"
 	markKey        = "mark"
 )
 
+func documentKey(id string) []byte { return []byte(documentPrefix + id) }
+
+// copiesPrefix starts the keys of an original's duplicates. The length keeps ids with slashes apart.
+func copiesPrefix(original string) string { return fmt.Sprintf("c/%d:%s/", len(original), original) }
+
+func copyKey(duplicate *schemas.Pairs) []byte {
+	return []byte(copiesPrefix(duplicate.DuplicateOf) + duplicate.ID)
+}
+
+// familyOf returns the id of the original in a record's family.
+func familyOf(d *schemas.Pairs) string { return cmp.Or(d.DuplicateOf, d.ID) }
+
+func liveDuplicate(d *schemas.Pairs) bool { return live(d) && d.DuplicateOf != "" }
+
 // A Store keeps the pairs of documents in pebble, and adds them to a
 // Knowledge. It is safe for concurrent use.
 type Store struct {
+	// mu makes the knowledge take changes in the order in which they were stored.
 	mu        sync.Mutex
 	db        *pebble.DB
 	knowledge *Knowledge
@@ -39,7 +53,7 @@ type Store struct {
 // which must have no other store.
 func Open(dir string, k *Knowledge) (*Store, error) { return open(dir, k, false) }
 
-// Read adds the documents of the store in a folder to k, and changes nothing there.
+// Read adds the documents of the store in a folder to k, and changes nothing in the folder.
 func Read(dir string, k *Knowledge) error {
 	s, err := open(dir, k, true)
 	if err != nil {
@@ -56,140 +70,166 @@ func open(dir string, k *Knowledge, readOnly bool) (*Store, error) {
 	s := &Store{db: db, knowledge: k}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if err := s.each(nil, func(d *schemas.Pairs, counts bool) {
-		if k.note(d, 1); counts {
-			k.choose(d, 1)
+	err = s.each(nil, func(d *schemas.Pairs, counts bool) {
+		k.note(d, put)
+		if counts {
+			k.choose(d, put)
 		}
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("read %s: %w", dir, err), db.Close())
 	}
 	return s, nil
 }
 
-// each gives f the stored documents. If wanted is set, it passes over those whose bytes that refuses.
-func (s *Store) each(wanted func([]byte) bool, f func(d *schemas.Pairs, counts bool)) error {
-	it, err := s.db.NewIter(store.Within(documentPrefix))
-	if err != nil {
-		return err
-	}
-	for it.First(); it.Valid() && err == nil; it.Next() {
-		if wanted != nil && !wanted(it.Value()) {
-			continue
+// each gives visit every stored record, and says whether the record represents its family.
+// If wanted is not nil, it is shown the bytes of each record first, and a record that it refuses is not decoded.
+func (s *Store) each(wanted func(record []byte) bool, visit func(d *schemas.Pairs, counts bool)) error {
+	r := store.NewReader(s.db)
+	r.Each(store.Within(documentPrefix), func(_, value []byte) bool {
+		if wanted != nil && !wanted(value) {
+			return true
 		}
-		var d schemas.Pairs
-		counted := &d
-		if err = schemas.Unmarshal(it.Value(), &d); err == nil && d.DuplicateOf != "" {
-			counted, err = representative(s.db, d.DuplicateOf)
+		d := new(schemas.Pairs)
+		if err := schemas.Unmarshal(value, d); err != nil {
+			r.Check(err)
+			return false
 		}
-		if err == nil {
-			f(&d, live(counted) && counted.ID == d.ID)
+		counted := d
+		if d.DuplicateOf != "" {
+			counted = representative(r, d.DuplicateOf)
 		}
-	}
-	return errors.Join(err, it.Close())
+		if r.Err() != nil {
+			return false
+		}
+		visit(d, live(counted) && counted.ID == d.ID)
+		return true
+	})
+	return r.Err()
 }
 
-// Apply makes each record that supersedes its document's last one count in its
-// place. It stores mark in the same write, so a caller who keeps its place in a
-// stream there finds the two in step after a crash.
+// Apply stores each record that supersedes the stored record of its document, and updates the knowledge
+// to match. It stores mark in the same write. So a caller whose mark is its place in a stream
+// finds, after a crash, that the mark and the records are in step.
 func (s *Store) Apply(docs []*schemas.Pairs, mark []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	batch := s.db.NewIndexedBatch()
-	defer batch.Close()
 	var c changes
-	for _, d := range docs {
-		if err := c.replace(batch, d); err != nil {
-			return fmt.Errorf("store the pairs of %q: %w", d.ID, err)
+	var failed *schemas.Pairs
+	err := store.Update(s.db, pebble.Sync, func(b *store.Batch) {
+		for _, d := range docs {
+			c.replace(b, d)
+			if b.Err() != nil {
+				failed = d
+				return
+			}
 		}
+		b.Set([]byte(markKey), mark)
+	})
+	if failed != nil {
+		return fmt.Errorf("store the pairs of %q: %w", failed.ID, err)
 	}
-	if err := batch.Set([]byte(markKey), mark, nil); err != nil {
+	if err != nil {
 		return err
 	}
-	if err := batch.Commit(pebble.Sync); err != nil {
-		return err
-	}
-	k := s.knowledge
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, pair := range c.held {
-		k.note(pair[0], -1)
-		k.note(pair[1], 1)
-	}
-	for _, pair := range c.counted {
-		k.choose(pair[0], -1)
-		k.choose(pair[1], 1)
-	}
+	s.knowledge.apply(c)
 	return nil
 }
 
-// changes has pairs of an old record and a new one, of which either may be nil.
-type changes struct{ held, counted [][2]*schemas.Pairs }
+// A swap puts one record in the place of another. Either may be nil.
+type swap struct{ old, next *schemas.Pairs }
 
-// replace stores a record, unless it is not the latest of its document.
-func (c *changes) replace(batch *pebble.Batch, d *schemas.Pairs) error {
-	old, err := get(batch, d.ID)
-	if err := cmp.Or(Check(d), err); err != nil || old != nil && !d.Supersedes(&old.Header) {
-		return err
-	}
-	families := []string{cmp.Or(d.DuplicateOf, d.ID)}
-	if old != nil {
-		families = slices.Compact(append(families, cmp.Or(old.DuplicateOf, d.ID)))
-	}
-	counted := make([][2]*schemas.Pairs, len(families))
-	look := func(when int) {
-		for i := 0; i < len(families) && err == nil; i++ {
-			counted[i][when], err = representative(batch, families[i])
-		}
-	}
-	if look(0); live(old) && old.DuplicateOf != "" {
-		err = errors.Join(err, batch.Delete([]byte(copiesOf(old.DuplicateOf)+d.ID), nil))
-	}
-	if live(d) && d.DuplicateOf != "" {
-		err = errors.Join(err, batch.Set([]byte(copiesOf(d.DuplicateOf)+d.ID), nil, nil))
-	}
-	value, bad := schemas.Marshal(d)
-	err = errors.Join(err, bad, batch.Set([]byte(documentPrefix+d.ID), value, nil))
-	look(1)
-	c.held, c.counted = append(c.held, [2]*schemas.Pairs{old, d}), append(c.counted, counted...)
-	return err
+// changes collects what a batch does, so that the knowledge can follow once the batch is committed.
+type changes struct {
+	// stored has the swaps of documents' records, and counted has the swaps of families' representatives.
+	stored, counted []swap
 }
 
-func copiesOf(original string) string { return fmt.Sprintf("c/%d:%s/", len(original), original) }
+// replace stores a record, unless the store has a record that is as late for the same document.
+func (c *changes) replace(b *store.Batch, d *schemas.Pairs) {
+	if err := Check(d); err != nil {
+		b.Check(err)
+		return
+	}
+	old := latest(&b.Reader, d.ID)
+	if old != nil && !d.Supersedes(&old.Header) {
+		return
+	}
+	// A correction may move the document from one family to another.
+	families := []string{familyOf(d)}
+	if old != nil && familyOf(old) != familyOf(d) {
+		families = append(families, familyOf(old))
+	}
+	counted := make([]swap, len(families))
+	for i, family := range families {
+		counted[i].old = representative(&b.Reader, family)
+	}
 
-// representative returns the record that counts for a document and its duplicates, or nil.
-func representative(r pebble.Reader, original string) (*schemas.Pairs, error) {
-	if d, err := get(r, original); err != nil || live(d) && d.DuplicateOf == "" {
-		return d, err
+	if liveDuplicate(old) {
+		b.Delete(copyKey(old))
 	}
-	it, err := r.NewIter(store.Within(copiesOf(original)))
-	if err != nil {
-		return nil, err
+	if liveDuplicate(d) {
+		b.Set(copyKey(d), nil)
 	}
-	var d *schemas.Pairs
-	if it.First() {
-		d, err = get(r, string(it.Key()[len(copiesOf(original)):]))
+	b.PutRecord(documentKey(d.ID), d)
+
+	for i, family := range families {
+		counted[i].next = representative(&b.Reader, family)
 	}
-	return d, errors.Join(err, it.Close())
+	c.stored = append(c.stored, swap{old: old, next: d})
+	c.counted = append(c.counted, counted...)
 }
 
-// get returns the latest record of a document, or nil.
-func get(r pebble.Reader, id string) (*schemas.Pairs, error) {
-	value, err := store.Get(r, []byte(documentPrefix+id))
-	if value == nil {
-		return nil, err
+// apply makes the knowledge follow a batch that its store has committed.
+func (k *Knowledge) apply(c changes) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, s := range c.stored {
+		k.note(s.old, takeBack)
+		k.note(s.next, put)
 	}
+	for _, s := range c.counted {
+		k.choose(s.old, takeBack)
+		k.choose(s.next, put)
+	}
+}
+
+// representative returns the record that counts for an original and its duplicates, or nil.
+func representative(r *store.Reader, original string) *schemas.Pairs {
+	if d := latest(r, original); live(d) && d.DuplicateOf == "" {
+		return d
+	}
+	prefix := copiesPrefix(original)
+	var first *schemas.Pairs
+	r.Each(store.Within(prefix), func(key, _ []byte) bool {
+		first = latest(r, string(key[len(prefix):]))
+		return false
+	})
+	return first
+}
+
+// latest returns the stored record of a document, or nil.
+func latest(r *store.Reader, id string) *schemas.Pairs {
 	d := new(schemas.Pairs)
-	return d, schemas.Unmarshal(value, d)
+	if !r.GetRecord(documentKey(id), d) {
+		return nil
+	}
+	return d
 }
 
 // Has reports whether a record with an id is in force.
 func (s *Store) Has(id string) (bool, error) {
-	d, err := get(s.db, id)
-	return live(d), err
+	r := store.NewReader(s.db)
+	d := latest(r, id)
+	return live(d), r.Err()
 }
 
 // Mark returns the last mark given to Apply, or nil.
-func (s *Store) Mark() ([]byte, error) { return store.Get(s.db, []byte(markKey)) }
+func (s *Store) Mark() ([]byte, error) {
+	r := store.NewReader(s.db)
+	mark := r.Bytes([]byte(markKey))
+	return mark, r.Err()
+}
 
 // Close closes the store. Its knowledge stays usable.
 func (s *Store) Close() error { return s.db.Close() }

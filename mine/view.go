@@ -7,8 +7,8 @@ import (
 	"ensue/schemas"
 )
 
-// theta is how many times as often a rule must be seen as its reverse. A
-// reverse that was never seen counts as one, so a rule needs three sentences.
+// A rule must be seen more than theta times as often as its reverse. A reverse that was
+// never seen counts as seen once, so a rule needs three sentences.
 const theta = 2
 
 // A rule must have leastLift times the sentences that chance would give two
@@ -21,74 +21,83 @@ const (
 	unseen = 5000
 )
 
-// loose connectives often join events that merely went together. A sentence with
-// one counts half toward the leastWorth sentences that a rule must have.
+// A rule's sentences must be worth leastWorth in all. A sentence is worth 1, or
+// looseWorth if its connective is loose.
+const (
+	leastWorth = 3
+	looseWorth = 0.5
+)
+
+// loose has the connectives that often join events that merely went together.
 var loose = text.Set("participle and as before upon when")
 
-const leastWorth = 3
-
-// A view reads the rules as they would be without one document. It caches what it finds.
+// A view reads the rules as they would be without one document. It caches what it finds,
+// so it is for one goroutine, and lasts only while the graph does not change.
 type view struct {
 	*graph
-	// without holds the document's sentences. The rest is the support that goes with them.
-	without   map[uint32]bool
+	// without has the document's sentences.
+	without map[uint32]bool
+	// lostEdges, lostNodes and lost have the support that those sentences give to each edge,
+	// to each node in each way, and to the whole graph.
 	lostEdges map[*edge]int
 	lostNodes [2]map[*node]int
 	lost      int
-
-	direct [2]map[*node][]step
+	// steps caches the results of mined, for each way.
+	steps [2]map[*node][]step
 }
 
-// A step is a mined rule, and the node at its far end.
+// A step is a mined rule, and the node at which a walk leaves the rule.
 type step struct {
 	*rule
 	to *node
 }
 
+// view returns a view of the graph without the sentences of some pairs.
 func (g *graph) view(own []schemas.Pair) *view {
 	v := &view{
-		graph: g, without: map[uint32]bool{}, lostEdges: map[*edge]int{},
-		lostNodes: [2]map[*node]int{{}, {}}, direct: [2]map[*node][]step{{}, {}},
+		graph:     g,
+		without:   map[uint32]bool{},
+		lostEdges: map[*edge]int{},
+		lostNodes: [2]map[*node]int{{}, {}},
+		steps:     [2]map[*node][]step{{}, {}},
 	}
 	for _, p := range own {
 		v.without[sentenceOf(p)] = true
 	}
 	for _, p := range own {
 		e, _ := g.nodes[p.Cause.Predicate].find(p.Effect.Predicate)
-		if _, done := v.lostEdges[e]; e != nil && !done {
-			lost := int(e.support) - len(distinct(e.witnesses, v.without))
-			v.lostEdges[e], v.lost = lost, v.lost+lost
-			for way, n := range e.ends {
-				v.lostNodes[way][n] += lost
-			}
+		if _, done := v.lostEdges[e]; e == nil || done {
+			continue
+		}
+		lost := int(e.support) - len(distinct(e.witnesses, v.without))
+		v.lostEdges[e] = lost
+		v.lost += lost
+		for way, n := range e.ends {
+			v.lostNodes[way][n] += lost
 		}
 	}
 	return v
 }
 
-func (v *view) supportOf(e *edge) int {
+// edgeSupport returns the support that an edge has in the view. A nil edge has none.
+func (v *view) edgeSupport(e *edge) int {
 	if e == nil {
 		return 0
 	}
 	return int(e.support) - v.lostEdges[e]
 }
 
-// rule returns an edge's rule, or nil if its direction is unclear or it is no commoner than chance.
+// nodeSupport returns the support that the edges from a node, or to it, have in the view.
+func (v *view) nodeSupport(n *node, way int) int { return n.support[way] - v.lostNodes[way][n] }
+
+// rule returns an edge's rule, or nil if the edge has too little evidence or its direction is unclear.
 func (v *view) rule(e *edge) *rule {
-	support, reverse := v.supportOf(e), v.supportOf(e.reverse)
-	if support <= theta*max(reverse, 1) {
+	support := v.edgeSupport(e)
+	reverse := v.edgeSupport(e.reverse)
+	if support <= theta*max(reverse, 1) || !v.beatsChance(e, support) || !v.worthEnough(e, support) {
 		return nil
 	}
-	n, expected := float64(support), 1/float64(v.support-v.lost+unseen)
-	for way, end := range e.ends {
-		expected *= float64(end.support[way] - v.lostNodes[way][end])
-	}
-	if n < leastLift*expected || 2*(n*math.Log(n/expected)-n+expected) < leastG {
-		return nil
-	}
-	if support < 2*leastWorth && v.worth(e) < leastWorth {
-		return nil
-	}
+	// The edge's cache is shared by all views, so it holds only the rule with no sentence left out.
 	if v.lostEdges[e] > 0 || v.lostEdges[e.reverse] > 0 {
 		return v.describe(e, reverse, v.without)
 	}
@@ -100,25 +109,47 @@ func (v *view) rule(e *edge) *rule {
 	return r
 }
 
-func (v *view) worth(e *edge) (sum float64) {
-	for _, w := range distinct(e.witnesses, v.without) {
-		if sum++; loose[v.words[w.reading[connectivePart]]] {
-			sum -= 0.5
-		}
+// beatsChance reports whether an edge has clearly more support than two independent predicates would give it.
+func (v *view) beatsChance(e *edge, support int) bool {
+	expected := 1 / float64(v.support-v.lost+unseen)
+	for way, end := range e.ends {
+		expected *= float64(v.nodeSupport(end, way))
 	}
-	return sum
+	n := float64(support)
+	if n < leastLift*expected {
+		return false
+	}
+	gSquared := 2 * (n*math.Log(n/expected) - n + expected)
+	return gSquared >= leastG
 }
 
-// mined returns the mined rules from a node, or to it, in no order.
-func (v *view) mined(n *node, way int) []step {
-	steps, ok := v.direct[way][n]
-	if !ok {
-		for _, e := range n.heavy[way] {
-			if r := v.rule(e); r != nil {
-				steps = append(steps, step{r, e.ends[1-way]})
-			}
-		}
-		v.direct[way][n] = steps
+// worthEnough reports whether an edge's sentences are worth leastWorth.
+func (v *view) worthEnough(e *edge, support int) bool {
+	if float64(support)*looseWorth >= leastWorth {
+		return true
 	}
+	worth := 0.0
+	for _, w := range distinct(e.witnesses, v.without) {
+		if loose[v.words[w.details[connectivePart]]] {
+			worth += looseWorth
+		} else {
+			worth++
+		}
+	}
+	return worth >= leastWorth
+}
+
+// mined returns the mined rules from a node, or to it, in no particular order.
+func (v *view) mined(n *node, way int) []step {
+	if steps, ok := v.steps[way][n]; ok {
+		return steps
+	}
+	var steps []step
+	for _, e := range n.heavy[way] {
+		if r := v.rule(e); r != nil {
+			steps = append(steps, step{rule: r, to: e.ends[opposite(way)]})
+		}
+	}
+	v.steps[way][n] = steps
 	return steps
 }

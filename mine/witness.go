@@ -9,7 +9,8 @@ import (
 	"ensue/schemas"
 )
 
-// The parts of a reading. The first four are those of the cause, and the next four those of the effect.
+// The indexes of a pair's details. The cause's four parts come first, and then the effect's four,
+// so a part of either side is at sidePart(way, part). Base files store the parts in this order.
 const (
 	subjectPart = iota
 	objectPart
@@ -21,63 +22,87 @@ const (
 	parts          = sharedPart + 1
 )
 
-// A reading is a pair without its predicates and sentence. Each part indexes a
-// glossary, so that the garbage collector need not look at a million of them.
-type reading [parts]uint16
+// sidePart returns the index of a part of the cause if way is forward, and else of that part of the effect.
+func sidePart(way, part int) int { return way*sideParts + part }
 
+// details is what a pair says besides its predicates and its sentence. Each part is an id in a glossary,
+// not a string, so that the garbage collector need not look at a million pairs.
+type details [parts]uint16
+
+// A glossary numbers the words that details are made of.
 type glossary struct {
 	words []string
 	ids   map[string]uint16
 }
 
-// id returns that of a word, or that of the empty one once the glossary is full.
+// noWord is the id of the empty string.
+const noWord = 0
+
+func newGlossary() glossary {
+	return glossary{words: []string{noWord: ""}, ids: map[string]uint16{"": noWord}}
+}
+
+// id returns the id of a word, and adds the word if it is new. Once the glossary is full, a new word is noWord.
 func (g *glossary) id(word string) uint16 {
-	id, ok := g.ids[word]
-	if !ok && len(g.words) <= math.MaxUint16 {
-		id = uint16(len(g.words))
-		g.ids[word], g.words = id, append(g.words, word)
+	if id, ok := g.ids[word]; ok {
+		return id
 	}
+	if len(g.words) > math.MaxUint16 {
+		return noWord
+	}
+	id := uint16(len(g.words))
+	g.ids[word] = id
+	g.words = append(g.words, word)
 	return id
 }
 
-func (g *glossary) read(p schemas.Pair) (r reading) {
-	shared := make([]byte, 0, len(shares))
+// detailsOf returns the details of a pair. Its shared slots make one word, with a digit for each index into shares.
+func (g *glossary) detailsOf(p schemas.Pair) (d details) {
+	digits := make([]byte, 0, len(shares))
 	for i, s := range shares {
 		if slices.Contains(p.Shared, s) {
-			shared = append(shared, byte('0'+i))
+			digits = append(digits, byte('0'+i))
 		}
 	}
-	for i, word := range [parts]string{
+	words := [parts]string{
 		p.Cause.Subject, p.Cause.Object, p.Cause.Sentiment, p.CauseFrame,
-		p.Effect.Subject, p.Effect.Object, p.Effect.Sentiment, p.EffectFrame, p.Connective, string(shared),
-	} {
-		r[i] = g.id(word)
+		p.Effect.Subject, p.Effect.Object, p.Effect.Sentiment, p.EffectFrame,
+		p.Connective, string(digits),
 	}
-	return r
+	for part, word := range words {
+		d[part] = g.id(word)
+	}
+	return d
 }
 
-// A witness is one reading of a sentence, and how many documents hold it.
+// A witness is a sentence that speaks for an edge. A sentence that was read with different
+// details in different documents has a witness for each set of details.
 type witness struct {
 	sentence uint32
-	copies   int32
-	reading
+	// copies counts the documents that hold the witness.
+	copies  int32
+	details details
 }
 
-// inBase is the copies of a witness that the base holds.
+// inBase is the count of copies that a witness from the base starts with. No number of documents comes near it.
 const inBase = 1 << 30
 
-// compare orders witnesses by their words, since ids depend on what came first.
+// compare orders witnesses by sentence and then by details. It compares words and not
+// ids, since ids depend on which document came first.
 func (g *glossary) compare(a, b witness) int {
 	if a.sentence != b.sentence {
 		return cmp.Compare(a.sentence, b.sentence)
 	}
-	return slices.CompareFunc(a.reading[:], b.reading[:], func(x, y uint16) int { return strings.Compare(g.words[x], g.words[y]) })
+	return slices.CompareFunc(a.details[:], b.details[:], func(x, y uint16) int {
+		return strings.Compare(g.words[x], g.words[y])
+	})
 }
 
-// distinct returns one of some sorted witnesses for each sentence that is not left out.
+// distinct returns the first witness of each sentence that is not left out. The witnesses must be sorted.
 func distinct(witnesses []witness, without map[uint32]bool) (out []witness) {
 	for i, w := range witnesses {
-		if !without[w.sentence] && (i == 0 || witnesses[i-1].sentence != w.sentence) {
+		first := i == 0 || witnesses[i-1].sentence != w.sentence
+		if first && !without[w.sentence] {
 			out = append(out, w)
 		}
 	}
