@@ -1,6 +1,7 @@
 package train
 
 import (
+	"iter"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,14 +15,19 @@ import (
 	"ensue/internal/nn/kernel"
 )
 
-// A corpus is read share times for each epoch.
+// A corpus is some annotated documents that the annotator learns from.
 type corpus struct {
+	// credit goes on the model's card.
 	credit string
-	share  float64
-	docs   []parse.Document
+	// share is how many times the corpus is read in each epoch.
+	share float64
+	docs  []parse.Document
 }
 
-// readCorpora returns the gold corpora, with the two treebanks first.
+// treebankCount is how many of the corpora from readCorpora are treebanks. The treebanks come first.
+const treebankCount = 2
+
+// readCorpora returns the gold corpora. Held has the sentences that must not be learnt from.
 func readCorpora(d *gold.Dir, held map[string]bool) []corpus {
 	return []corpus{
 		{"UD English EWT 2.16 and PropBank (CC BY-SA 4.0)", 1, d.PropBank("train")},
@@ -39,7 +45,31 @@ func readCorpora(d *gold.Dir, held map[string]bool) []corpus {
 	}
 }
 
-// letters is the same for one sentence however it is cut into words.
+// creditsOf returns the credits for the lexicons of sentiment, and for some corpora.
+func creditsOf(corpora []corpus) []string {
+	credits := []string{"VADER (MIT) and AFINN (Apache-2.0)"}
+	for _, c := range corpora {
+		credits = append(credits, c.credit)
+	}
+	return credits
+}
+
+// sentences visits every sentence of some corpora, with the layers of the sentence's document.
+func sentences(corpora ...corpus) iter.Seq2[*parse.Sentence, parse.Layer] {
+	return func(yield func(*parse.Sentence, parse.Layer) bool) {
+		for _, c := range corpora {
+			for _, doc := range c.docs {
+				for _, s := range doc.Sentences {
+					if !yield(s, doc.Layers) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// letters returns the letters of a sentence in lower case, which are the same however the sentence is cut into words.
 func letters(s *parse.Sentence) string {
 	var b strings.Builder
 	for _, w := range s.Words {
@@ -55,13 +85,15 @@ func letters(s *parse.Sentence) string {
 // heldOut returns the letters of the development and test sentences, which can
 // recur in text that was gathered from the web or from Wikinews.
 func heldOut(d *gold.Dir) map[string]bool {
+	docs := slices.Concat(d.EWT("dev"), d.EWT("test"), d.GUM("dev"), d.GUM("test"))
 	held := map[string]bool{}
-	for s := range sentences([]corpus{{docs: slices.Concat(d.EWT("dev"), d.EWT("test"), d.GUM("dev"), d.GUM("test"))}}) {
+	for s := range sentences(corpus{docs: docs}) {
 		held[letters(s)] = true
 	}
 	return held
 }
 
+// without deletes from some documents the sentences that are held out or too long, and returns the documents.
 func without(docs []parse.Document, held map[string]bool) []parse.Document {
 	for i := range docs {
 		docs[i].Sentences = slices.DeleteFunc(docs[i].Sentences, func(s *parse.Sentence) bool {
@@ -71,22 +103,25 @@ func without(docs []parse.Document, held map[string]bool) []parse.Document {
 	return docs
 }
 
-// addNames gives the treebanks the names that a model found in them, where
-// their own labels leave room. It returns the model's other sentences.
-func addNames(treebanks []corpus, labelled []parse.Document) []*parse.Sentence {
+// addNames copies model-labelled names into the same sentences of the treebanks, where the treebanks'
+// own labels leave room. It returns the labelled sentences that are in no treebank.
+func addNames(treebanks []corpus, labelled []parse.Document) (others []*parse.Sentence) {
 	known := map[string][]*parse.Sentence{}
-	for s := range sentences(treebanks) {
-		known[letters(s)] = append(known[letters(s)], s)
+	for s := range sentences(treebanks...) {
+		key := letters(s)
+		known[key] = append(known[key], s)
 	}
-	var others []*parse.Sentence
-	for s := range sentences([]corpus{{docs: labelled}}) {
-		same := known[letters(s)]
-		if len(same) == 0 {
+	for s := range sentences(corpus{docs: labelled}) {
+		twins := known[letters(s)]
+		if len(twins) == 0 {
 			others = append(others, s)
 		}
-		for _, into := range same {
-			for i := 0; i < len(s.Words) && len(into.Words) == len(s.Words); i++ {
-				tag := &into.Words[i].Tags[parse.Name]
+		for _, twin := range twins {
+			if len(twin.Words) != len(s.Words) {
+				continue
+			}
+			for i := range s.Words {
+				tag := &twin.Words[i].Tags[parse.Name]
 				*tag = settle(*tag, s.Words[i].Tags[parse.Name])
 			}
 		}
@@ -94,21 +129,24 @@ func addNames(treebanks []corpus, labelled []parse.Document) []*parse.Sentence {
 	return others
 }
 
-// settle narrows a gold tag by a model's. GUM knows a name's type, and only
-// the model knows where it starts.
+// settle narrows a gold tag such as "B-ORG|I-ORG" to the choices whose B or I agrees with a model's tag.
+// GUM knows a name's type, and only the model knows where the name starts.
 func settle(known, guessed string) string {
 	if known == "" {
 		return guessed
 	}
-	left := slices.DeleteFunc(strings.Split(known, "|"), func(tag string) bool { return !strings.Contains(guessed, tag[:1]+"-") })
-	if len(left) == 0 {
+	choices := slices.DeleteFunc(strings.Split(known, "|"), func(tag string) bool {
+		place := tag[:1] + "-"
+		return !strings.Contains(guessed, place)
+	})
+	if len(choices) == 0 {
 		return known
 	}
-	return strings.Join(left, "|")
+	return strings.Join(choices, "|")
 }
 
-// taught returns sentences that have only names, with the syntax and roles
-// that a teacher reads in them, if there is one.
+// taught makes a document of sentences that are labelled only with names. If there is a
+// teacher, the sentences also get the syntax and the roles that the teacher reads in them.
 func taught(teacher *annotator.Model, named []*parse.Sentence) []parse.Document {
 	if teacher == nil {
 		return []parse.Document{{Sentences: named}}
@@ -118,35 +156,58 @@ func taught(teacher *annotator.Model, named []*parse.Sentence) []parse.Document 
 	kernel.Parallel(runtime.GOMAXPROCS(0), len(named), func(n int) {
 		s := named[n].Bare()
 		graphs.With(func(g *nn.Graph) { teacher.Annotate(g, []*parse.Sentence{s}) })
+		// The given names stand, and the teacher's lemmas, connectives and mentions are not learnt from.
 		for i := range s.Words {
 			tags := &s.Words[i].Tags
-			tags[parse.Name], tags[parse.Edit], tags[parse.Connective] = named[n].Words[i].Tags[parse.Name], "", ""
+			tags[parse.Name] = named[n].Words[i].Tags[parse.Name]
+			tags[parse.Edit] = ""
+			tags[parse.Connective] = ""
 		}
+		s.Mentions = nil
+		// The teacher gives an argument's head, and training expects a span.
 		for _, p := range s.Predicates {
 			for i, a := range p.Arguments {
 				p.Arguments[i].Span = parse.Span{Start: a.Head, End: a.Head + 1}
 			}
 		}
-		s.Mentions, read[n] = nil, s
+		read[n] = s
 	})
 	return []parse.Document{{Layers: parse.Syntax | parse.Roles, Sentences: read}}
 }
 
-// headlines rewrites the short statements of the treebanks as an editor would:
-// with no articles, no "is" before a participle, and no full stop.
+// headlines rewrites the short statements of the treebanks as an editor would. It returns
+// one document for the sentences that have only syntax, and one for the sentences that have roles too.
 func headlines(treebanks []corpus) []parse.Document {
-	byLayers := map[bool][]*parse.Sentence{}
-	for s, layers := range sentences(treebanks) {
-		drop := func(w *parse.Word) bool {
-			return w.Deprel == "det" && (w.Lemma == "a" || w.Lemma == "the") || w.Relation() == "aux" && w.Lemma == "be" || w.Text == "."
+	syntaxOnly := parse.Document{Layers: parse.Syntax | parse.Headline}
+	withRoles := parse.Document{Layers: parse.Syntax | parse.Headline | parse.Roles}
+	for s, layers := range sentences(treebanks...) {
+		if !isShortStatement(s) {
+			continue
 		}
-		root := slices.IndexFunc(s.Words, func(w parse.Word) bool { return w.Head < 0 })
-		if subject := s.Child(root, "nsubj"); len(s.Words) <= 16 && subject >= 0 && s.Words[subject].Tags[parse.UPOS] != "PRON" && s.Words[root].Tags[parse.UPOS] == "VERB" {
-			byLayers[layers&parse.Roles != 0] = append(byLayers[layers&parse.Roles != 0], s.Without(drop))
+		headline := s.Without(editorDrops)
+		if layers&parse.Roles != 0 {
+			withRoles.Sentences = append(withRoles.Sentences, headline)
+		} else {
+			syntaxOnly.Sentences = append(syntaxOnly.Sentences, headline)
 		}
 	}
-	return []parse.Document{
-		{Layers: parse.Syntax | parse.Headline, Sentences: byLayers[false]},
-		{Layers: parse.Syntax | parse.Headline | parse.Roles, Sentences: byLayers[true]},
+	return []parse.Document{syntaxOnly, withRoles}
+}
+
+// isShortStatement reports whether a sentence is short, and has a main verb with a subject that is not a pronoun.
+func isShortStatement(s *parse.Sentence) bool {
+	const longest = 16
+	root := slices.IndexFunc(s.Words, func(w parse.Word) bool { return w.Head < 0 })
+	subject := s.Child(root, "nsubj")
+	if len(s.Words) > longest || subject < 0 {
+		return false
 	}
+	return s.Words[subject].Tags[parse.UPOS] != "PRON" && s.Words[root].Tags[parse.UPOS] == "VERB"
+}
+
+// editorDrops reports whether a headline leaves a word out: an article, an "is" before a participle, or a full stop.
+func editorDrops(w *parse.Word) bool {
+	article := w.Deprel == "det" && (w.Lemma == "a" || w.Lemma == "the")
+	auxiliary := w.Relation() == "aux" && w.Lemma == "be"
+	return article || auxiliary || w.Text == "."
 }

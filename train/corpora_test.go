@@ -1,7 +1,6 @@
 package train
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -17,32 +16,52 @@ func tagged(words, names string) *parse.Sentence {
 	return s
 }
 
+func treebankOf(s *parse.Sentence, layers parse.Layer) []corpus {
+	doc := parse.Document{Layers: layers, Sentences: []*parse.Sentence{s}}
+	return []corpus{{docs: []parse.Document{doc}}}
+}
+
 func TestModelLabelledNamesYieldToGoldAndStayOutOfHeldOutText(t *testing.T) {
 	gold := tagged("Brask Air left Kalda", "B-ORG|I-ORG B-ORG|I-ORG O ")
 	labelled := []parse.Document{{Sentences: []*parse.Sentence{
-		tagged("Brask Air left Kalda", "B-PER I-PER B-MISC B-LOC"), tagged("Roke did n't go", "B-PER"), tagged("Adair went", "B-PER"),
+		tagged("Brask Air left Kalda", "B-PER I-PER B-MISC B-LOC"),
+		tagged("Roke did n't go", "B-PER"),
+		tagged("Adair went", "B-PER"),
 	}}}
 	held := map[string]bool{letters(tagged("Roke didn't go.", "")): true}
-	others := addNames([]corpus{{docs: []parse.Document{{Sentences: []*parse.Sentence{gold}}}}}, without(labelled, held))
+	others := addNames(treebankOf(gold, parse.Syntax), without(labelled, held))
 	var got []string
 	for _, w := range gold.Words {
 		got = append(got, w.Tags[parse.Name])
 	}
-	if !slices.Equal(got, []string{"B-ORG", "I-ORG", "O", "B-LOC"}) || len(others) != 1 || others[0].Words[0].Text != "Adair" {
-		t.Errorf("the tags are %v, and the other sentences %v", got, others)
+	if want := []string{"B-ORG", "I-ORG", "O", "B-LOC"}; !slices.Equal(got, want) {
+		t.Errorf("the tags are %v, want %v", got, want)
+	}
+	if len(others) != 1 || others[0].Words[0].Text != "Adair" {
+		t.Errorf("the other sentences are %v", others)
 	}
 }
 
 func TestHeadlinesKeepTheirTreesAndRoles(t *testing.T) {
-	s := parse.NewSentence(strings.Fields("The dam was opened ."))
-	for i, deprel := range []string{"det", "nsubj:pass", "aux:pass", "root", "punct"} {
-		s.Words[i].Deprel, s.Words[i].Head, s.Words[i].Lemma = deprel, []int{1, 3, 3, -1, 3}[i], []string{"the", "dam", "be", "open", "."}[i]
-	}
+	s := &parse.Sentence{Words: []parse.Word{
+		{Text: "The", Lemma: "the", Head: 1, Deprel: "det"},
+		{Text: "dam", Lemma: "dam", Head: 3, Deprel: "nsubj:pass"},
+		{Text: "was", Lemma: "be", Head: 3, Deprel: "aux:pass"},
+		{Text: "opened", Lemma: "open", Head: -1, Deprel: "root"},
+		{Text: ".", Lemma: ".", Head: 3, Deprel: "punct"},
+	}}
 	s.Words[3].Tags[parse.UPOS] = "VERB"
-	s.Predicates = []parse.Predicate{{Word: 2}, {Word: 3, Arguments: []parse.Argument{{Role: "ARG1", Span: parse.Span{End: 2}}}}}
-	h := headlines([]corpus{{docs: []parse.Document{{Layers: parse.Roles, Sentences: []*parse.Sentence{s}}}}})[1].Sentences[0]
-	got := fmt.Sprintln(len(h.Words), h.Words[0].Text, h.Words[0].Head, len(h.Predicates), h.Predicates[0].Word, h.Predicates[0].Arguments[0].Span)
-	if want := "2 dam 1 1 1 {0 1}\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	s.Predicates = []parse.Predicate{
+		{Word: 2},
+		{Word: 3, Arguments: []parse.Argument{{Role: "ARG1", Span: parse.Span{Start: 0, End: 2}}}},
+	}
+	const withRoles = 1
+	h := headlines(treebankOf(s, parse.Roles))[withRoles].Sentences[0]
+	if len(h.Words) != 2 || h.Words[0].Text != "dam" || h.Words[0].Head != 1 {
+		t.Errorf(`the words are %+v, want "dam" under "opened"`, h.Words)
+	}
+	dam := parse.Span{Start: 0, End: 1}
+	if len(h.Predicates) != 1 || h.Predicates[0].Word != 1 || h.Predicates[0].Arguments[0].Span != dam {
+		t.Errorf(`the predicates are %+v, want only "opened" with "dam"`, h.Predicates)
 	}
 }

@@ -1,95 +1,73 @@
 package train
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"time"
 
-	"github.com/vmihailenco/msgpack/v5"
-
 	"ensue/internal/nn"
-	"ensue/internal/sys"
 )
 
+// The learning rate climbs from zero for the first warmUp of a run, and falls to zero in its last coolDown.
 const (
-	checkpointVersion = 1
-	checkpointEvery   = 5 * time.Minute
+	warmUp   = 0.04
+	coolDown = 0.75
 )
 
-type checkpoint struct {
-	Version int `msgpack:"version"`
-	// Run describes the options and data.
-	Run     string      `msgpack:"run"`
-	Adam    *nn.Adam    `msgpack:"adam"`
-	Tensors []nn.Tensor `msgpack:"tensors"`
+// learningRate returns the rate for one step of a run.
+func learningRate(highest float64, step, steps int) float32 {
+	done := (float64(step) + 0.5) / float64(steps)
+	return float32(highest * min(done/warmUp, 1, (1-done)/coolDown))
 }
 
-// fit takes the given number of steps. The rate climbs, and then falls to zero.
-func fit(ctx context.Context, o Options, params *nn.Params, steps int, losses func(g *nn.Graph, step, shard int) []nn.Value) error {
+// A recentMean is a mean in which each value weighs a little less than the next.
+type recentMean struct{ sum, weight float64 }
+
+// add takes in a value, and returns the new mean.
+func (m *recentMean) add(value float64) float64 {
+	const decay = 0.98
+	m.sum = decay*m.sum + value
+	m.weight = decay*m.weight + 1
+	return m.sum / m.weight
+}
+
+// A lossFunc returns the losses of one shard of one step. The shards of a step may be run at the same time.
+type lossFunc func(g *nn.Graph, step, shard int) []nn.Value
+
+// fit trains params for some steps, or for the steps that are left after the checkpoint.
+// When ctx ends, it finishes the current step and writes the checkpoint.
+func fit(ctx context.Context, o Options, params *nn.Params, steps int, losses lossFunc) error {
 	if steps <= 0 {
 		return errors.New("there is too little to train on; give more text or more epochs")
 	}
-	size := 0
-	for _, p := range params.All {
-		size += len(p.Data)
-	}
-	state := checkpoint{
-		Version: checkpointVersion, Adam: nn.NewAdam(params, o.Seed),
-		Run: fmt.Sprintf("%d parameters, %d steps, rate %g, seed %d", size, steps, o.Rate, o.Seed),
-	}
+	state := newCheckpoint(o, params, steps)
 	if err := state.resume(o.Checkpoint, params); err != nil {
 		return fmt.Errorf("resume from %s: %w; remove it to start again", o.Checkpoint, err)
 	}
-	var recent, weight float64
-	saved := time.Now()
+	var recent recentMean
+	savedAt := time.Now()
 	for step := state.Adam.Steps; step < steps; step++ {
-		done := (float64(step) + 0.5) / float64(steps)
-		rate := o.Rate * min(done/0.04, 1, (1-done)/0.75)
-		loss, err := state.Adam.Step(float32(rate), func(g *nn.Graph, shard int) []nn.Value { return losses(g, step, shard) })
+		loss, err := state.Adam.Step(learningRate(o.Rate, step, steps), func(g *nn.Graph, shard int) []nn.Value {
+			return losses(g, step, shard)
+		})
 		if err != nil {
 			return err
 		}
-		recent, weight = 0.98*recent+float64(loss), 0.98*weight+1
 		if o.Progress != nil {
-			o.Progress(step+1, steps, recent/weight)
+			o.Progress(step+1, steps, recent.add(float64(loss)))
 		}
-		stop := ctx.Err()
-		if o.Checkpoint != "" && (stop != nil || step == steps-1 || time.Since(saved) > checkpointEvery) {
-			state.Tensors = params.Export()
-			if err := sys.WriteFile(o.Checkpoint, func(w io.Writer) error { return msgpack.NewEncoder(w).Encode(state) }); err != nil {
+		interrupted := ctx.Err()
+		due := interrupted != nil || step == steps-1 || time.Since(savedAt) > checkpointEvery
+		if due && o.Checkpoint != "" {
+			if err := state.save(o.Checkpoint, params); err != nil {
 				return err
 			}
-			saved = time.Now()
+			savedAt = time.Now()
 		}
-		if stop != nil {
-			return stop
+		if interrupted != nil {
+			return interrupted
 		}
 	}
 	return nil
-}
-
-func (c *checkpoint) resume(path string, params *nn.Params) error {
-	f, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer f.Close()
-	run := c.Run
-	err = msgpack.NewDecoder(bufio.NewReader(f)).Decode(c)
-	switch {
-	case c.Version > checkpointVersion:
-		return fmt.Errorf("it has format %d, from a newer ensue", c.Version)
-	case err != nil:
-		return err
-	case c.Run != run:
-		return fmt.Errorf("it is of a run with %s, and this one has %s", c.Run, run)
-	}
-	return params.Import(c.Tensors)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -16,14 +15,29 @@ import (
 	"ensue/schemas"
 )
 
-var scripts = [][]string{{"rob", "flee", "arrest", "charge"}, {"sail", "sink", "search", "rescue"}, {"campaign", "vote", "count", "win"}}
+var scripts = [][]string{
+	{"rob", "flee", "arrest", "charge"},
+	{"sail", "sink", "search", "rescue"},
+	{"campaign", "vote", "count", "win"},
+}
 
 // story has a sentence for each lemma, and each event leads to the next.
 func story(id int, lemmas ...string) *schemas.Events {
 	d := &schemas.Events{Header: schemas.Header{ID: fmt.Sprint(id)}}
 	for i, lemma := range lemmas {
-		d.Sentences = append(d.Sentences, schemas.Gist{Span: schemas.Span{Start: 10 * i, End: 10*i + 9}, Hash: fmt.Sprintf("%x", 10*id+i), Words: []string{lemma}})
-		d.Events = append(d.Events, schemas.Event{Unit: lemma + ".01", Predicate: lemma + ".01", Lemma: lemma, Word: lemma, Form: "active", Sentence: i})
+		d.Sentences = append(d.Sentences, schemas.Gist{
+			Span:  schemas.Span{Start: 10 * i, End: 10*i + 9},
+			Hash:  fmt.Sprintf("%x", 10*id+i),
+			Words: []string{lemma},
+		})
+		d.Events = append(d.Events, schemas.Event{
+			Unit:      lemma + ".01",
+			Predicate: lemma + ".01",
+			Lemma:     lemma,
+			Word:      lemma,
+			Form:      "active",
+			Sentence:  i,
+		})
 		if i > 0 {
 			d.Links = append(d.Links, schemas.Link{Cause: i - 1, Effect: i, Connective: "so"})
 		}
@@ -38,14 +52,16 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// save takes the results of a trainer, and returns the path of a file with the bundle.
 func save(t *testing.T, file []byte, err error) string {
 	t.Helper()
+	check(t, err)
 	path := filepath.Join(t.TempDir(), "model")
-	check(t, errors.Join(err, os.WriteFile(path, file, 0o600)))
+	check(t, os.WriteFile(path, file, 0o600))
 	return path
 }
 
-func each(docs []*schemas.Events) iter.Seq2[*schemas.Events, error] {
+func each(docs []*schemas.Events) Corpus {
 	return func(yield func(*schemas.Events, error) bool) {
 		for _, d := range docs {
 			if !yield(d, nil) {
@@ -56,7 +72,8 @@ func each(docs []*schemas.Events) iter.Seq2[*schemas.Events, error] {
 }
 
 func scriptOptions(t *testing.T) KnowSemLMOptions {
-	o, r := KnowSemLMOptions{Options: Options{Seed: 1, Rate: 0.03}, Width: 16, State: 16, Epochs: 40}, rand.New(rand.NewPCG(1, 1))
+	o := KnowSemLMOptions{Options: Options{Seed: 1, Rate: 0.03}, Width: 16, State: 16, Epochs: 40}
+	r := rand.New(rand.NewPCG(1, 1))
 	for id := range 400 {
 		o.News = append(o.News, story(id, scripts[r.IntN(len(scripts))]...))
 	}
@@ -82,13 +99,17 @@ func TestKnowSemLMLearnsScripts(t *testing.T) {
 			check(t, err)
 			for _, s := range scripts {
 				got, err := p.Predict(story(999, s[:3]...), k, infer.Options{})
-				if check(t, err); got.Next[0].Lemma != s[3] || got.Next[0].Probability < 0.4 {
+				check(t, err)
+				if got.Next[0].Lemma != s[3] || got.Next[0].Probability < 0.4 {
 					t.Errorf("after %v comes %+v", s[:3], got.Next[0])
 				}
-				// The paper's network does not read the sentence after a gap, so it may misplace the event.
 				got, err = p.Predict(story(999, s[0], s[1], s[3]), k, infer.Options{})
-				if check(t, err); got.Missing[0].Lemma != s[2] || !o.Paper && (got.Missing[0].After != 1 || got.Missing[0].Offset != 20) {
-					t.Errorf("%v without %s misses %+v", s, s[2], got.Missing[0])
+				check(t, err)
+				missing := got.Missing[0]
+				// The paper's network does not read the sentence after a gap, so it may misplace the event.
+				wellPlaced := o.Paper || missing.After == 1 && missing.Offset == 20
+				if missing.Lemma != s[2] || !wellPlaced {
+					t.Errorf("%v without %s misses %+v", s, s[2], missing)
 				}
 			}
 		})
@@ -97,7 +118,8 @@ func TestKnowSemLMLearnsScripts(t *testing.T) {
 
 func TestTheBilinearModelLearnsWhatComesNext(t *testing.T) {
 	o := scriptOptions(t)
-	o.Bilinear, o.Knowledge = true, nil
+	o.Bilinear = true
+	o.Knowledge = nil
 	file, err := KnowSemLM(t.Context(), o)
 	path := save(t, file, err)
 	for _, s := range scripts {
@@ -107,6 +129,7 @@ func TestTheBilinearModelLearnsWhatComesNext(t *testing.T) {
 	}
 }
 
+// next returns the lemma that a model expects most after some events.
 func next(t *testing.T, model string, lemmas ...string) string {
 	t.Helper()
 	p, err := infer.Open(model)
@@ -122,18 +145,24 @@ func TestFineTuningAddsToWhatAModelKnows(t *testing.T) {
 	o := scriptOptions(t)
 	o.Knowledge = nil
 	file, err := KnowSemLM(t.Context(), o)
-	o.Init, o.News = save(t, file, err), o.News[:60]
+	o.Init = save(t, file, err)
+	o.News = o.News[:60]
 	if _, err := KnowSemLM(t.Context(), o); err == nil {
 		t.Error("a model changed its sizes")
 	}
 	for id := range 200 {
 		o.News = append(o.News, story(id, "mix", "bake", "eat"))
 	}
-	o.Width, o.State, o.Epochs, o.Rate = 0, 0, 20, 0.01
+	o.Width, o.State = 0, 0
+	o.Epochs = 20
+	o.Rate = 0.01
 	file, err = KnowSemLM(t.Context(), o)
 	path := save(t, file, err)
-	if fresh, old := next(t, path, "mix", "bake"), next(t, path, "sail", "sink"); fresh != "eat" || old != "search" {
-		t.Errorf("it predicts %s and %s", fresh, old)
+	if got := next(t, path, "mix", "bake"); got != "eat" {
+		t.Errorf("in the new script it predicts %s", got)
+	}
+	if got := next(t, path, "sail", "sink"); got != "search" {
+		t.Errorf("in an old script it predicts %s", got)
 	}
 }
 
@@ -145,8 +174,10 @@ func TestAnInterruptedRunResumesToTheSameModel(t *testing.T) {
 
 	ctx, interrupt := context.WithCancel(t.Context())
 	steps := 0
-	o.Checkpoint, o.Progress = filepath.Join(t.TempDir(), "checkpoint"), func(step, _ int, _ float64) {
-		if steps++; step != steps {
+	o.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
+	o.Progress = func(step, _ int, _ float64) {
+		steps++
+		if step != steps {
 			t.Errorf("step %d came as number %d", step, steps)
 		} else if step == 3 {
 			interrupt()
@@ -156,7 +187,8 @@ func TestAnInterruptedRunResumesToTheSameModel(t *testing.T) {
 		t.Fatalf("the interrupted run ended with %v", err)
 	}
 	got, err := KnowSemLM(t.Context(), o)
-	if check(t, err); !bytes.Equal(got, want) {
+	check(t, err)
+	if !bytes.Equal(got, want) {
 		t.Error("the resumed run gave another model")
 	}
 	o.Seed++
@@ -166,7 +198,8 @@ func TestAnInterruptedRunResumesToTheSameModel(t *testing.T) {
 }
 
 func TestTooLittleTextIsRefused(t *testing.T) {
-	if _, err := KnowSemLM(t.Context(), KnowSemLMOptions{News: []*schemas.Events{story(1, "sail")}, Epochs: 1}); err == nil {
+	o := KnowSemLMOptions{News: []*schemas.Events{story(1, "sail")}, Epochs: 1}
+	if _, err := KnowSemLM(t.Context(), o); err == nil {
 		t.Error("one event trained a model")
 	}
 }

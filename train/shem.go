@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 
 	"ensue/internal/eval/gold"
 	"ensue/internal/lang/phrase"
@@ -23,55 +22,127 @@ type SHEMOptions struct {
 	News, Background Corpus
 	// Epochs is the number of passes over the news.
 	Epochs float64
-	// FrameNet is its frRelation.xml, or a folder with that or with framenet17-lexicon.tar.gz.
+	// FrameNet names FrameNet's frRelation.xml, or a folder with that file or with framenet17-lexicon.tar.gz.
 	FrameNet string
-	// Network is shem, ssdvae or haqae, and Preset is small or paper.
-	Network, Preset string
+	// Network is shem, ssdvae or haqae.
+	Network string
+	// Preset is small or paper.
+	Preset string
 	// Width, if set, replaces all the preset's widths.
 	Width int
-	// Epsilon is the chance that an event's frame is observed. Zero observes none.
+	// Epsilon is the chance that the model is shown an event's frame. Zero shows none.
 	Epsilon float64
-	// Relation guides the compression layers: one of FrameNet's, grouping or scenario.
+	// Relation guides the compression layers. It is a relation of FrameNet, or grouping, or scenario.
 	Relation string
-	// Compressions is the number of layers above the base.
+	// Compressions is the number of layers above the base layer.
 	Compressions int
-	// Lexical makes those read the words. ShareGRUs and ShareFrames give them
-	// the base's, and Combine, sum or concat, lets their decoders see the layer below.
-	Lexical, ShareGRUs, ShareFrames bool
-	Combine                         string
+	// Lexical makes the compression layers read the words.
+	Lexical bool
+	// ShareGRUs and ShareFrames give the compression layers the GRUs and the frames of the base layer.
+	ShareGRUs, ShareFrames bool
+	// Combine, which is sum or concat, lets the decoder of a compression layer see the layer below.
+	Combine string
 	// Plain leaves out what the paper lacks: the boost of repeated words, and the scenario head.
 	Plain bool
-	// GloVe names a file of word vectors to start from. Without it they are
-	// those of Annotator, or of the bundled one.
-	GloVe, Annotator string
+	// GloVe names a file of word vectors to start from.
+	GloVe string
+	// Annotator names the annotator whose word vectors to start from if GloVe is empty.
+	// The default is the bundled annotator.
+	Annotator string
 	// MinCount is how often a word must occur to be in the vocabulary. Zero is 5.
 	MinCount int
 }
 
+// A preset is the sizes of a network, and how to train it.
 type preset struct {
 	shem.Config
-	// sample is the size of the sampled softmax, or zero for the whole.
-	words, sample int
-	rate          float64
+	// words is the size of the vocabulary.
+	words int
+	// sample is the size of the sampled softmax, or zero for a softmax over the whole vocabulary.
+	sample int
+	rate   float64
 }
 
 var presets = map[string]preset{
-	"small": {shem.Config{Word: 128, Frame: 128, State: 128, Depth: 1}, 12000, 500, 4e-3},
-	"paper": {shem.Config{Word: 300, Frame: 500, State: 512, Depth: 2}, 40000, 0, 1e-3},
+	"small": {Config: shem.Config{Word: 128, Frame: 128, State: 128, Depth: 1}, words: 12000, sample: 500, rate: 4e-3},
+	"paper": {Config: shem.Config{Word: 300, Frame: 500, State: 512, Depth: 2}, words: 40000, rate: 1e-3},
 }
 
-// These are the paper's, and those of HAQAE's authors.
-const batchWindows, commonFrames, haqaeCodes = 64, 500, 512
+// These sizes come from SHEM's paper, and from the authors of HAQAE.
+const (
+	batchWindows = 64
+	commonFrames = 500
+	haqaeCodes   = 512
+)
 
+const frameNetCredit = "Frame relations: FrameNet 1.7 (Baker, Fillmore and Lowe 1998; " +
+	"framenet.icsi.berkeley.edu), CC BY"
+
+// SHEM trains a hierarchical model of events, and returns the bundle.
+func SHEM(ctx context.Context, o SHEMOptions) ([]byte, error) {
+	p, err := o.preset()
+	if err != nil {
+		return nil, err
+	}
+	o.Relation = cmp.Or(o.Relation, shem.Grouping)
+	o.Rate = cmp.Or(o.Rate, p.rate)
+	ontology, err := readOntology(o.FrameNet, o.Relation)
+	if err != nil {
+		return nil, err
+	}
+	c, err := readTuples(o.News, o.Background)
+	if err != nil {
+		return nil, err
+	}
+	m, err := o.newModel(p, c, ontology)
+	if err != nil {
+		return nil, err
+	}
+	vectors, err := o.vectors(m)
+	if err != nil {
+		return nil, err
+	}
+	stretches, news := cutStretches(m, c)
+	order := turns(len(stretches), news, o.Epochs, o.random())
+	learner := shem.NewLearner(m, o.Seed, vectors, float32(o.Epsilon), p.sample)
+	losses := func(g *nn.Graph, step, shard int) []nn.Value {
+		examples := make([]shem.Example, batchWindows/nn.Shards)
+		first := (step*nn.Shards + shard) * len(examples)
+		for i := range examples {
+			// The window is drawn anew each time, so that each pass cuts the story elsewhere.
+			e := stretches[order[first+i]]
+			start := g.Rand().IntN(len(e.Events) - shem.WindowEvents + 1)
+			e.Events = e.Events[start : start+shem.WindowEvents]
+			examples[i] = e
+		}
+		return learner.Losses(g, examples)
+	}
+	if err := fit(ctx, o.Options, &m.Params, len(order)/batchWindows, losses); err != nil {
+		return nil, err
+	}
+	if !o.Plain {
+		m.LearnThemes(c.news)
+	}
+	return o.encode(shem.Kind, []string{frameNetCredit}, m.Meta, m.Params.Quantize())
+}
+
+// preset returns the named preset as the other options change it, or says why the options do not go together.
 func (o SHEMOptions) preset() (preset, error) {
 	p, ok := presets[cmp.Or(o.Preset, "small")]
 	if !ok {
 		return p, fmt.Errorf("there is no preset %q; choose small or paper", o.Preset)
-	} else if !(o.Epsilon >= 0 && o.Epsilon <= 1) {
+	}
+	if isProbability := o.Epsilon >= 0 && o.Epsilon <= 1; !isProbability {
 		return p, errors.New("epsilon is a probability, from 0 to 1")
 	}
-	p.Word, p.Frame, p.State = cmp.Or(o.Width, p.Word), cmp.Or(o.Width, p.Frame), cmp.Or(o.Width, p.State)
-	p.Compressions, p.Lexical, p.ShareGRUs, p.ShareFrames, p.Combine, p.Plain = o.Compressions, o.Lexical, o.ShareGRUs, o.ShareFrames, o.Combine, o.Plain
+	if o.Width != 0 {
+		p.Word, p.Frame, p.State = o.Width, o.Width, o.Width
+	}
+	p.Lexical = o.Lexical
+	p.ShareGRUs = o.ShareGRUs
+	p.ShareFrames = o.ShareFrames
+	p.Combine = o.Combine
+	p.Plain = o.Plain
 	switch cmp.Or(o.Network, shem.Kind) {
 	case shem.Kind:
 		p.Compressions = cmp.Or(o.Compressions, 1)
@@ -82,120 +153,96 @@ func (o SHEMOptions) preset() (preset, error) {
 	default:
 		return p, fmt.Errorf("there is no network %q; choose shem, ssdvae or haqae", o.Network)
 	}
+	// Only SHEM has compression layers.
 	if o.Compressions != 0 || o.Relation != "" {
 		return p, shem.ErrFlat
 	}
 	return p, p.Check()
 }
 
+// readOntology reads FrameNet's relations, and checks that the named relation can be followed.
 func readOntology(path, relation string) (shem.Ontology, error) {
 	relations, err := gold.FrameRelations(path)
 	if err != nil {
 		return nil, err
 	}
-	o := shem.Ontology{}
+	ontology := shem.Ontology{}
 	for _, r := range relations {
-		o[r.Child] = append(o[r.Child], shem.Relation(r))
+		ontology[r.Child] = append(ontology[r.Child], shem.Relation(r))
 	}
-	// Better to refuse the relation now than after the corpus is read.
-	_, _, err = o.Frames(nil, relation)
-	return o, err
+	// It is better to refuse the relation now than after the corpus has been read.
+	_, _, err = ontology.Frames(nil, relation)
+	return ontology, err
 }
 
-// SHEM trains a hierarchical model of events, and returns the bundle.
-func SHEM(ctx context.Context, o SHEMOptions) ([]byte, error) {
-	p, err := o.preset()
-	if err != nil {
-		return nil, err
+// newModel returns an untrained model with the words, frames and phrases of a corpus.
+func (o SHEMOptions) newModel(p preset, c *tupleCorpus, ontology shem.Ontology) (*shem.Model, error) {
+	meta := shem.Meta{
+		Config:  p.Config,
+		Empty:   c.words[""],
+		Phrases: phrase.Learn(c.news, leastPhraseUses),
+		Blend:   shem.Unfitted,
 	}
-	relation := cmp.Or(o.Relation, shem.Grouping)
-	ontology, err := readOntology(o.FrameNet, relation)
-	if err != nil {
-		return nil, err
-	}
-	c, err := readTuples(o.News, o.Background)
-	if err != nil {
-		return nil, err
-	}
-	meta := shem.Meta{Config: p.Config, Empty: c.words[""], Phrases: phrase.Learn(c.news, 8), Blend: shem.Unfitted}
-	if meta.Words, meta.Rare = c.vocabulary(p.words, cmp.Or(o.MinCount, 5)); len(meta.Words) == 0 {
+	meta.Words, meta.Rare = c.vocabulary(p.words, cmp.Or(o.MinCount, 5))
+	if len(meta.Words) == 0 {
 		return nil, errors.New("no word is common enough to learn; give more news, or lower the minimum count")
 	}
-	observed := c.frames.atLeast(1)
-	if meta.Frames, meta.Scenarios, err = ontology.Frames(observed[:min(len(observed), commonFrames)], relation); err != nil {
-		return nil, err
-	}
-	m, err := shem.New(meta)
+	var err error
+	meta.Frames, meta.Scenarios, err = ontology.Frames(upTo(commonFrames, c.frames.atLeast(1)), o.Relation)
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := o.vectors(m)
-	if err != nil {
-		return nil, err
-	}
-	windows, news := cutWindows(m, c)
-	order := turns(len(windows), news, o.Epochs, rand.New(rand.NewPCG(o.Seed, 1)))
-	learner := shem.NewLearner(m, o.Seed, vectors, float32(o.Epsilon), p.sample)
-	o.Rate = cmp.Or(o.Rate, p.rate)
-	err = fit(ctx, o.Options, &m.Params, len(order)/batchWindows, func(g *nn.Graph, step, shard int) []nn.Value {
-		examples := make([]shem.Example, batchWindows/nn.Shards)
-		for i := range examples {
-			// Each pass cuts elsewhere.
-			e := windows[order[(step*nn.Shards+shard)*len(examples)+i]]
-			e.Events = e.Events[g.Rand().IntN(len(e.Events)-shem.WindowEvents+1):][:shem.WindowEvents]
-			examples[i] = e
-		}
-		return learner.Losses(g, examples)
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !o.Plain {
-		m.LearnThemes(c.news)
-	}
-	return o.encode(shem.Kind, []string{frameNetCredit}, m.Meta, m.Params.Quantize())
+	return shem.New(meta)
 }
 
-const frameNetCredit = "Frame relations: FrameNet 1.7 (Baker, Fillmore and Lowe 1998; framenet.icsi.berkeley.edu), CC BY"
-
-func (o SHEMOptions) vectors(m *shem.Model) (vectors [][]float32, err error) {
+// vectors returns the vector that each word of a model starts from, or nil for a word that has none.
+func (o SHEMOptions) vectors(m *shem.Model) ([][]float32, error) {
 	words := make([]string, len(m.Words))
 	for i, w := range m.Words {
 		words[i] = w.Text
 	}
-	if o.GloVe != "" {
-		vectors, err = gloveVectors(o.GloVe, words)
-	} else if a, openErr := bundled.Open(annotator.Kind, o.Annotator, annotator.Open); openErr == nil {
-		vectors = encoderVectors(a.Reader, words)
-	} else {
-		err = openErr
-	}
+	vectors, err := o.pretrainedVectors(words)
 	if err != nil {
 		return nil, err
 	}
 	return fitWidth(vectors, m.Config.Word)
 }
 
-// cutWindows weighs the model's scenarios, and returns a stretch for each window
-// of the corpus, which holds it and the events that it may slide over. It also counts those of the news.
-func cutWindows(m *shem.Model, c *tupleCorpus) (windows []shem.Example, news int) {
+func (o SHEMOptions) pretrainedVectors(words []string) ([][]float32, error) {
+	if o.GloVe != "" {
+		return gloveVectors(o.GloVe, words)
+	}
+	a, err := bundled.Open(annotator.Kind, o.Annotator, annotator.Open)
+	if err != nil {
+		return nil, err
+	}
+	return encoderVectors(a.Reader, words), nil
+}
+
+// cutStretches weighs the model's scenarios, and returns a stretch of events for each window of the corpus.
+// A stretch holds its window, and the events around it that the window may slide over. The stretches
+// of the news come first, and news counts them.
+func cutStretches(m *shem.Model, c *tupleCorpus) (stretches []shem.Example, news int) {
+	const window = shem.WindowEvents
 	stories := make([][]shem.Event, len(c.stories))
 	for i, tuples := range c.stories {
 		stories[i] = m.Read(tuples)
 	}
 	m.Weigh(stories[:len(c.news)])
 	for i, story := range stories {
+		isNews := i < len(c.news)
+		// A long article of the background, such as a biography, has no single scenario.
 		var topic []float32
-		// A long article of the background, such as a life, has no one scenario.
-		if i < len(c.news) || len(story) <= 4*shem.WindowEvents {
+		if isNews || len(story) <= 4*window {
 			topic = m.Topic(story)
 		}
-		for lo := 0; lo+shem.WindowEvents <= len(story); lo += shem.WindowEvents {
-			windows = append(windows, shem.Example{Events: story[max(0, lo-1):min(lo+2*shem.WindowEvents-1, len(story))], Topic: topic})
+		for start := 0; start+window <= len(story); start += window {
+			events := story[max(0, start-1):min(start+2*window-1, len(story))]
+			stretches = append(stretches, shem.Example{Events: events, Topic: topic})
 		}
-		if i < len(c.news) {
-			news = len(windows)
+		if isNews {
+			news = len(stretches)
 		}
 	}
-	return windows, news
+	return stretches, news
 }

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"iter"
 	"strings"
 	"unique"
 
@@ -11,99 +10,127 @@ import (
 	"ensue/schemas"
 )
 
-// A Corpus yields documents, and then any error.
-type Corpus = iter.Seq2[*schemas.Events, error]
-
-// A tupleCorpus is what SHEM reads of some documents. Of the background it keeps only tuples.
+// A tupleCorpus is what SHEM reads of some documents. Of the background it keeps only tuples, to save memory.
 type tupleCorpus struct {
-	// stories has the news, and then the background.
+	// stories has the tuples of each document: first the news, and then the background.
 	stories [][]shem.Tuple
-	news    []*schemas.Events
+	// news has the title, the events and the words of each document of the news.
+	news []*schemas.Events
 
-	words, nouns, frames counts
+	words, frames counts
+	// nounVotes is positive for a word that is mostly used as a common noun.
+	nounVotes counts
 }
 
+// readTuples reads the news and then the background. Either may be nil.
 func readTuples(news, background Corpus) (*tupleCorpus, error) {
-	c, filter := &tupleCorpus{words: counts{}, nouns: counts{}, frames: counts{}}, boilerplate{}
-	for i, docs := range []Corpus{news, background} {
+	c := &tupleCorpus{words: counts{}, frames: counts{}, nounVotes: counts{}}
+	filter := boilerplate{}
+	read := func(docs Corpus, add func(*schemas.Events)) error {
 		if docs == nil {
-			continue
+			return nil
 		}
-		for d, err := range docs {
-			if err == nil {
-				err = d.Validate()
-			}
+		for d, err := range filter.clean(docs) {
 			if err != nil {
-				return nil, err
+				return err
 			}
-			if d = filter.strip(d); i == 0 {
-				kept := &schemas.Events{Title: d.Title, Events: d.Events}
-				for _, s := range d.Sentences {
-					kept.Sentences = append(kept.Sentences, schemas.Gist{Words: s.Words})
-				}
-				c.news = append(c.news, kept)
-			}
-			c.add(d)
+			add(d)
 		}
+		return nil
+	}
+	if err := read(news, c.addNews); err != nil {
+		return nil, err
+	}
+	if err := read(background, c.add); err != nil {
+		return nil, err
 	}
 	return c, nil
 }
 
+func (c *tupleCorpus) addNews(d *schemas.Events) {
+	kept := &schemas.Events{Title: d.Title, Events: d.Events}
+	for _, s := range d.Sentences {
+		kept.Sentences = append(kept.Sentences, schemas.Gist{Words: s.Words})
+	}
+	c.news = append(c.news, kept)
+	c.add(d)
+}
+
+// add counts and keeps the tuples of a document. Their strings are interned, since most recur many times.
 func (c *tupleCorpus) add(d *schemas.Events) {
 	story := shem.Tuples(d)
 	for i := range story {
-		t, e := &story[i], &d.Events[story[i].Event]
+		t := &story[i]
 		t.Frame = unique.Make(t.Frame).Value()
 		c.frames[t.Frame]++
 		for slot, w := range t.Words {
 			t.Words[slot] = unique.Make(w).Value()
 			c.words[t.Words[slot]]++
 		}
-		for _, s := range []schemas.Slot{e.Subject, e.Object, e.Modifier} {
-			if s.Type == "ARG" && s.Kind != "clause" && phrase.Telling(s.Word) && strings.Contains(s.Name, s.Word) {
-				c.nouns[s.Word]++
-			} else if s.Kind != "clause" {
-				c.nouns[s.Word] -= 2
-			}
-		}
+		e := &d.Events[t.Event]
+		c.voteOnNoun(e.Subject)
+		c.voteOnNoun(e.Object)
+		c.voteOnNoun(e.Modifier)
 	}
 	c.stories = append(c.stories, story)
 }
 
-// vocabulary returns the commonest words, and counts the slots that have none of them.
+// voteOnNoun notes whether a slot uses its head word as a common noun. A vote against counts double,
+// so a word is a noun only if more than two thirds of its slots say so.
+func (c *tupleCorpus) voteOnNoun(s schemas.Slot) {
+	switch {
+	case s.Kind == "clause":
+	case s.Type == "ARG" && phrase.Telling(s.Word) && strings.Contains(s.Name, s.Word):
+		c.nounVotes[s.Word]++
+	default:
+		c.nounVotes[s.Word] -= 2
+	}
+}
+
+// lemmaUses counts the predicates and the frames of the events that have one lemma.
+type lemmaUses struct{ predicates, frames counts }
+
+// vocabulary returns up to most words that were each seen least times or more.
+// It also counts the filled slots whose word is not among them.
 func (c *tupleCorpus) vocabulary(most, least int) (words []shem.Word, rare int) {
-	predicates, frames, rank := map[string]counts{}, map[string]counts{}, counts{}
+	// What is to be predicted must come before the names of the background, so an event of the news counts extra.
+	const newsBonus = 4
+	rank := counts{}
 	for w, n := range c.words {
 		if n >= least {
 			rank[w] = n
 		}
 	}
+	uses := map[string]lemmaUses{}
 	for _, d := range c.news {
 		for _, e := range d.Events {
 			if rank[e.Lemma] == 0 || lexicon.Stop(e.Lemma) {
 				continue
-			} else if predicates[e.Lemma] == nil {
-				predicates[e.Lemma], frames[e.Lemma] = counts{}, counts{}
 			}
-			predicates[e.Lemma][strings.TrimSuffix(e.Predicate, lexicon.Not)]++
-			frames[e.Lemma][e.Frame]++
-			// What is to be predicted comes before the names of the background.
-			rank[e.Lemma] += 4
+			u, ok := uses[e.Lemma]
+			if !ok {
+				u = lemmaUses{predicates: counts{}, frames: counts{}}
+				uses[e.Lemma] = u
+			}
+			u.predicates[strings.TrimSuffix(e.Predicate, lexicon.Not)]++
+			u.frames[e.Frame]++
+			rank[e.Lemma] += newsBonus
 		}
 	}
-	for i, text := range rank.atLeast(least) {
-		if i >= most {
-			break
-		}
-		w := shem.Word{Text: text, Count: c.words[text], Noun: c.nouns[text] > 0}
-		for _, n := range predicates[text] {
-			w.Events += n
-		}
-		w.Predicate, w.Frame = append(predicates[text].atLeast(1), "")[0], append(frames[text].atLeast(1+w.Events/3), "")[0]
-		words, rare = append(words, w), rare-w.Count
+	rare = c.words.total() - c.words[""]
+	for _, text := range upTo(most, rank.atLeast(least)) {
+		u := uses[text]
+		events := u.predicates.total()
+		words = append(words, shem.Word{
+			Text:      text,
+			Count:     c.words[text],
+			Noun:      c.nounVotes[text] > 0,
+			Events:    events,
+			Predicate: u.predicates.commonest(1),
+			// A word has a frame only if more than a third of its events do.
+			Frame: u.frames.commonest(1 + events/3),
+		})
+		rare -= c.words[text]
 	}
-	for _, n := range c.words {
-		rare += n
-	}
-	return words, rare - c.words[""]
+	return words, rare
 }

@@ -2,9 +2,6 @@ package train
 
 import (
 	"cmp"
-	"iter"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,86 +10,40 @@ import (
 	"ensue/internal/model/annotator"
 )
 
-// counts counts labels.
-type counts map[string]int
+// How often a label must occur for the annotator to learn it.
+const (
+	leastTagUses  = 5
+	leastRoleUses = 20
+	// An edit, which turns a word into its lemma, earns a label by serving several distinct words.
+	leastEditWords = 4
+)
 
-// atLeast returns the labels seen n times or more, commonest first.
-func (c counts) atLeast(n int) []string {
-	labels := slices.DeleteFunc(slices.Collect(maps.Keys(c)), func(l string) bool { return c[l] < n || l == "" })
-	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(c[b]-c[a], strings.Compare(a, b)) })
-	return labels
-}
-
-// sentences visits every sentence, with the layers of its document.
-func sentences(corpora []corpus) iter.Seq2[*parse.Sentence, parse.Layer] {
-	return func(yield func(*parse.Sentence, parse.Layer) bool) {
-		for _, c := range corpora {
-			for _, doc := range c.docs {
-				for _, s := range doc.Sentences {
-					if !yield(s, doc.Layers) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// fillVocabulary lists the labels in the corpora. It also gives their words
-// the tags that follow from the lemma.
+// fillVocabulary lists in v the labels and the senses of the corpora. It also gives the
+// words of the corpora their tags of polarity and of edit, which follow from the text and the lemma.
 func fillVocabulary(v *annotator.Vocabulary, corpora []corpus, dir *gold.Dir) {
 	polarities := dir.Polarities()
-	deprels, roles := counts{}, counts{}
-	var tags [parse.Tags]counts
-	for i := range tags {
-		tags[i] = counts{}
-	}
-	v.Irregular = nil
-	lemmas := map[[2]string]counts{}
-	for s, layers := range sentences(corpora) {
+	seen := newLabelCounts()
+	for s, layers := range sentences(corpora...) {
 		for i := range s.Words {
 			w := &s.Words[i]
-			lower := strings.ReplaceAll(strings.ToLower(w.Text), "’", "'")
+			text := strings.ReplaceAll(w.Text, "’", "'")
+			lower := strings.ToLower(text)
 			w.Tags[parse.Polarity] = cmp.Or(polarities[lower], polarities[w.Lemma], parse.None)
 			if layers&parse.Syntax != 0 && w.Lemma != "_" {
-				w.Tags[parse.Edit] = annotator.EditOf(strings.ReplaceAll(w.Text, "’", "'"), w.Lemma)
-				key := [2]string{lower, w.Tags[parse.XPOS]}
-				if lemmas[key] == nil {
-					lemmas[key] = counts{}
-				}
-				lemmas[key][w.Lemma]++
-			}
-			deprels[w.Deprel]++
-			for tag, label := range w.Tags {
-				if !strings.Contains(label, "|") {
-					tags[tag][label]++
-				}
+				w.Tags[parse.Edit] = annotator.EditOf(text, w.Lemma)
+				seen.addLemma(wordForm{text: lower, xpos: w.Tags[parse.XPOS]}, w.Lemma)
 			}
 		}
-		for _, p := range s.Predicates {
-			for _, a := range p.Arguments {
-				roles[a.Role]++
-			}
-		}
+		seen.addLabels(s)
 	}
-	for tag := range tags {
-		v.Tags[tag] = tags[tag].atLeast(5)
+	for tag, labels := range seen.tags {
+		v.Tags[tag] = labels.atLeast(leastTagUses)
 	}
-	// An edit earns a label by serving several words. The rest are listed.
-	edits := counts{}
-	for key, seen := range lemmas {
-		edits[annotator.EditOf(key[0], seen.atLeast(1)[0])]++
-	}
-	v.Tags[parse.Edit] = edits.atLeast(4)
-	for key, seen := range lemmas {
-		lemma := seen.atLeast(1)[0]
-		if edits[annotator.EditOf(key[0], lemma)] < 4 || strings.HasPrefix(key[1], "VB") && lemma != key[0] && !strings.HasPrefix(key[0], lemma) {
-			v.Irregular = append(v.Irregular, [3]string{key[0], key[1], lemma})
-		}
-	}
-	slices.SortFunc(v.Irregular, func(a, b [3]string) int { return slices.Compare(a[:], b[:]) })
-	v.Deprels, v.Roles = deprels.atLeast(5), append([]string{parse.None}, roles.atLeast(20)...)
+	v.Tags[parse.Edit], v.Irregular = listEdits(seen.lemmas)
+	v.Deprels = seen.deprels.atLeast(leastTagUses)
+	v.Roles = append([]string{parse.None}, seen.roles.atLeast(leastRoleUses)...)
 	v.Frames, v.Rolesets = listedSenses(corpora, dir)
+
 	traits := counts{}
 	for _, s := range v.Rolesets {
 		for _, t := range s.Traits {
@@ -102,102 +53,64 @@ func fillVocabulary(v *annotator.Vocabulary, corpora []corpus, dir *gold.Dir) {
 	v.Traits = traits.atLeast(1)
 }
 
-// inventory collects senses by their ids.
-type inventory map[string]*annotator.Sense
+// A wordForm is a word in lower case, with its part of speech.
+type wordForm struct{ text, xpos string }
 
-func (inv inventory) add(id string, u annotator.Unit) {
-	if inv[id] == nil {
-		inv[id] = &annotator.Sense{ID: id}
-	}
-	if !slices.Contains(inv[id].Units, u) {
-		inv[id].Units = append(inv[id].Units, u)
-	}
+// labelCounts counts each kind of label in some sentences.
+type labelCounts struct {
+	tags           [parse.Tags]counts
+	deprels, roles counts
+	lemmas         map[wordForm]counts
 }
 
-// count notes that running text gave a word a sense.
-func (inv inventory) count(id string, u annotator.Unit) {
-	same := func(o annotator.Unit) bool { return o.Lemma == u.Lemma }
-	if inv[id] == nil || !slices.ContainsFunc(inv[id].Units, same) {
-		inv.add(id, annotator.Unit{Lemma: u.Lemma, POS: u.POS})
+func newLabelCounts() *labelCounts {
+	c := &labelCounts{deprels: counts{}, roles: counts{}, lemmas: map[wordForm]counts{}}
+	for tag := range c.tags {
+		c.tags[tag] = counts{}
 	}
-	inv[id].Units[slices.IndexFunc(inv[id].Units, same)].Count++
+	return c
 }
 
-func (inv inventory) sorted() []annotator.Sense {
-	var out []annotator.Sense
-	for _, id := range slices.Sorted(maps.Keys(inv)) {
-		out = append(out, *inv[id])
+func (c *labelCounts) addLemma(form wordForm, lemma string) {
+	if c.lemmas[form] == nil {
+		c.lemmas[form] = counts{}
 	}
-	return out
+	c.lemmas[form][lemma]++
 }
 
-// listedSenses returns the senses that FrameNet and PropBank list, and those of
-// the treebank that PropBank has since renamed.
-func listedSenses(corpora []corpus, dir *gold.Dir) (frameList, rolesetList []annotator.Sense) {
-	frames, rolesets := inventory{}, inventory{}
-	for _, u := range dir.Units() {
-		if lemma, pos, _ := strings.Cut(u.Name, "."); (pos == "v" || pos == "n" || pos == "a") && !strings.Contains(lemma, " ") {
-			frames.add(u.Frame, annotator.Unit{Lemma: lemma, POS: strings.Replace(pos, "a", "j", 1)})
-		}
-	}
-	for _, r := range dir.Rolesets() {
-		for _, a := range r.Aliases {
-			if words := strings.Fields(strings.ReplaceAll(strings.ToLower(a.Lemma), "_", " ")); len(words) > 0 {
-				rolesets.add(r.ID, annotator.Unit{Lemma: words[0], POS: a.POS, Particle: append(words, "")[1]})
-			}
-		}
-		s := rolesets[r.ID]
-		if s == nil {
-			continue
-		}
-		s.Traits, s.Agentive = traitsOf(r), agentive(r)
-		for _, l := range r.Links {
-			if l.Resource == "FrameNet" && frames[l.Class] != nil && !slices.Contains(s.Frames, l.Class) {
-				s.Frames = append(s.Frames, l.Class)
+func (c *labelCounts) addLabels(s *parse.Sentence) {
+	for i := range s.Words {
+		w := &s.Words[i]
+		c.deprels[w.Deprel]++
+		for tag, label := range w.Tags {
+			// A choice such as "B-ORG|I-ORG" is not a label of its own.
+			if !strings.Contains(label, "|") {
+				c.tags[tag][label]++
 			}
 		}
 	}
-	for s, layers := range sentences(corpora) {
-		for _, p := range s.Predicates {
-			if lemma, pos, ok := strings.Cut(p.Unit, "."); ok && layers&parse.Exemplar == 0 {
-				frames.count(p.Frame, annotator.Unit{Lemma: lemma, POS: pos})
-			} else if layers&parse.Syntax != 0 {
-				rolesets.count(p.Roleset, annotator.UnitOf(s, p.Word))
-			}
+	for _, p := range s.Predicates {
+		for _, a := range p.Arguments {
+			c.roles[a.Role]++
 		}
 	}
-	return frames.sorted(), rolesets.sorted()
 }
 
-var verbNetClass = regexp.MustCompile(`-((\d+)(?:\.\d+)?)`)
-
-// traitsOf lists a roleset's roles, alone and with their functions, and its
-// VerbNet classes with their families.
-func traitsOf(r gold.Roleset) []string {
-	var traits []string
-	for _, role := range r.Roles {
-		traits = append(traits, role.Number, role.Number+strings.ToUpper(role.Function))
+// listEdits returns the edits that earn a label, and a table of word, part of speech and lemma.
+// The table has the forms whose edit has no label, and the verbs that do not start with their lemma.
+func listEdits(lemmas map[wordForm]counts) (labels []string, irregular [][3]string) {
+	edits := counts{}
+	for form, seen := range lemmas {
+		edits[annotator.EditOf(form.text, seen.commonest(1))]++
 	}
-	for _, l := range r.Links {
-		if m := verbNetClass.FindStringSubmatch(l.Class); m != nil && l.Resource == "VerbNet" {
-			traits = append(traits, "class "+m[1], "class "+m[2])
+	for form, seen := range lemmas {
+		lemma := seen.commonest(1)
+		rareEdit := edits[annotator.EditOf(form.text, lemma)] < leastEditWords
+		changedVerb := strings.HasPrefix(form.xpos, "VB") && !strings.HasPrefix(form.text, lemma)
+		if rareEdit || changedVerb {
+			irregular = append(irregular, [3]string{form.text, form.xpos, lemma})
 		}
 	}
-	slices.Sort(traits)
-	return slices.Compact(traits)
-}
-
-// agentive reports whether a roleset has an agent, and is not known to have a
-// patient that could be its subject.
-func agentive(r gold.Roleset) (agent bool) {
-	for _, role := range r.Roles {
-		agent = agent || role.Number == "0" && role.Function == "PAG"
-		undergoes := func(link string) bool {
-			return slices.Contains([]string{"patient", "theme", "experiencer"}, strings.ToLower(link))
-		}
-		if role.Number == "1" && (len(role.Links) == 0 || slices.ContainsFunc(role.Links, undergoes)) {
-			return false
-		}
-	}
-	return agent
+	slices.SortFunc(irregular, func(a, b [3]string) int { return slices.Compare(a[:], b[:]) })
+	return edits.atLeast(leastEditWords), irregular
 }
