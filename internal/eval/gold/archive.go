@@ -1,5 +1,3 @@
-// Package gold reads the annotated corpora that train and score the annotator.
-// docs/training.md lists the files.
 package gold
 
 import (
@@ -8,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,27 +13,36 @@ import (
 	"strings"
 )
 
-// A Dir is a folder of corpora. It keeps the first error, and after one its
-// methods return nothing.
+// A Dir is a folder of corpora.
 type Dir struct {
 	Path string
-	Err  error
+	// Err is the first error of any method. Once it is set, what the methods return is incomplete.
+	Err error
+}
+
+// fail keeps an error about a file, unless the error is nil or the Dir already has an error.
+func (d *Dir) fail(name string, err error) {
+	if d.Err == nil && err != nil {
+		d.Err = fmt.Errorf("read %s: %w; docs/training.md lists the gold files", name, err)
+	}
 }
 
 type file struct{ name, text string }
 
-// files returns the members of an archive that match a pattern, in order.
+// files returns the members of an archive that match a pattern, sorted by name.
+// The pattern is relative to the archive's top folder, which has the archive's own name.
 func (d *Dir) files(archive, pattern string) []file {
 	if d.Err != nil {
 		return nil
 	}
 	name := filepath.Join(d.Path, archive+".tar.gz")
 	files, err := readArchive(name, path.Join(archive, pattern))
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("nothing in it matches %s", pattern)
-	}
 	if err != nil {
-		d.Err = fmt.Errorf("read %s: %w; docs/training.md lists the gold files", name, err)
+		d.fail(name, err)
+		return nil
+	}
+	if len(files) == 0 {
+		d.fail(name, fmt.Errorf("nothing in it matches %s", pattern))
 	}
 	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })
 	return files
@@ -48,88 +54,47 @@ func readArchive(name, pattern string) ([]file, error) {
 		return nil, err
 	}
 	defer f.Close()
-	z, err := gzip.NewReader(f)
+	unzipped, err := gzip.NewReader(f)
 	if err != nil {
 		return nil, err
 	}
+	archive := tar.NewReader(unzipped)
 	var files []file
-	for r := tar.NewReader(z); ; {
-		h, err := r.Next()
+	for {
+		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return files, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
-		if ok, _ := path.Match(pattern, path.Clean(h.Name)); ok {
-			data, err := io.ReadAll(r)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, file{h.Name, string(data)})
+		if wanted, _ := path.Match(pattern, path.Clean(header.Name)); !wanted {
+			continue
 		}
+		data, err := io.ReadAll(archive)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file{name: header.Name, text: string(data)})
 	}
 }
 
-// gunzip returns a compressed file.
+// gunzip returns the content of a compressed file in the folder.
 func (d *Dir) gunzip(name string) file {
-	f, err := os.Open(filepath.Join(d.Path, name))
+	data, err := readGzip(filepath.Join(d.Path, name))
+	d.fail(name, err)
+	return file{name: name, text: string(data)}
+}
+
+func readGzip(name string) ([]byte, error) {
+	f, err := os.Open(name)
 	if err != nil {
-		d.fail(file{name: name}, err)
-		return file{}
+		return nil, err
 	}
 	defer f.Close()
-	var data []byte
-	z, err := gzip.NewReader(f)
-	if err == nil {
-		data, err = io.ReadAll(z)
+	unzipped, err := gzip.NewReader(f)
+	if err != nil {
+		return nil, err
 	}
-	d.fail(file{name: name}, err)
-	return file{name, string(data)}
-}
-
-func (d *Dir) fail(f file, err error) {
-	if d.Err == nil && err != nil {
-		d.Err = fmt.Errorf("read %s: %w; docs/training.md lists the gold files", f.name, err)
-	}
-}
-
-// A block is one sentence of a file with a row for each word.
-type block struct {
-	comments []string
-	rows     [][]string
-}
-
-// blocks cuts a file at its blank lines. A row must have so many columns.
-func (d *Dir) blocks(f file, separator string, columns int) iter.Seq[block] {
-	return func(yield func(block) bool) {
-		var b block
-		number := 0
-		for line := range strings.Lines(f.text + "\n\n") {
-			number++
-			line = strings.TrimRight(line, "\r\n")
-			row := strings.Split(line, separator)
-			switch {
-			case strings.TrimSpace(line) == "":
-				if len(b.rows) > 0 && !yield(b) {
-					return
-				}
-				b = block{}
-			case line[0] == '#' && (len(row) < columns || columns > 2):
-				b.comments = append(b.comments, line)
-			case len(row) < columns:
-				d.fail(f, fmt.Errorf("line %d has %d columns, not %d", number, len(row), columns))
-				return
-			default:
-				b.rows = append(b.rows, row)
-			}
-		}
-	}
-}
-
-func (b block) column(i int) []string {
-	out := make([]string, len(b.rows))
-	for j, row := range b.rows {
-		out[j] = row[min(i, len(row)-1)]
-	}
-	return out
+	return io.ReadAll(unzipped)
 }

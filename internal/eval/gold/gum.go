@@ -3,55 +3,83 @@ package gold
 import (
 	"errors"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"ensue/internal/lang/parse"
 )
 
 // GUM returns a split of GUM, with the coreference of OntoGUM.
 func (d *Dir) GUM(split string) []parse.Document {
+	ontoFiles := d.files("gum-open", "ontogum/"+split+"/*.conllu")
 	var docs []parse.Document
-	onto := d.files("gum-open", "ontogum/"+split+"/*.conllu")
 	for i, f := range d.files("gum-open", "dep/"+split+"/*.conllu") {
-		var words []*parse.Word
-		var relations []string
-		read := d.treebank(f, func(s *parse.Sentence, b block) {
-			for j, value := range misc(b, "PDTB") {
-				s.Words[j].Tags[parse.Connective], s.Words[j].Tags[parse.Kind] = parse.None, parse.None
-				words, relations = append(words, &s.Words[j]), append(relations, strings.Split(value, ";")...)
-			}
-			tagKinds(s, brackets(misc(b, "Entity")))
-		})
-		tagConnectives(words, relations)
+		read := d.gumFile(f)
 		var mentions [][]parse.Mention
-		if i < len(onto) {
-			d.treebank(onto[i], func(_ *parse.Sentence, b block) { mentions = append(mentions, corefer(misc(b, "Entity"))) })
+		if i < len(ontoFiles) {
+			mentions = d.ontoMentions(ontoFiles[i])
 		}
 		if len(read) != 1 || len(mentions) != len(read[0].Sentences) {
-			d.fail(f, errors.New("it does not match its OntoGUM file"))
+			d.fail(f.name, errors.New("it does not match its OntoGUM file"))
 			return nil
 		}
-		for j, s := range read[0].Sentences {
-			s.Mentions = mentions[j]
-			for _, m := range s.Mentions {
-				if tag := &s.Words[s.AnchorOf(m.Span)].Tags[parse.Kind]; *tag == parse.None {
-					*tag = "abstract|object|organization|person|place|time|event"
-				}
-			}
+		doc := read[0]
+		doc.Layers |= parse.Coreference | parse.MentionSpans
+		for j, s := range doc.Sentences {
+			setMentions(s, mentions[j])
 		}
-		read[0].Layers |= parse.Coreference | parse.MentionSpans
-		docs = append(docs, read[0])
+		docs = append(docs, doc)
 	}
 	return docs
+}
+
+// gumFile reads the trees of a file, with their kinds of mention and their connectives.
+func (d *Dir) gumFile(f file) []parse.Document {
+	// A relation numbers the words of the whole document, so the relations wait until all the words are read.
+	var words []*parse.Word
+	var relations []string
+	docs := d.treebank(f, func(s *parse.Sentence, b block) {
+		for i, value := range misc(b, "PDTB") {
+			w := &s.Words[i]
+			w.Tags[parse.Connective] = parse.None
+			w.Tags[parse.Kind] = parse.None
+			words = append(words, w)
+			relations = append(relations, strings.Split(value, ";")...)
+		}
+		for _, m := range brackets(misc(b, "Entity")) {
+			tagMention(s, m)
+		}
+	})
+	for _, r := range relations {
+		tagRelation(words, r)
+	}
+	return docs
+}
+
+// ontoMentions returns the mentions of each sentence in a file of OntoGUM.
+func (d *Dir) ontoMentions(f file) (mentions [][]parse.Mention) {
+	d.treebank(f, func(_ *parse.Sentence, b block) {
+		mentions = append(mentions, corefer(misc(b, "Entity")))
+	})
+	return mentions
+}
+
+// setMentions gives a sentence OntoGUM's mentions. A mention that GUM itself lacks may be of any kind.
+func setMentions(s *parse.Sentence, mentions []parse.Mention) {
+	s.Mentions = mentions
+	for _, m := range mentions {
+		if tag := &s.Words[s.AnchorOf(m.Span)].Tags[parse.Kind]; *tag == parse.None {
+			*tag = "abstract|object|organization|person|place|time|event"
+		}
+	}
 }
 
 // misc returns each word's value for a key of the MISC column.
 func misc(b block, key string) []string {
 	values := make([]string, len(b.rows))
-	for i, cell := range b.column(9) {
+	for i, cell := range b.column(miscColumn) {
 		for field := range strings.SplitSeq(cell, "|") {
 			if v, ok := strings.CutPrefix(field, key+"="); ok {
 				values[i] = v
@@ -61,71 +89,57 @@ func misc(b block, key string) []string {
 	return values
 }
 
-type bracketed struct {
-	parse.Span
-	id   int
-	kind string
+// kindTypes gives the type that a proper name has, by the kind of its mention.
+var kindTypes = map[string]string{
+	"person":       "PER",
+	"place":        "LOC",
+	"organization": "ORG",
+	"event":        "MISC",
+	"object":       "MISC",
 }
 
-var bracket = regexp.MustCompile(`\((\d+)(?:-([a-z]+))?[^()|]*(\))?|(\d+)\)`)
-
-// brackets reads mentions that "(7" or "(7-kind-more" opens and "7)" closes.
-// Longer ones come first.
-func brackets(cells []string) []bracketed {
-	var open, closed []bracketed
-	for i, cell := range cells {
-		for _, m := range bracket.FindAllStringSubmatch(cell, -1) {
-			id, _ := strconv.Atoi(m[1] + m[4])
-			if m[1] != "" {
-				open = slices.Insert(open, 0, bracketed{parse.Span{Start: i}, id, m[2]})
-			}
-			if at := slices.IndexFunc(open, func(b bracketed) bool { return b.id == id }); at >= 0 && m[3]+m[4] != "" {
-				open[at].End = i + 1
-				closed, open = append(closed, open[at]), slices.Delete(open, at, at+1)
-			}
-		}
+// tagMention tags the anchor of a mention with the mention's kind, and tags any name that the anchor heads.
+func tagMention(s *parse.Sentence, m bracketed) {
+	head := s.AnchorOf(m.Span)
+	tags := &s.Words[head].Tags
+	tags[parse.Kind] = m.kind
+	if m.kind == "time" && tags[parse.Name] == "" {
+		tags[parse.Name] = parse.None
 	}
-	slices.SortStableFunc(closed, func(a, b bracketed) int { return (b.End - b.Start) - (a.End - a.Start) })
-	return closed
-}
-
-func corefer(cells []string) []parse.Mention {
-	var mentions []parse.Mention
-	for _, b := range brackets(cells) {
-		mentions = append(mentions, parse.Mention{Span: b.Span, Entity: b.id + 1})
+	nameType := kindTypes[m.kind]
+	// A plural such as "Americans" is not a person's name.
+	peoples := nameType == "PER" && tags[parse.XPOS] != "NNP"
+	if nameType != "" && tags[parse.UPOS] == "PROPN" && !peoples {
+		tagName(s, m.Span, head, nameType)
 	}
-	return mentions
 }
 
-// tagKinds tags the anchors of mentions, and what they show of names. GUM
-// marks whole noun phrases, so where a name starts is left open.
-func tagKinds(s *parse.Sentence, mentions []bracketed) {
-	types := map[string]string{"person": "PER", "place": "LOC", "organization": "ORG", "event": "MISC", "object": "MISC"}
-	for _, m := range mentions {
-		head := s.AnchorOf(m.Span)
-		s.Words[head].Tags[parse.Kind] = m.kind
-		if m.kind == "time" && s.Words[head].Tags[parse.Name] == "" {
-			s.Words[head].Tags[parse.Name] = parse.None
-		}
-		t := types[m.kind]
-		if t == "" || s.Words[head].Tags[parse.UPOS] != "PROPN" || t == "PER" && s.Words[head].Tags[parse.XPOS] != "NNP" {
+// tagName tags the head of a name and the head's dependents, unless they have a tag already.
+// GUM marks whole noun phrases, so where the name starts is left open.
+func tagName(s *parse.Sentence, phrase parse.Span, head int, nameType string) {
+	for i := phrase.Start; i < phrase.End; i++ {
+		w := &s.Words[i]
+		if w.Tags[parse.Name] != "" || i != head && w.Head != head {
 			continue
 		}
-		for i := m.Start; i < m.End; i++ {
-			w := &s.Words[i]
-			switch {
-			case w.Tags[parse.Name] != "" || i != head && w.Head != head:
-			case w.Deprel == "flat" && i != head:
-				w.Tags[parse.Name] = "I-" + t
-			case w.Deprel == "nmod:desc" && i < head:
-				w.Tags[parse.Name] = parse.None
-			case i == head, t != "PER" && (w.Deprel == "compound" || w.Deprel == "amod") && unicode.IsUpper([]rune(w.Text)[0]):
-				w.Tags[parse.Name] = "B-" + t + "|I-" + t
-			}
+		switch {
+		case w.Deprel == "flat" && i != head:
+			w.Tags[parse.Name] = "I-" + nameType
+		case w.Deprel == "nmod:desc" && i < head:
+			// This is a title, as in "President Brandt".
+			w.Tags[parse.Name] = parse.None
+		case i == head, nameType != "PER" && isCapitalModifier(w):
+			w.Tags[parse.Name] = "B-" + nameType + "|I-" + nameType
 		}
 	}
 }
 
+func isCapitalModifier(w *parse.Word) bool {
+	first, _ := utf8.DecodeRuneInString(w.Text)
+	return (w.Deprel == "compound" || w.Deprel == "amod") && unicode.IsUpper(first)
+}
+
+// senses gives the tag of a connective, by the sense of its relation in the Penn Discourse Treebank's scheme.
 var senses = map[string]string{
 	"Contingency.Cause.Reason":         "reason",
 	"Contingency.Cause.Result":         "result",
@@ -134,27 +148,36 @@ var senses = map[string]string{
 	"Temporal.Asynchronous.Precedence": "later",
 }
 
-// A hedge marks the cause of a belief or of an utterance.
+// hedges matches the parts of a sense, such as "+Belief", that mark the cause of a belief or of an utterance.
 var hedges = regexp.MustCompile(`\+\w+`)
 
-// tagConnectives reads relations of the form type:sense:words:numbers.
-func tagConnectives(words []*parse.Word, relations []string) {
-	for _, r := range relations {
-		f := strings.Split(r, ":")
-		if len(f) < 4 || f[0] != "Explicit" {
-			continue
-		}
-		sense := senses[hedges.ReplaceAllString(f[1], "")]
-		for part := range strings.SplitSeq(f[3], ",") {
-			from, to, _ := strings.Cut(part, "-")
-			lo, _ := strconv.Atoi(from)
-			hi, _ := strconv.Atoi(to)
-			for i := max(lo, 1); i <= min(max(lo, hi), len(words)); i++ {
-				// A cause implies an order in time, so it wins where a word has both.
-				if tag := &words[i-1].Tags[parse.Connective]; sense != "" && *tag != "reason" && *tag != "result" {
-					*tag = sense
-				}
+// tagRelation tags the connective of a relation, which has the form type:sense:words:numbers.
+// The numbers count the words from 1, and are a list of ranges such as "4-5,9".
+func tagRelation(words []*parse.Word, relation string) {
+	fields := strings.Split(relation, ":")
+	if len(fields) < 4 {
+		return
+	}
+	relationType, sense, numbers := fields[0], fields[1], fields[3]
+	tag := senses[hedges.ReplaceAllString(sense, "")]
+	if relationType != "Explicit" || tag == "" {
+		return
+	}
+	for part := range strings.SplitSeq(numbers, ",") {
+		first, last := parseRange(part)
+		for n := max(first, 1); n <= min(last, len(words)); n++ {
+			// A cause implies an order in time, so the cause wins where a word has both senses.
+			if old := &words[n-1].Tags[parse.Connective]; *old != "reason" && *old != "result" {
+				*old = tag
 			}
 		}
 	}
+}
+
+// parseRange reads "4-5" or "9".
+func parseRange(text string) (first, last int) {
+	from, to, _ := strings.Cut(text, "-")
+	first, _ = strconv.Atoi(from)
+	last, _ = strconv.Atoi(to)
+	return first, max(first, last)
 }

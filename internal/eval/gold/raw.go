@@ -7,13 +7,14 @@ import (
 	"ensue/internal/lang/text"
 )
 
-// A raw document is plain text that is labelled by character offsets.
+// A raw document is plain text whose labels are given by offsets that count characters, not bytes.
 type raw struct {
 	parse.Document
-	// offsets holds the characters of each word of each sentence.
+	// offsets has the span of characters of each word of each sentence.
 	offsets [][]parse.Span
 }
 
+// newRaw cuts a text into sentences and words, as ensue does any text.
 func newRaw(id, content string, layers parse.Layer) raw {
 	return cutRaw(id, content, layers, text.Sentences(content))
 }
@@ -25,33 +26,38 @@ func splitRaw(content string) raw {
 
 func cutRaw(id, content string, layers parse.Layer, sentences [][]text.Token) raw {
 	r := raw{Document: parse.Document{ID: id, Layers: layers}}
-	at, runes := 0, 0
+	// The start of the latest token, in bytes and in characters.
+	bytes, characters := 0, 0
 	for _, tokens := range sentences {
 		var offsets []parse.Span
 		for _, t := range tokens {
-			runes += utf8.RuneCountInString(content[at:t.Start])
-			at = t.Start
-			offsets = append(offsets, parse.Span{Start: runes, End: runes + utf8.RuneCountInString(content[t.Start:t.End])})
+			characters += utf8.RuneCountInString(content[bytes:t.Start])
+			bytes = t.Start
+			length := utf8.RuneCountInString(content[t.Start:t.End])
+			offsets = append(offsets, parse.Span{Start: characters, End: characters + length})
 		}
-		r.Sentences, r.offsets = append(r.Sentences, parse.NewSentence(text.Words(content, tokens))), append(r.offsets, offsets)
+		r.Sentences = append(r.Sentences, parse.NewSentence(text.Words(content, tokens)))
+		r.offsets = append(r.offsets, offsets)
 	}
 	return r
 }
 
-// find returns the words that overlap some characters, in the first sentence that has any.
+// find returns the words that overlap some characters, in the first sentence that has any such words.
+// If no word overlaps the characters, the sentence is nil and the span is empty.
 func (r raw) find(start, end int) (*parse.Sentence, parse.Span) {
 	for i, offsets := range r.offsets {
-		var span parse.Span
-		for j, o := range offsets {
-			if o.End > start && o.Start < end {
-				if span.End == 0 {
-					span.Start = j
-				}
-				span.End = j + 1
+		var words parse.Span
+		for j, word := range offsets {
+			if word.End <= start || word.Start >= end {
+				continue
 			}
+			if words.End == 0 {
+				words.Start = j
+			}
+			words.End = j + 1
 		}
-		if span.End > 0 {
-			return r.Sentences[i], span
+		if words.End > 0 {
+			return r.Sentences[i], words
 		}
 	}
 	return nil, parse.Span{}

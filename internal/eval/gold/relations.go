@@ -14,8 +14,20 @@ import (
 type Relation struct{ Kind, Child, Parent string }
 
 // FrameRelations reads FrameNet's frRelation.xml, given that file, its folder, or a folder of gold corpora.
-func FrameRelations(path string) (relations []Relation, err error) {
+func FrameRelations(path string) ([]Relation, error) {
+	relations, err := readRelations(path)
+	if err != nil {
+		return nil, fmt.Errorf("read FrameNet's relations from %q: %w; "+
+			"name its frRelation.xml, or a folder with that or with framenet17-lexicon.tar.gz", path, err)
+	}
+	return relations, nil
+}
+
+func readRelations(path string) ([]Relation, error) {
 	content, err := relationsFile(path)
+	if err != nil {
+		return nil, err
+	}
 	var index struct {
 		Kinds []struct {
 			Name      string `xml:"name,attr"`
@@ -25,26 +37,26 @@ func FrameRelations(path string) (relations []Relation, err error) {
 			} `xml:"frameRelation"`
 		} `xml:"frameRelationType"`
 	}
-	if err == nil {
-		err = xml.Unmarshal([]byte(content), &index)
+	if err := xml.Unmarshal([]byte(content), &index); err != nil {
+		return nil, err
 	}
+	var relations []Relation
 	for _, kind := range index.Kinds {
 		for _, r := range kind.Relations {
-			relations = append(relations, Relation{kind.Name, r.Child, r.Parent})
+			relations = append(relations, Relation{Kind: kind.Name, Child: r.Child, Parent: r.Parent})
 		}
 	}
-	if err == nil && len(relations) == 0 {
-		err = errors.New("it lists none")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read FrameNet's relations from %q: %w; name its frRelation.xml, or a folder with that or with framenet17-lexicon.tar.gz", path, err)
+	if len(relations) == 0 {
+		return nil, errors.New("it lists none")
 	}
 	return relations, nil
 }
 
+// relationsFile returns the text of frRelation.xml. It looks first in FrameNet's archive.
 func relationsFile(path string) (string, error) {
 	const name, archive = "frRelation.xml", "framenet17-lexicon"
-	if files, err := readArchive(filepath.Join(path, archive+".tar.gz"), archive+"/"+name); err == nil && len(files) == 1 {
+	files, err := readArchive(filepath.Join(path, archive+".tar.gz"), archive+"/"+name)
+	if err == nil && len(files) == 1 {
 		return files[0].text, nil
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {

@@ -7,7 +7,17 @@ import (
 	"ensue/internal/lang/parse"
 )
 
-// syntax counts punctuation, and ignores the subtypes of relations, as CoNLL 2018 did.
+// each calls visit with every gold sentence, and with the same sentence as it was read.
+func each(gold, read []parse.Document, visit func(want, got *parse.Sentence)) {
+	for i := range gold {
+		for j, want := range gold[i].Sentences {
+			visit(want, read[i].Sentences[j])
+		}
+	}
+}
+
+// syntax scores trees, parts of speech and lemmas. As CoNLL 2018 did, it counts
+// punctuation, and ignores the subtypes of relations.
 func syntax(gold, read []parse.Document) (int, []Measure) {
 	var upos, lemma, uas, las share
 	each(gold, read, func(want, got *parse.Sentence) {
@@ -19,84 +29,112 @@ func syntax(gold, read []parse.Document) (int, []Measure) {
 			las.add(w.Head == g.Head && w.Relation() == g.Relation())
 		}
 	})
-	return int(las.trials), []Measure{{"las", las.value()}, {"uas", uas.value()}, {"upos", upos.value()}, {"lemma", lemma.value()}}
+	return int(las.trials), []Measure{
+		{"las", las.value()},
+		{"uas", uas.value()},
+		{"upos", upos.value()},
+		{"lemma", lemma.value()},
+	}
 }
 
-type labelled struct {
-	word, other int
-	label       string
-}
-
-// roles scores the predicates that the reader found. An argument is right if
-// its predicate, role and head word are. Particles are not arguments.
+// roles scores the predicates that the reader found, and their arguments. An argument
+// is right if its predicate, its role and its head word are all right.
 func roles(gold, read []parse.Document) (int, []Measure) {
 	var arguments, predicates match
-	list := func(s *parse.Sentence, head func(parse.Argument) int) (args, words []labelled) {
-		for _, p := range s.Predicates {
-			words = append(words, labelled{word: p.Word})
-			for _, a := range p.Arguments {
-				if a.Role != "C-V" {
-					args = append(args, labelled{p.Word, head(a), a.Role})
-				}
-			}
-		}
-		return args, words
-	}
 	each(gold, read, func(want, got *parse.Sentence) {
-		a, p := list(want, func(a parse.Argument) int { return want.HeadOf(a.Span) })
-		b, q := list(got, func(a parse.Argument) int { return a.Head })
-		compare(&arguments, a, b)
-		compare(&predicates, p, q)
+		// The corpus gives an argument's span, and a reader gives its head.
+		goldHead := func(a parse.Argument) int { return want.HeadOf(a.Span) }
+		readHead := func(a parse.Argument) int { return a.Head }
+		compare(&arguments, listArguments(want, goldHead), listArguments(got, readHead))
+		compare(&predicates, listPredicates(want), listPredicates(got))
 	})
-	return int(arguments.recall.trials), []Measure{{"role_f1", arguments.f1()}, {"predicate_f1", predicates.f1()}}
+	return arguments.goldItems(), []Measure{{"role_f1", arguments.f1()}, {"predicate_f1", predicates.f1()}}
 }
 
-// names leaves out MISC, which Universal NER does not mark.
+type argument struct {
+	predicate, head int
+	role            string
+}
+
+// listArguments returns the arguments of a sentence. A particle, whose role is C-V, is not an argument.
+func listArguments(s *parse.Sentence, headOf func(parse.Argument) int) (list []argument) {
+	for _, p := range s.Predicates {
+		for _, a := range p.Arguments {
+			if a.Role != "C-V" {
+				list = append(list, argument{predicate: p.Word, head: headOf(a), role: a.Role})
+			}
+		}
+	}
+	return list
+}
+
+func listPredicates(s *parse.Sentence) (words []int) {
+	for _, p := range s.Predicates {
+		words = append(words, p.Word)
+	}
+	return words
+}
+
+// names scores proper names. It leaves out the type MISC, which Universal NER does not mark.
 func names(gold, read []parse.Document) (int, []Measure) {
 	var m match
 	each(gold, read, func(want, got *parse.Sentence) {
-		compare(&m, want.Names(), slices.DeleteFunc(got.Names(), func(n parse.ProperName) bool { return n.Type == "MISC" }))
+		found := slices.DeleteFunc(got.Names(), func(n parse.ProperName) bool { return n.Type == "MISC" })
+		compare(&m, want.Names(), found)
 	})
-	return int(m.recall.trials), []Measure{{"f1", m.f1()}}
+	return m.goldItems(), []Measure{{"f1", m.f1()}}
 }
 
 // senses scores the roleset or the frame that a reader gives each gold
-// predicate, when it is told which words those are.
-func senses(of func(parse.Predicate) string) scorer {
+// predicate, when the reader is told which words are the predicates.
+func senses(senseOf func(parse.Predicate) string) scorer {
 	return func(gold, read []parse.Document) (int, []Measure) {
 		var right share
 		each(gold, read, func(want, got *parse.Sentence) {
 			for i, p := range want.Predicates {
-				right.add(of(got.Predicates[i]) == of(p))
+				right.add(senseOf(got.Predicates[i]) == senseOf(p))
 			}
 		})
 		return int(right.trials), []Measure{{"accuracy", right.value()}}
 	}
 }
 
-// connectives scores the first word of each explicit connective, with its
-// direction: those of cause alone, and then those of purpose and time too.
+// connectives scores the first word of each explicit connective, with its direction. The first
+// measure is of the causal connectives alone, and the second adds the connectives of purpose and time.
 func connectives(gold, read []parse.Document) (int, []Measure) {
 	var causal, all match
-	list := func(s *parse.Sentence) (causes, every []labelled) {
-		last := ""
-		for i, w := range s.Words {
-			tag := w.Tags[parse.Connective]
-			// GUM takes "and so" for two connectives.
-			if tag != "" && tag != parse.None && (tag != last || strings.EqualFold(s.Words[i-1].Text, "and")) {
-				if every = append(every, labelled{word: i, label: tag}); tag == "reason" || tag == "result" {
-					causes = append(causes, labelled{word: i, label: tag})
-				}
-			}
-			last = tag
-		}
-		return causes, every
-	}
 	each(gold, read, func(want, got *parse.Sentence) {
-		a, b := list(want)
-		c, d := list(got)
-		compare(&causal, a, c)
-		compare(&all, b, d)
+		wantCausal, wantAll := listConnectives(want)
+		gotCausal, gotAll := listConnectives(got)
+		compare(&causal, wantCausal, gotCausal)
+		compare(&all, wantAll, gotAll)
 	})
-	return int(causal.recall.trials), []Measure{{"causal_f1", causal.f1()}, {"f1", all.f1()}}
+	return causal.goldItems(), []Measure{{"causal_f1", causal.f1()}, {"f1", all.f1()}}
+}
+
+type connective struct {
+	firstWord int
+	sense     string
+}
+
+func listConnectives(s *parse.Sentence) (causal, all []connective) {
+	for i, w := range s.Words {
+		sense := w.Tags[parse.Connective]
+		if sense == "" || sense == parse.None {
+			continue
+		}
+		if i > 0 {
+			// A run of words with one sense is one connective, but GUM takes "and so" for two.
+			previous := &s.Words[i-1]
+			if previous.Tags[parse.Connective] == sense && !strings.EqualFold(previous.Text, "and") {
+				continue
+			}
+		}
+		c := connective{firstWord: i, sense: sense}
+		all = append(all, c)
+		if sense == "reason" || sense == "result" {
+			causal = append(causal, c)
+		}
+	}
+	return causal, all
 }

@@ -1,4 +1,7 @@
 // Package layers measures an annotator against gold corpora, beside a baseline.
+//
+// The annotator and the baseline are given the same input and scored in the same way. Each reads its own
+// copy of the words, with the gold labels taken off, so neither can see the answers or change them.
 package layers
 
 import (
@@ -18,9 +21,11 @@ type Measure struct {
 	Value float64
 }
 
-// A Layer holds the figures of one layer, for the model and for the baseline.
+// A Layer holds the figures of one layer of annotation, for the model and for the baseline.
 type Layer struct {
-	Name, Data      string
+	// Name names the layer, and Data names the corpus and its split.
+	Name, Data string
+	// Items counts the gold items that were scored.
 	Items           int
 	Model, Baseline []Measure
 }
@@ -28,46 +33,70 @@ type Layer struct {
 // A reader fills in the layers of the sentences of one document.
 type reader func([]*parse.Sentence)
 
-// A scorer compares what was read with the gold documents, sentence by sentence.
+// A scorer compares what was read with the gold documents. The two lists have the same documents in the same order.
 type scorer func(gold, read []parse.Document) (items int, measures []Measure)
 
-// Annotator scores every layer on a split, dev or test. All but one are given
-// gold tokens and sentences. It calls progress, if set, after each layer.
+// A task scores one layer on one corpus.
+type task struct {
+	name, data string
+	docs       []parse.Document
+	// input returns what a reader is given of a gold document.
+	input func(parse.Document) parse.Document
+	score scorer
+}
+
+// Annotator scores every layer on a split, dev or test. Every task but the syntax of raw text is given
+// gold tokens and sentences. If progress is set, it is called after each layer.
 func Annotator(queue *annotator.Queue, dir *gold.Dir, split string, progress func(done, all int)) ([]Layer, error) {
 	model := func(s []*parse.Sentence) { queue.Do(s) }
 	baseline := newLookup(dir).read
-	gum, ewt, propBank := dir.GUM(split), dir.EWT(split), dir.PropBank(split)
-	news := slices.DeleteFunc(slices.Clone(gum), func(d parse.Document) bool { return !strings.Contains(d.ID, "_news_") })
-	tasks := []struct {
-		name, data string
-		docs       []parse.Document
-		input      func(parse.Document) parse.Document
-		score      scorer
-	}{
-		{"syntax", "EWT", ewt, words, syntax},
-		{"syntax of raw text", "EWT", ewt, rawText, rawSyntax},
-		{"syntax of news", "GUM news", news, words, syntax},
-		{"roles", "PropBank EWT", propBank, words, roles},
-		{"rolesets", "PropBank EWT", propBank, targets, senses(func(p parse.Predicate) string { return p.Roleset })},
-		{"frames", "FrameNet", dir.FrameNet(split), targets, senses(func(p parse.Predicate) string { return p.Frame })},
-		{"names", "Universal NER EWT", dir.UNER(split), words, names},
-		{"coreference", "OntoGUM", gum, words, coreference},
-		{"connectives", "GUM", gum, words, connectives},
-	}
+	tasks := readTasks(dir, split)
 	if dir.Err != nil {
 		return nil, dir.Err
 	}
 	var layers []Layer
 	for i, t := range tasks {
 		l := Layer{Name: t.name, Data: t.data + " " + split}
-		l.Items, l.Model = t.score(t.docs, readAll(model, t.input, t.docs))
-		_, l.Baseline = t.score(t.docs, readAll(baseline, t.input, t.docs))
+		l.Items, l.Model = t.run(model)
+		_, l.Baseline = t.run(baseline)
 		layers = append(layers, l)
 		if progress != nil {
 			progress(i+1, len(tasks))
 		}
 	}
 	return layers, nil
+}
+
+func readTasks(dir *gold.Dir, split string) []task {
+	gum := dir.GUM(split)
+	ewt := dir.EWT(split)
+	propBank := dir.PropBank(split)
+	news := slices.DeleteFunc(slices.Clone(gum), func(d parse.Document) bool {
+		return !strings.Contains(d.ID, "_news_")
+	})
+	rolesets := senses(func(p parse.Predicate) string { return p.Roleset })
+	frames := senses(func(p parse.Predicate) string { return p.Frame })
+	return []task{
+		{name: "syntax", data: "EWT", docs: ewt, input: words, score: syntax},
+		{name: "syntax of raw text", data: "EWT", docs: ewt, input: rawText, score: rawSyntax},
+		{name: "syntax of news", data: "GUM news", docs: news, input: words, score: syntax},
+		{name: "roles", data: "PropBank EWT", docs: propBank, input: words, score: roles},
+		{name: "rolesets", data: "PropBank EWT", docs: propBank, input: targets, score: rolesets},
+		{name: "frames", data: "FrameNet", docs: dir.FrameNet(split), input: targets, score: frames},
+		{name: "names", data: "Universal NER EWT", docs: dir.UNER(split), input: words, score: names},
+		{name: "coreference", data: "OntoGUM", docs: gum, input: words, score: coreference},
+		{name: "connectives", data: "GUM", docs: gum, input: words, score: connectives},
+	}
+}
+
+// run has a reader read the task's documents, and scores the result.
+func (t task) run(read reader) (items int, measures []Measure) {
+	out := make([]parse.Document, len(t.docs))
+	kernel.Parallel(runtime.GOMAXPROCS(0), len(t.docs), func(i int) {
+		out[i] = t.input(t.docs[i])
+		read(out[i].Sentences)
+	})
+	return t.score(t.docs, out)
 }
 
 // words returns a document's words and sentences, with no layers.
@@ -79,7 +108,7 @@ func words(d parse.Document) parse.Document {
 	return out
 }
 
-// targets also marks which words are predicates.
+// targets is like words, but also says which words are predicates.
 func targets(d parse.Document) parse.Document {
 	out := words(d)
 	for i, s := range d.Sentences {
@@ -88,62 +117,4 @@ func targets(d parse.Document) parse.Document {
 		}
 	}
 	return out
-}
-
-func readAll(read reader, input func(parse.Document) parse.Document, docs []parse.Document) []parse.Document {
-	out := make([]parse.Document, len(docs))
-	kernel.Parallel(runtime.GOMAXPROCS(0), len(docs), func(i int) {
-		out[i] = input(docs[i])
-		read(out[i].Sentences)
-	})
-	return out
-}
-
-// each calls f with every gold sentence and what was read of it.
-func each(gold, read []parse.Document, f func(want, got *parse.Sentence)) {
-	for i := range gold {
-		for j, want := range gold[i].Sentences {
-			f(want, read[i].Sentences[j])
-		}
-	}
-}
-
-// A share is a count of hits among trials.
-type share struct{ hits, trials float64 }
-
-func (s *share) add(hit bool) {
-	s.trials++
-	if hit {
-		s.hits++
-	}
-}
-
-func (s share) value() float64 {
-	if s.trials == 0 {
-		return 0
-	}
-	return s.hits / s.trials
-}
-
-// A match holds the precision and recall of a set against the gold one.
-type match struct{ precision, recall share }
-
-func compare[T comparable](m *match, want, got []T) {
-	for _, side := range []struct {
-		of, in []T
-		share  *share
-	}{{got, want, &m.precision}, {want, got, &m.recall}} {
-		in := map[T]bool{}
-		for _, x := range side.in {
-			in[x] = true
-		}
-		for _, x := range side.of {
-			side.share.add(in[x])
-		}
-	}
-}
-
-func (m match) f1() float64 {
-	p, r := m.precision.value(), m.recall.value()
-	return share{2 * p * r, p + r}.value()
 }

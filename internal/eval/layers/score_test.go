@@ -3,21 +3,36 @@ package layers
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"ensue/internal/lang/parse"
 )
 
+func documentOf(s *parse.Sentence) []parse.Document {
+	return []parse.Document{{Sentences: []*parse.Sentence{s}}}
+}
+
+// treeOf returns a sentence in which each word has the head with the given index.
+func treeOf(words string, heads ...int) *parse.Sentence {
+	s := parse.NewSentence(strings.Fields(words))
+	for i, head := range heads {
+		s.Words[i].Head = head
+	}
+	return s
+}
+
 // chained returns a document with a mention for each letter, and an entity for each string.
 func chained(entities ...string) []parse.Document {
 	s := new(parse.Sentence)
 	for id, letters := range entities {
 		for _, l := range letters {
-			s.Mentions = append(s.Mentions, parse.Mention{Span: parse.Span{Start: int(l), End: int(l) + 1}, Entity: id + 1})
+			span := parse.Span{Start: int(l), End: int(l) + 1}
+			s.Mentions = append(s.Mentions, parse.Mention{Span: span, Entity: id + 1})
 		}
 	}
-	return []parse.Document{{Sentences: []*parse.Sentence{s}}}
+	return documentOf(s)
 }
 
 // The worked example of Pradhan and others (2014), who wrote the reference scorer.
@@ -31,60 +46,60 @@ func TestCoreferenceAgreesWithTheReferenceScorer(t *testing.T) {
 }
 
 func TestBestAssignmentAgreesWithSearch(t *testing.T) {
-	var search func(gain [][]float64, taken int) float64
-	search = func(gain [][]float64, taken int) float64 {
+	// tryAll tries every assignment. Taken has a bit for each column that an earlier row has.
+	var tryAll func(gain [][]float64, taken int) float64
+	tryAll = func(gain [][]float64, taken int) float64 {
 		if len(gain) == 0 {
 			return 0
 		}
-		best := search(gain[1:], taken)
+		best := tryAll(gain[1:], taken)
 		for col, g := range gain[0] {
 			if taken&(1<<col) == 0 {
-				best = max(best, g+search(gain[1:], taken|1<<col))
+				best = max(best, g+tryAll(gain[1:], taken|1<<col))
 			}
 		}
 		return best
 	}
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
-		gain, columns := make([][]float64, r.IntN(6)), r.IntN(6)
+		gain := make([][]float64, r.IntN(6))
+		columns := r.IntN(6)
 		for i := range gain {
 			for range columns {
 				gain[i] = append(gain[i], float64(r.IntN(4)))
 			}
 		}
-		if got, want := bestAssignment(gain, columns), search(gain, 0); got != want {
+		want := tryAll(gain, 0)
+		if got := bestAssignment(gain, columns); got != want {
 			t.Fatalf("the best of %v is %v, want %v", gain, got, want)
 		}
 	}
 }
 
 func TestRolesAreScoredOnHeadWords(t *testing.T) {
-	want := parse.NewSentence([]string{"The", "ferry", "hit", "rocks"})
-	for i, head := range []int{1, 2, -1, 2} {
-		want.Words[i].Head = head
-	}
+	want := treeOf("The ferry hit rocks", 1, 2, -1, 2)
 	got := want.Bare()
 	want.Predicates = []parse.Predicate{{Word: 2, Roleset: "hit.01", Arguments: []parse.Argument{
-		{Role: "ARG0", Span: parse.Span{Start: 0, End: 2}}, {Role: "ARG1", Span: parse.Span{Start: 3, End: 4}},
+		{Role: "ARG0", Span: parse.Span{Start: 0, End: 2}},
+		{Role: "ARG1", Span: parse.Span{Start: 3, End: 4}},
 	}}}
-	got.Predicates = []parse.Predicate{{Word: 2, Roleset: "hit.02", Arguments: []parse.Argument{{Role: "ARG0", Head: 1}, {Role: "ARG2", Head: 3}}}}
-	items, m := roles([]parse.Document{{Sentences: []*parse.Sentence{want}}}, []parse.Document{{Sentences: []*parse.Sentence{got}}})
-	if items != 2 || m[0].Value != 0.5 || m[1].Value != 1 {
-		t.Errorf("got %d items and %v; want 2, and F1 of 0.5 and 1", items, m)
+	got.Predicates = []parse.Predicate{{Word: 2, Roleset: "hit.02", Arguments: []parse.Argument{
+		{Role: "ARG0", Head: 1},
+		{Role: "ARG2", Head: 3},
+	}}}
+	items, measures := roles(documentOf(want), documentOf(got))
+	if items != 2 || !slices.Equal(measures, []Measure{{"role_f1", 0.5}, {"predicate_f1", 1}}) {
+		t.Errorf("got %d items and %v; want 2, and F1 of 0.5 and 1", items, measures)
 	}
 }
 
 func TestAnArcOfRawTextNeedsBothItsWords(t *testing.T) {
-	document := func(words string, heads ...int) []parse.Document {
-		s := parse.NewSentence(strings.Fields(words))
-		for i, head := range heads {
-			s.Words[i].Head = head
-		}
-		return []parse.Document{{Sentences: []*parse.Sentence{s}}}
-	}
-	// Only "It" and "sink" are cut rightly, so 2 arcs are right of 4 and of 3.
-	_, m := rawSyntax(document("It did n't sink", 3, 3, 3, -1), document("It didn't sink", 2, 2, -1))
-	if math.Abs(m[0].Value-4.0/7) > 1e-9 || m[2].Value != 1 {
-		t.Errorf("got %v", m)
+	// Only "It" and "sink" are cut rightly, so 2 arcs are right, of 4 that are gold and of 3 that were read.
+	want := treeOf("It did n't sink", 3, 3, 3, -1)
+	got := treeOf("It didn't sink", 2, 2, -1)
+	_, measures := rawSyntax(documentOf(want), documentOf(got))
+	las, sentenceF1 := measures[0].Value, measures[2].Value
+	if math.Abs(las-4.0/7) > 1e-9 || sentenceF1 != 1 {
+		t.Errorf("got %v", measures)
 	}
 }
