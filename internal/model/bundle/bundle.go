@@ -1,5 +1,8 @@
 // Package bundle is the file format of a trained model: one msgpack map,
-// compressed with zstd. Its fields are those of Bundle.
+// compressed with zstd. The map has the fields of Bundle.
+//
+// The format's version is always the first field, so that an older build can tell a newer file from a damaged one.
+// A model's name comes from the bytes of its file, so one name always means the same weights.
 package bundle
 
 import (
@@ -13,15 +16,15 @@ import (
 	"ensue/internal/nn"
 )
 
-// Version is the newest format that this build reads, and the one it writes.
+// Version is the newest format that this build reads, and the format that it writes.
 const Version = 1
 
 // A Card says where a model came from.
 type Card struct {
 	Licence string `msgpack:"licence" json:"licence"`
-	// Data names and credits what it learnt from.
+	// Data names and credits what the model learnt from.
 	Data []string `msgpack:"data" json:"data"`
-	// Command trains it again.
+	// Command trains the model again.
 	Command string `msgpack:"command" json:"command"`
 	// Scores are on held-out development data.
 	Scores []Score `msgpack:"scores" json:"scores"`
@@ -57,11 +60,14 @@ func Encode(kind string, card Card, meta any, tensors []nn.Tensor) ([]byte, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := msgpack.NewEncoder(z).Encode(Bundle{Version: Version, Kind: kind, Card: card, Meta: raw, Tensors: tensors}); err != nil {
+	b := Bundle{Version: Version, Kind: kind, Card: card, Meta: raw, Tensors: tensors}
+	if err := msgpack.NewEncoder(z).Encode(b); err != nil {
 		return nil, err
 	}
-	err = z.Close()
-	return file.Bytes(), err
+	if err := z.Close(); err != nil {
+		return nil, err
+	}
+	return file.Bytes(), nil
 }
 
 // Decode reads a file of any kind.
@@ -76,7 +82,8 @@ func Decode(file []byte) (*Bundle, error) {
 	err = msgpack.NewDecoder(z).Decode(b)
 	switch {
 	case b.Version > Version:
-		return nil, fmt.Errorf("the model has format %d and this ensue reads up to %d; upgrade ensue", b.Version, Version)
+		return nil, fmt.Errorf("the model has format %d and this ensue reads up to %d; upgrade ensue",
+			b.Version, Version)
 	case err != nil:
 		return nil, fmt.Errorf("not a whole model file (%w); make one with ensue train", err)
 	}

@@ -13,14 +13,23 @@ func TestWrongFilesAreRefusedByName(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var meta string
 	b, err := Decode(file)
-	if err != nil || b.Open("one", &meta) != nil || meta != "meta" || b.Open("other", &meta) == nil {
-		t.Fatalf("got %+v and %v, want a model of only the first kind", b, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var meta string
+	if err := b.Open("one", &meta); err != nil || meta != "meta" {
+		t.Errorf("as its own kind it gave %q and %v", meta, err)
+	}
+	if err := b.Open("other", &meta); err == nil {
+		t.Error("it opened as another kind")
 	}
 	z, _ := zstd.NewWriter(nil)
 	newer, _ := msgpack.Marshal(Bundle{Version: Version + 1})
-	for want, file := range map[string][]byte{"upgrade ensue": z.EncodeAll(newer, nil), "not a whole model": file[:len(file)/2]} {
+	for want, file := range map[string][]byte{
+		"upgrade ensue":     z.EncodeAll(newer, nil),
+		"not a whole model": file[:len(file)/2],
+	} {
 		if _, err := Decode(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -1,4 +1,7 @@
-// Package counting holds the two baselines that a model of events must beat.
+// Package counting holds the two baselines that a model of events must beat: the commonest lemmas, and the lemmas
+// that most often share a document with the events of a text.
+//
+// Lemmas on the stop list are never counted. Ties are broken by a fixed order, so the same corpus gives the same table.
 package counting
 
 import (
@@ -20,17 +23,41 @@ type Table struct {
 
 // A Lemma is one row of a table.
 type Lemma struct {
-	Name      string `msgpack:"name"`
-	Documents int    `msgpack:"documents"`
-	// With indexes the lemmas that share the most documents with it, and Shared counts those.
+	Name string `msgpack:"name"`
+	// Documents counts the documents that have an event with this lemma.
+	Documents int `msgpack:"documents"`
+	// With indexes the lemmas that share the most documents with this lemma.
+	// Shared counts the documents that each of them shares.
 	With   []int `msgpack:"with"`
 	Shared []int `msgpack:"shared"`
 }
 
-const mostLemmas, mostNeighbours = 1500, 120
+const (
+	mostLemmas = 1500
+	// mostNeighbours is the longest that a lemma's With may be.
+	mostNeighbours = 120
+)
 
 // Learn counts the events of some documents.
 func Learn(docs []*schemas.Events) Table {
+	var t Table
+	for _, name := range commonest(docs) {
+		t.Lemmas = append(t.Lemmas, Lemma{Name: name})
+	}
+	for id, shared := range t.sharedDocuments(docs) {
+		l := &t.Lemmas[id]
+		l.Documents = shared[id]
+		l.With = best(shared, mostNeighbours, func(other int) bool { return other != id && shared[other] > 0 })
+		slices.Sort(l.With)
+		for _, other := range l.With {
+			l.Shared = append(l.Shared, shared[other])
+		}
+	}
+	return t
+}
+
+// commonest returns the lemmas that have the most events, most first.
+func commonest(docs []*schemas.Events) []string {
 	events := map[string]int{}
 	for _, d := range docs {
 		for _, e := range d.Events {
@@ -39,36 +66,35 @@ func Learn(docs []*schemas.Events) Table {
 			}
 		}
 	}
-	var t Table
-	names := slices.SortedFunc(maps.Keys(events), func(a, b string) int { return cmp.Or(events[b]-events[a], strings.Compare(a, b)) })
-	shared := make([][]int, min(len(names), mostLemmas))
+	names := slices.SortedFunc(maps.Keys(events), func(a, b string) int {
+		return cmp.Or(events[b]-events[a], strings.Compare(a, b))
+	})
+	return names[:min(len(names), mostLemmas)]
+}
+
+// sharedDocuments counts, for each pair of the table's lemmas, the documents that have both.
+func (t Table) sharedDocuments(docs []*schemas.Events) [][]int {
+	shared := make([][]int, len(t.Lemmas))
 	for i := range shared {
-		t.Lemmas, shared[i] = append(t.Lemmas, Lemma{Name: names[i]}), make([]int, len(shared))
+		shared[i] = make([]int, len(shared))
 	}
 	ids := t.ids()
 	for _, d := range docs {
-		present := present(d, ids)
-		for _, a := range present {
-			for _, b := range present {
+		lemmas := present(d, ids)
+		for _, a := range lemmas {
+			for _, b := range lemmas {
 				shared[a][b]++
 			}
 		}
 	}
-	for a, row := range shared {
-		l := &t.Lemmas[a]
-		l.Documents, row[a] = row[a], 0
-		l.With = slices.Sorted(slices.Values(best(row, mostNeighbours, func(b int) bool { return row[b] > 0 })))
-		for _, b := range l.With {
-			l.Shared = append(l.Shared, row[b])
-		}
-	}
-	return t
+	return shared
 }
 
 // Check reports a table that is damaged.
 func (t Table) Check() error {
+	outside := func(id int) bool { return id < 0 || id >= len(t.Lemmas) }
 	for _, l := range t.Lemmas {
-		if len(l.With) != len(l.Shared) || len(l.With) > 0 && (slices.Min(l.With) < 0 || slices.Max(l.With) >= len(t.Lemmas)) {
+		if len(l.With) != len(l.Shared) || slices.ContainsFunc(l.With, outside) {
 			return errors.New("its counts do not match its lemmas")
 		}
 	}
@@ -83,6 +109,7 @@ func (t Table) ids() map[string]int {
 	return ids
 }
 
+// present returns the ids of the lemmas of a document's events, sorted and each once.
 func present(d *schemas.Events, ids map[string]int) (out []int) {
 	for _, e := range d.Events {
 		if id, ok := ids[e.Lemma]; ok {
@@ -109,8 +136,8 @@ func (t Table) Frequent(top int, allow func(lemma string) bool) []string {
 	return t.Cooccurring(new(schemas.Events), top, allow)
 }
 
-// Cooccurring ranks a lemma by the share of documents that have it among those
-// with one of d's events, summed over the lemmas of these events.
+// Cooccurring returns the lemmas that go best with a document's events, among the lemmas that allow accepts.
+// Each lemma of the document adds to a candidate's score the share of its own documents that have the candidate too.
 func (t Table) Cooccurring(d *schemas.Events, top int, allow func(lemma string) bool) (out []string) {
 	scores := make([]float64, len(t.Lemmas))
 	for _, a := range present(d, t.ids()) {

@@ -17,7 +17,8 @@ func TestBaselines(t *testing.T) {
 		}
 		docs = append(docs, d)
 	}
-	table, fresh := Learn(docs), func(lemma string) bool { return lemma != "sink" }
+	table := Learn(docs)
+	fresh := func(lemma string) bool { return lemma != "sink" }
 	if got := table.Frequent(2, fresh); !slices.Equal(got, []string{"vote", "win"}) {
 		t.Errorf("the most frequent are %v", got)
 	}
