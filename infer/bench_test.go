@@ -1,7 +1,6 @@
 package infer_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -9,8 +8,9 @@ import (
 )
 
 func BenchmarkPredict(b *testing.B) {
-	d := events("ferry", strings.Repeat(string(must(os.ReadFile("../examples/made-up-ferry.txt"))), 2))
-	p, k := predictor(), base()
+	d := events("ferry", strings.Repeat(example("ferry"), 2))
+	p := predictor()
+	k := base()
 	for b.Loop() {
 		must(p.Predict(d, k, infer.Options{}))
 	}

@@ -31,7 +31,13 @@ var (
 )
 
 func events(id, text string) *schemas.Events {
-	return must(abstract.Events(must(annotator().Annotate(&schemas.Document{Header: schemas.Header{ID: id}, Text: text}))))
+	d := &schemas.Document{Header: schemas.Header{ID: id}, Text: text}
+	annotation := must(annotator().Annotate(d))
+	return must(abstract.Events(annotation))
+}
+
+func example(name string) string {
+	return string(must(os.ReadFile("../examples/made-up-" + name + ".txt")))
 }
 
 func predict(text string, o infer.Options) *schemas.Prediction {
@@ -45,39 +51,64 @@ func lemmas(list []schemas.Expectation) (out []string) {
 	return out
 }
 
+func countDistinct(list []schemas.Expectation) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(lemmas(list)))))
+}
+
 func TestPredictionsFitTheStory(t *testing.T) {
 	for name, want := range map[string][]string{
-		"ferry": {"rescue", "evacuate", "sink"}, "robbery": {"investigate", "accuse", "steal", "plead"}, "election": {"win", "result", "protest"},
+		"ferry":    {"rescue", "evacuate", "sink"},
+		"robbery":  {"investigate", "accuse", "steal", "plead"},
+		"election": {"win", "result", "protest"},
 	} {
-		d := events(name, string(must(os.ReadFile("../examples/made-up-"+name+".txt"))))
-		p := must(predictor().Predict(d, base(), infer.Options{}))
-		if !slices.ContainsFunc(lemmas(p.Next), func(l string) bool { return slices.Contains(want, l) }) {
-			t.Errorf("%s: next is %v, want one of %v", name, lemmas(p.Next), want)
-		}
-		var missing []schemas.Expectation
-		for _, m := range p.Missing {
-			if missing = append(missing, m.Expectation); m.After >= 0 && d.Events[m.After].End > m.Offset || m.Before != "" && d.Events[m.After+1].Start < m.Offset {
-				t.Errorf("%s: %+v is not between its events", name, m)
+		t.Run(name, func(t *testing.T) {
+			d := events(name, example(name))
+			p := must(predictor().Predict(d, base(), infer.Options{}))
+			if !slices.ContainsFunc(lemmas(p.Next), func(l string) bool { return slices.Contains(want, l) }) {
+				t.Errorf("next is %v, want one of %v", lemmas(p.Next), want)
 			}
-		}
-		for _, list := range [][]schemas.Expectation{p.Next, missing} {
-			if distinct := slices.Compact(slices.Sorted(slices.Values(lemmas(list)))); len(distinct) != 10 {
-				t.Errorf("%s: got %v, want ten lemmas", name, lemmas(list))
+			var missing []schemas.Expectation
+			for _, m := range p.Missing {
+				missing = append(missing, m.Expectation)
+				checkPlace(t, d, m)
 			}
-			for i, e := range list {
-				if !lexicon.Fresh(d)(e.Lemma) || e.Probability <= 0 || e.Probability > list[max(i-1, 0)].Probability || e.Text == "" {
-					t.Errorf("%s: %+v is stale, empty or out of order", name, e)
-				}
+			checkList(t, d, p.Next)
+			checkList(t, d, missing)
+			if again := must(predictor().Predict(d, base(), infer.Options{})); !reflect.DeepEqual(again, p) {
+				t.Error("a second call gave another prediction")
 			}
+		})
+	}
+}
+
+func checkPlace(t *testing.T, d *schemas.Events, m schemas.Omission) {
+	t.Helper()
+	tooEarly := m.After >= 0 && m.Offset < d.Events[m.After].End
+	tooLate := m.Before != "" && m.Offset > d.Events[m.After+1].Start
+	if tooEarly || tooLate {
+		t.Errorf("%+v is not between its events", m)
+	}
+}
+
+func checkList(t *testing.T, d *schemas.Events, list []schemas.Expectation) {
+	t.Helper()
+	if countDistinct(list) != infer.DefaultTop {
+		t.Errorf("got %v, want ten lemmas", lemmas(list))
+	}
+	fresh := lexicon.Fresh(d)
+	for i, e := range list {
+		if !fresh(e.Lemma) || e.Probability <= 0 || e.Text == "" {
+			t.Errorf("%+v is stale or empty", e)
 		}
-		if again := must(predictor().Predict(d, base(), infer.Options{})); !reflect.DeepEqual(again, p) {
-			t.Errorf("%s: a second call gave another prediction", name)
+		if i > 0 && e.Probability > list[i-1].Probability {
+			t.Errorf("%+v is out of order", e)
 		}
 	}
 }
 
 func TestAllLiftsTheFilter(t *testing.T) {
-	if got := lemmas(predict("Police arrested a man on Monday.", infer.Options{All: true, Top: 5}).Next); len(got) != 5 || !slices.Contains(got, "say") {
+	got := lemmas(predict("Police arrested a man on Monday.", infer.Options{All: true, Top: 5}).Next)
+	if len(got) != 5 || !slices.Contains(got, "say") {
 		t.Errorf("got %v, want five with \"say\"", got)
 	}
 }
@@ -91,11 +122,13 @@ func TestTooLittleTextGetsNoGuess(t *testing.T) {
 }
 
 func TestNobodyIsNamedInAGraveEvent(t *testing.T) {
-	const text = "Tom Adair attacked a guard on Monday. Police questioned Adair and searched his house. Adair denied the attack."
+	const text = "Tom Adair attacked a guard on Monday. " +
+		"Police questioned Adair and searched his house. Adair denied the attack."
+	graveLemmas := strings.Fields("arrest charge kill die convict sentence murder jail plead stab")
 	named := func(o infer.Options) (grave []string) {
 		o.Top = 300
 		for _, e := range predict(text, o).Next {
-			if strings.Contains(e.Text, "Adair") && slices.Contains(strings.Fields("arrest charge kill die convict sentence murder jail plead stab"), e.Lemma) {
+			if strings.Contains(e.Text, "Adair") && slices.Contains(graveLemmas, e.Lemma) {
 				grave = append(grave, e.Text)
 			}
 		}
@@ -112,7 +145,8 @@ func TestNobodyIsNamedInAGraveEvent(t *testing.T) {
 func TestANewRuleChangesPredictionsWithNoRetraining(t *testing.T) {
 	// The second effect is a word that the model has never seen.
 	for effect, verb := range map[string]string{"sing": "sang", "yodel": "yodeled"} {
-		k, d := must(mine.Load("")), events("test", "The mayor spoke on Monday. The old volcano erupted.")
+		k := must(mine.Load(""))
+		d := events("test", "The mayor spoke on Monday. The old volcano erupted.")
 		find := func() (schemas.Expectation, bool) {
 			next := must(predictor().Predict(d, k, infer.Options{})).Next
 			i := slices.Index(lemmas(next), effect)
@@ -123,13 +157,21 @@ func TestANewRuleChangesPredictionsWithNoRetraining(t *testing.T) {
 		}
 		var pairs []*schemas.Pairs
 		for i := range 12 {
-			pairs = append(pairs, must(mine.Pairs(events(fmt.Sprint(i), fmt.Sprintf("The %d villagers %s because the volcano erupted.", i+2, verb)))))
+			text := fmt.Sprintf("The %d villagers %s because the volcano erupted.", i+2, verb)
+			pairs = append(pairs, must(mine.Pairs(events(fmt.Sprint(i), text))))
 		}
 		store := must(mine.Open(t.TempDir(), k))
-		if err := store.Apply(pairs, nil); err != nil || store.Close() != nil {
+		if err := store.Apply(pairs, nil); err != nil {
 			t.Fatal(err)
 		}
-		if e, found := find(); !found || len(e.Because) == 0 || e.Because[0].Text != "erupt ⇒ "+effect || d.Events[e.Because[0].Event].Lemma != "erupt" {
+		if err := store.Close(); err != nil {
+			t.Fatal(err)
+		}
+		e, found := find()
+		if !found || len(e.Because) == 0 {
+			t.Fatalf("%s is not predicted, or has no reason: %+v", effect, e)
+		}
+		if reason := e.Because[0]; reason.Text != "erupt ⇒ "+effect || d.Events[reason.Event].Lemma != "erupt" {
 			t.Errorf("%s is not predicted from its new rule: %+v", effect, e)
 		}
 	}

@@ -4,25 +4,24 @@ import (
 	"cmp"
 	"slices"
 
-	"ensue/internal/model/shem"
+	"ensue/internal/model"
 	"ensue/schemas"
 )
 
 const (
-	// After the likeliest scenario, those with leastListed are listed, up to mostScenarios in all.
-	mostScenarios, leastListed = 3, 0.1
-	// leastScenario is the probability at which one is a reason for its events.
-	leastScenario = 0.25
-	// leastWord keeps wild guesses out of the lists of words.
-	leastWord = 0.02
+	mostScenarios = 3
+	// leastListed is the probability that a scenario needs to be listed after the likeliest.
+	leastListed = 0.1
 )
 
-func (w wording) scenarios() (list []schemas.Scenario) {
-	if w.forecast == nil || slices.Max(w.forecast.Scenarios) == 0 {
+// scenarios lists the likeliest scenarios, or none if the models find none at all.
+func (w wording) scenarios() []schemas.Scenario {
+	if !slices.ContainsFunc(w.answer.Scenarios, func(s model.Scenario) bool { return s.Chance != 0 }) {
 		return nil
 	}
-	for i, p := range w.forecast.Scenarios {
-		list = append(list, schemas.Scenario{Frame: w.shem.Scenarios[i].Name, Probability: round(float64(p))})
+	list := make([]schemas.Scenario, len(w.answer.Scenarios))
+	for i, s := range w.answer.Scenarios {
+		list[i] = schemas.Scenario{Frame: s.Frame, Probability: round(float64(s.Chance))}
 	}
 	slices.SortStableFunc(list, func(a, b schemas.Scenario) int { return cmp.Compare(b.Probability, a.Probability) })
 	n := 1
@@ -32,30 +31,21 @@ func (w wording) scenarios() (list []schemas.Scenario) {
 	return list[:n]
 }
 
-// inScenario returns a reason if a predicted event and one of the text belong to a scenario of the story.
-func (w wording) inScenario(e *schemas.Event) []schemas.Reason {
-	if w.forecast == nil {
+// scenarioReasons returns a reason if a predicted event and an event of the text belong to the same likely scenario.
+func (w wording) scenarioReasons(predicted *schemas.Event) []schemas.Reason {
+	if len(w.answer.Scenarios) == 0 || predicted.Negated {
 		return nil
 	}
-	s := w.shem.Scenario(e.Frame)
-	if s < 0 || w.forecast.Scenarios[s] < leastScenario || e.Negated {
+	scenario := w.answer.ScenarioOf(predicted.Frame)
+	if scenario < 0 || w.answer.Scenarios[scenario].Chance < model.LikelyScenario {
 		return nil
 	}
-	told := slices.IndexFunc(w.Events.Events, func(e schemas.Event) bool { return w.shem.Scenario(e.Frame) == s })
+	told := slices.IndexFunc(w.document.Events, func(e schemas.Event) bool {
+		return w.answer.ScenarioOf(e.Frame) == scenario
+	})
 	if told < 0 {
 		return nil
 	}
-	frame := w.shem.Scenarios[s].Name
+	frame := w.answer.Scenarios[scenario].Frame
 	return []schemas.Reason{{Text: "part of " + frame, Source: schemas.InScenario, Frame: frame, Event: told}}
-}
-
-func likelyWords(a *shem.Arguments) (words [2][]schemas.Word) {
-	for role := 0; a != nil && role < len(words); role++ {
-		for _, w := range a.Words[role] {
-			if w.Chance >= leastWord {
-				words[role] = append(words[role], schemas.Word{Word: w.Word, Probability: round(float64(w.Chance))})
-			}
-		}
-	}
-	return words
 }

@@ -1,10 +1,11 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
-	"ensue/internal/model/knowsemlm"
-	"ensue/internal/model/shem"
+	"ensue/internal/lang/lexicon"
+	"ensue/internal/model"
 	"ensue/mine"
 	"ensue/schemas"
 )
@@ -15,52 +16,59 @@ type Candidate struct {
 	Events []schemas.Event
 }
 
-// weigh scores a candidate by its least likely event, since all of them must happen.
-func (p *Predictor) weigh(c Candidate, r *reading) schemas.Expectation {
+// rankCandidates returns the candidates with their probabilities, likeliest first.
+func rankCandidates(candidates []Candidate, answer *model.Answer) []schemas.Expectation {
+	var ranked []schemas.Expectation
+	for _, c := range candidates {
+		ranked = append(ranked, weigh(c, answer))
+	}
+	slices.SortStableFunc(ranked, func(a, b schemas.Expectation) int {
+		return cmp.Compare(b.Probability, a.Probability)
+	})
+	return ranked
+}
+
+// weigh scores a candidate by its least likely event, since all of its events must happen.
+func weigh(c Candidate, answer *model.Answer) schemas.Expectation {
 	out := schemas.Expectation{Text: c.Text, Because: []schemas.Reason{}}
 	for i, e := range c.Events {
-		if chance := round(knowsemlm.InSentence(p.rate(r, &e))); i == 0 || chance < out.Probability {
-			out.FES, out.Lemma, out.Probability = e.FES, e.Lemma, chance
+		chance := 0.0
+		if answer.Rate != nil {
+			chance = round(model.InSentence(answer.Rate(&e)))
+		}
+		if i == 0 || chance < out.Probability {
+			out.FES = e.FES
+			out.Lemma = e.Lemma
+			out.Probability = chance
 		}
 	}
 	return out
 }
 
-// rate returns the expected number of events like one, in the next sentence.
-func (p *Predictor) rate(r *reading, e *schemas.Event) float64 {
-	lm, m := p.models.KnowSemLM, p.models.SHEM
-	switch {
-	case lm == nil && r.forecast == nil:
-		return 0
-	case lm == nil:
-		return r.forecast.Rate(m.Blend.Alone, shem.Next, e.Lemma, r.forecast.Chance(shem.Next, e.Lemma))
-	}
-	rate := lm.PerSentence * lm.Chance(&r.last().Outlooks[0], e.Predicate)
-	if r.forecast == nil {
-		return rate
-	}
-	return r.forecast.Rate(m.Blend.Paired, shem.Next, e.Lemma, rate)
-}
-
-// rollout adds the likeliest event to a document as a sentence of its own, again and again.
-func (p *Predictor) rollout(original *schemas.Events, k *mine.Knowledge, o Options) (steps []schemas.Expectation, err error) {
+// rollout adds the likeliest event to a copy of a document as a sentence of its own, again and again.
+func (p *Predictor) rollout(original *schemas.Events, k *mine.Knowledge, o Options) ([]schemas.Expectation, error) {
 	d := *original
-	d.Events, d.Sentences = slices.Clip(d.Events), slices.Clip(d.Sentences)
+	d.Events = slices.Clip(d.Events)
+	d.Sentences = slices.Clip(d.Sentences)
+	var steps []schemas.Expectation
 	for range o.Rollout {
-		advice, err := k.Consult(&d)
+		// Stale lemmas are left out whatever the options say, or every step would be "say".
+		q, err := nextQuestion(&d, k, lexicon.Stale(&d), 1)
 		if err != nil {
 			return nil, err
 		}
-		// With repeats allowed, every step would be "say".
-		r := p.ask(&d, advice, Options{Top: 1})
-		r.onlyNext()
-		if p.answer(r); len(r.lists[shem.Next]) == 0 {
+		answer := p.runner.Answer([]*model.Question{q})[0]
+		guesses := answer.Guesses[model.Next]
+		if len(guesses) == 0 {
 			break
 		}
-		step, event := p.wording(r, o).expectation(r.lists[shem.Next][0])
+		step, event := p.newWording(&d, answer, o).expectation(guesses[0])
+		steps = append(steps, step)
+
 		event.Sentence = len(d.Sentences)
-		gist := schemas.Gist{Words: []string{event.Lemma, event.Subject.Word, event.Object.Word}}
-		steps, d.Events, d.Sentences = append(steps, step), append(d.Events, event), append(d.Sentences, gist)
+		words := []string{event.Lemma, event.Subject.Word, event.Object.Word}
+		d.Events = append(d.Events, event)
+		d.Sentences = append(d.Sentences, schemas.Gist{Words: words})
 	}
 	return steps, nil
 }

@@ -2,24 +2,16 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"ensue/abstract"
-	"ensue/infer"
-	"ensue/internal/model/annotator"
-	"ensue/internal/model/bundled"
-	"ensue/internal/model/ensemble"
+	"ensue/internal/eval"
 	"ensue/internal/nn/device"
 	"ensue/internal/nn/kernel"
 	"ensue/internal/safe"
 	"ensue/mine"
-	"ensue/preprocess"
-	"ensue/schemas"
 )
 
 const doctorName = "doctor"
@@ -33,78 +25,91 @@ func (a *app) doctorCommand() *cobra.Command {
 if they differ by more than rounding. Given an input, it also counts how often
 they read it alike and predict alike. Having no GPU is a failure only for the
 device cuda.`,
-		RunE: func(c *cobra.Command, args []string) error {
-			config, err := models.settings(a)
-			if err != nil {
-				return err
-			}
-			if found, err := a.listDevices(); err != nil || a.device == device.CPU {
-				return err
-			} else if !found && a.device == device.CUDA {
-				return device.Ready(a.device)
-			} else if !found {
-				return nil
-			}
-			if err := a.checkGPU(&models); err != nil || len(args) == 0 {
-				return err
-			}
-			k, err := a.readKnowledge(config)
-			if err != nil {
-				return err
-			}
-			return a.countAgreement(c.Context(), &models, k, args)
-		},
+		RunE: func(c *cobra.Command, inputs []string) error { return a.doctor(c.Context(), &models, inputs) },
 	}
 	models.addModels(c.Flags())
 	return c
 }
 
-// finding prints an object or a line.
-func (a *app) finding(object map[string]any, format string, args ...any) error {
+func (a *app) doctor(ctx context.Context, models *modelFlags, inputs []string) error {
+	config, err := models.settings(a)
+	if err != nil {
+		return err
+	}
+	hasGPU, err := a.listDevices()
+	if err != nil {
+		return err
+	}
+	if !hasGPU && a.device == device.CUDA {
+		return device.Ready(a.device)
+	}
+	if !hasGPU || a.device == device.CPU {
+		return nil
+	}
+	if err := a.checkGPU(models); err != nil {
+		return err
+	}
+	if len(inputs) == 0 {
+		return nil
+	}
+	k, err := a.readKnowledge(config)
+	if err != nil {
+		return err
+	}
+	agreement, err := a.compareDevices(ctx, models, k, inputs)
+	if err != nil {
+		return err
+	}
+	return a.showAgreement(agreement)
+}
+
+// showFinding prints an object if JSON was asked for, and otherwise a line.
+func (a *app) showFinding(object map[string]any, format string, args ...any) error {
 	if a.json {
 		return a.printJSON(object)
 	}
 	return a.print(safe.Line(fmt.Sprintf(format, args...)) + "\n")
 }
 
-func (a *app) listDevices() (gpu bool, err error) {
-	show := func(name string, usable bool, detail string) {
-		err = errors.Join(err, a.finding(map[string]any{"device": name, "usable": usable, "detail": detail}, "%-5s %s", name, detail))
+func (a *app) showDevice(name string, usable bool, detail string) error {
+	return a.showFinding(map[string]any{"device": name, "usable": usable, "detail": detail}, "%-5s %s", name, detail)
+}
+
+func (a *app) listDevices() (hasGPU bool, err error) {
+	processor := fmt.Sprintf("%d cores, %s kernels", runtime.GOMAXPROCS(0), kernel.Name())
+	if err := a.showDevice(device.CPU, true, processor); err != nil {
+		return false, err
 	}
-	show(device.CPU, true, fmt.Sprintf("%d cores, %s kernels", runtime.GOMAXPROCS(0), kernel.Name()))
-	cards, missing := device.Cards()
-	if missing != nil {
-		show(device.CUDA, false, "cannot be used: "+missing.Error())
+	cards, err := device.Cards()
+	if err != nil {
+		return false, a.showDevice(device.CUDA, false, "cannot be used: "+err.Error())
 	}
 	for i, card := range cards {
-		if i > 0 {
+		inUse := i == 0
+		if !inUse {
 			card += "; not in use, as CUDA_VISIBLE_DEVICES chooses one"
 		}
-		show(device.CUDA, i == 0, card)
+		if err := a.showDevice(device.CUDA, inUse, card); err != nil {
+			return false, err
+		}
 	}
-	return missing == nil, err
+	return true, nil
 }
 
 func (a *app) checkGPU(models *modelFlags) error {
-	reader, readerErr := bundled.Open(annotator.Kind, models.annotator, annotator.Open)
-	predictors, predictorErr := ensemble.Open(models.infer.Model)
-	if err := errors.Join(readerErr, predictorErr); err != nil {
-		return err
-	}
 	failed := 0
-	for _, p := range slices.Concat(device.Layers(), []device.Probe{reader.Network().Probe}, predictors.Probes()) {
-		difference, err := device.Difference(p)
-		if err != nil {
-			return fmt.Errorf("check %s: %w", p.Name, err)
+	err := eval.CheckGPU(models.annotator, models.infer.Model, func(c eval.Check) error {
+		verdict := "ok"
+		if !c.OK() {
+			verdict = "WRONG"
+			failed++
 		}
-		ok, verdict := difference <= p.Limit, "ok"
-		if !ok {
-			failed, verdict = failed+1, "WRONG"
-		}
-		object := map[string]any{"check": p.Name, "difference": difference, "limit": p.Limit, "ok": ok}
-		if err := a.finding(object, "  %-22s differs by %7.3f%%, and may by %4.1f%%  %s", p.Name, 100*difference, 100*p.Limit, verdict); err != nil {
-			return err
-		}
+		const line = "  %-22s differs by %7.3f%%, and may by %4.1f%%  %s"
+		object := map[string]any{"check": c.Name, "difference": c.Difference, "limit": c.Limit, "ok": c.OK()}
+		return a.showFinding(object, line, c.Name, 100*c.Difference, 100*c.Limit, verdict)
+	})
+	if err != nil {
+		return err
 	}
 	if failed > 0 {
 		return fmt.Errorf("%d of the checks failed; use --device cpu on this machine", failed)
@@ -112,107 +117,50 @@ func (a *app) checkGPU(models *modelFlags) error {
 	return nil
 }
 
-// A vote says whether the two devices gave the same for one item of a measure.
-type vote struct {
-	measure string
-	same    bool
-}
-
-var agreements = []struct{ measure, what string }{
-	{"tokens", "tokens have the same lemma, tag and head"},
-	{"events", "documents have the same events"},
-	{"next", "documents have the same top next event, given the same events"},
-	{"missing", "documents have the same top missing event, given the same events"},
-}
-
-func (a *app) countAgreement(ctx context.Context, models *modelFlags, k *mine.Knowledge, inputs []string) error {
+func (a *app) compareDevices(
+	ctx context.Context, models *modelFlags, k *mine.Knowledge, inputs []string,
+) (total eval.Agreement, err error) {
 	in, err := a.openInput(inputs)
 	if err != nil {
-		return err
+		return total, err
 	}
-	both := twins{knowledge: k}
-	for i, name := range []string{device.CPU, device.CUDA} {
-		var readerErr, predictorErr error
-		both.readers[i], readerErr = preprocess.OpenOn(name, models.annotator)
-		both.predictors[i], predictorErr = infer.OpenOn(name, models.infer.Model)
-		if err := errors.Join(readerErr, predictorErr); err != nil {
+	twins, err := eval.OpenTwins(models.annotator, models.infer.Model, k)
+	if err != nil {
+		return total, err
+	}
+	compare := func(r record) (eval.Agreement, error) {
+		if r.Events != nil {
+			return twins.CompareEvents(r.Events)
+		}
+		return twins.CompareText(documentOf(r))
+	}
+	// The device decides how many records are worked on at once.
+	a.device = device.CUDA
+	if err := each(ctx, a, in, nil, compare, neverFails(total.Add)); err != nil {
+		return total, err
+	}
+	return total, twins.Check()
+}
+
+func (a *app) showAgreement(agreement eval.Agreement) error {
+	for _, m := range []struct {
+		name  string
+		tally eval.Tally
+		what  string
+	}{
+		{"tokens", agreement.Tokens, "tokens have the same lemma, tag and head"},
+		{"events", agreement.Events, "documents have the same events"},
+		{"next", agreement.Next, "documents have the same top next event, given the same events"},
+		{"missing", agreement.Missing, "documents have the same top missing event, given the same events"},
+	} {
+		if m.tally.Items == 0 {
+			continue
+		}
+		share := float64(m.tally.Same) / float64(m.tally.Items)
+		object := map[string]any{"agreement": m.name, "items": m.tally.Items, "same": share}
+		if err := a.showFinding(object, "  %6.2f%% of %d %s", 100*share, m.tally.Items, m.what); err != nil {
 			return err
 		}
 	}
-	items, same := map[string]int{}, map[string]int{}
-	a.device = device.CUDA
-	err = each(ctx, a, in, nil, both.compare, func(votes []vote) error {
-		for _, v := range votes {
-			if items[v.measure]++; v.same {
-				same[v.measure]++
-			}
-		}
-		return nil
-	})
-	if n := device.Fallbacks(); err == nil && n > 0 {
-		return fmt.Errorf("the GPU failed to do %d calls, so there is nothing to compare", n)
-	}
-	for _, m := range agreements {
-		if n := items[m.measure]; n > 0 && err == nil {
-			share := float64(same[m.measure]) / float64(n)
-			err = a.finding(map[string]any{"agreement": m.measure, "items": n, "same": share}, "  %6.2f%% of %d %s", 100*share, n, m.what)
-		}
-	}
-	return err
-}
-
-// twins has each model on the processor and then on the GPU.
-type twins struct {
-	readers    [2]*preprocess.Annotator
-	predictors [2]*infer.Predictor
-	knowledge  *mine.Knowledge
-}
-
-func (t twins) compare(r record) (votes []vote, err error) {
-	if r.Annotation != nil {
-		r.Document = &r.Annotation.Document
-	}
-	if r.Events == nil {
-		if r.Events, votes, err = t.read(r.Document); err != nil {
-			return nil, err
-		}
-	}
-	var p [2]*schemas.Prediction
-	for i, predictor := range t.predictors {
-		if p[i], err = predictor.Predict(r.Events, t.knowledge, infer.Options{}); err != nil {
-			return nil, err
-		}
-	}
-	if len(p[0].Next) > 0 {
-		votes = append(votes, vote{"next", len(p[1].Next) > 0 && p[0].Next[0].Lemma == p[1].Next[0].Lemma})
-	}
-	if len(p[0].Missing) > 0 {
-		votes = append(votes, vote{"missing", len(p[1].Missing) > 0 && p[0].Missing[0].Lemma == p[1].Missing[0].Lemma})
-	}
-	return votes, nil
-}
-
-// read returns the processor's events.
-func (t twins) read(d *schemas.Document) (_ *schemas.Events, votes []vote, err error) {
-	var read [2]*schemas.Annotation
-	var events [2]*schemas.Events
-	var told [2]string
-	for i, reader := range t.readers {
-		if read[i], err = reader.Annotate(d); err != nil {
-			return nil, nil, err
-		}
-		if events[i], err = abstract.Events(read[i]); err != nil {
-			return nil, nil, err
-		}
-		for _, e := range events[i].Events {
-			told[i] += e.FES + " "
-		}
-	}
-	for n, s := range read[0].Sentences {
-		for i, want := range s.Tokens {
-			got := read[1].Sentences[n].Tokens[i]
-			votes = append(votes, vote{"tokens", got.Lemma == want.Lemma && got.UPOS == want.UPOS && got.Head == want.Head})
-		}
-	}
-	return events[0], append(votes, vote{"events", told[0] == told[1]}), nil
+	return nil
 }

@@ -24,7 +24,14 @@ import (
 // A process loads a driver once and for all, so these tests run ensue as a child.
 func TestMain(m *testing.M) {
 	if os.Getenv("ENSUE_TEST_CHILD") != "" {
-		os.Exit(Run(context.Background(), Process{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, defaultPipeline(), nil}))
+		p := Process{
+			Args:     os.Args[1:],
+			Stdin:    os.Stdin,
+			Stdout:   os.Stdout,
+			Stderr:   os.Stderr,
+			Pipeline: defaultPipeline(),
+		}
+		os.Exit(Run(context.Background(), p))
 	}
 	m.Run()
 }
@@ -37,8 +44,11 @@ func (d double) ensue(t *testing.T, stdin, command string, args ...string) outco
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	child := exec.CommandContext(t.Context(), os.Args[0])
-	child.Stdin, child.Stdout, child.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	child.Env = append(os.Environ(), "ENSUE_TEST_CHILD=1", "ENSUE_DEVICE=auto", "GOMAXPROCS=2", "LD_LIBRARY_PATH="+string(d))
+	child.Stdin = strings.NewReader(stdin)
+	child.Stdout = &stdout
+	child.Stderr = &stderr
+	child.Env = append(os.Environ(),
+		"ENSUE_TEST_CHILD=1", "ENSUE_DEVICE=auto", "GOMAXPROCS=2", "LD_LIBRARY_PATH="+string(d))
 	for _, word := range append(strings.Fields(command), args...) {
 		if strings.HasPrefix(word, "DOUBLE_") {
 			child.Env = append(child.Env, word)
@@ -46,7 +56,9 @@ func (d double) ensue(t *testing.T, stdin, command string, args ...string) outco
 			child.Args = append(child.Args, word)
 		}
 	}
-	if err := child.Run(); child.ProcessState == nil {
+	// A status other than zero is an outcome. Only a child that never ran fails the test.
+	err := child.Run()
+	if child.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return outcome{child.ProcessState.ExitCode(), stdout.String(), progressLine.ReplaceAllString(stderr.String(), "")}
@@ -57,14 +69,19 @@ var progressLine = regexp.MustCompile(`(?m)^\w+: \d+( of about \d+)?\n`)
 
 func TestOnTheDouble(t *testing.T) {
 	if os.Getenv("ENSUE_TEST_CUDA") == "" {
-		t.Skip("ENSUE_TEST_CUDA is not set")
+		t.Skip("ENSUE_TEST_CUDA is not set, so the test double of the GPU's driver is not built")
 	}
 	d := double(t.TempDir())
 	if out, err := exec.Command("bash", "../nn/cuda/testdata/build", string(d)).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for name, test := range map[string]func(*testing.T){
-		"doctor": d.doctor, "choice": d.choice, "broken kernels": d.brokenKernels, "pipeline": d.pipeline, "perplexity": d.perplexity, "shem": d.shem,
+		"doctor":         d.doctor,
+		"choice":         d.choice,
+		"broken kernels": d.brokenKernels,
+		"pipeline":       d.pipeline,
+		"perplexity":     d.perplexity,
+		"shem":           d.shem,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -83,11 +100,13 @@ func news(t *testing.T) (lines string, count int) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		texts, long = append(texts, string(text)), long+string(text)+string(text)
+		texts = append(texts, string(text))
+		long += string(text) + string(text)
 	}
 	for i, text := range append(texts, long) {
 		line, _ := json.Marshal(map[string]any{"id": i, "text": text, "deleted": text == ""})
-		lines, count = lines+string(line)+"\n", count+1
+		lines += string(line) + "\n"
+		count++
 	}
 	return lines, count
 }
@@ -102,22 +121,32 @@ func (d double) doctor(t *testing.T) {
 			devices++
 		case object["ok"] == true:
 			checks++
-		// With so few documents, one close call is a large share.
-		case object["agreement"] != "tokens" && object["same"].(float64) >= 0.7 || object["same"].(float64) >= 0.98:
-			agreements++
+		case object["agreement"] != nil:
+			// With so few documents, one close call is a large share.
+			least := 0.7
+			if object["agreement"] == "tokens" {
+				least = 0.98
+			}
+			if object["same"].(float64) >= least {
+				agreements++
+			}
 		}
 	}
 	if devices != 3 || checks != 19 || agreements != 4 || o.stderr != "" {
 		t.Errorf("%+v", o)
 	}
-	if o := d.ensue(t, "", "DOUBLE_SKIP=gelu doctor"); o.status != 1 || !regexp.MustCompile(`(?s)gelu .*WRONG.*annotator-.*WRONG`).MatchString(o.stdout) {
+	bothWrong := regexp.MustCompile(`(?s)gelu .*WRONG.*annotator-.*WRONG`)
+	o = d.ensue(t, "", "DOUBLE_SKIP=gelu doctor")
+	if o.status != 1 || !bothWrong.MatchString(o.stdout) {
 		t.Errorf("with a broken kernel: %+v", o)
 	}
 }
 
 func (d double) choice(t *testing.T) {
 	const text = "The dam burst."
-	if o := d.ensue(t, text, "predict"); o.status != 0 || !strings.Contains(o.stderr, `device=cuda card="Test double`) || strings.Count(o.stderr, "\n") != 1 {
+	o := d.ensue(t, text, "predict")
+	namesCard := strings.Contains(o.stderr, `device=cuda card="Test double`)
+	if o.status != 0 || !namesCard || strings.Count(o.stderr, "\n") != 1 {
 		t.Errorf("with a GPU: %+v", o)
 	}
 	want := d.ensue(t, text, "DOUBLE_FAULT=0 predict --device cpu")
@@ -133,10 +162,12 @@ func (d double) choice(t *testing.T) {
 		"DOUBLE_FAULT=0":      "ECC error",
 	} {
 		data := filepath.Join(t.TempDir(), "data")
-		if o := d.ensue(t, text, machine+" run --device cuda --data", data); o.status != 1 || !strings.Contains(o.stderr, reason) || sys.Exists(data) {
+		o = d.ensue(t, text, machine+" run --device cuda --data", data)
+		if o.status != 1 || !strings.Contains(o.stderr, reason) || sys.Exists(data) {
 			t.Errorf("%s, cuda: %+v", machine, o)
 		}
-		if o := d.ensue(t, text, machine+" predict"); o.stdout != want.stdout || !strings.Contains(o.stderr, "device=cpu") || !strings.Contains(o.stderr, reason) {
+		o = d.ensue(t, text, machine+" predict")
+		if o.stdout != want.stdout || !strings.Contains(o.stderr, "device=cpu") || !strings.Contains(o.stderr, reason) {
 			t.Errorf("%s, auto: %+v", machine, o)
 		}
 	}
@@ -145,24 +176,30 @@ func (d double) choice(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, command := range []string{"events", "predict", "doctor", "run --data " + t.TempDir()} {
-		if o := d.ensue(t, text, "DOUBLE_CARDS=0 "+command+" --config", config); o.status != 1 || strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "nvidia-smi") {
+		o = d.ensue(t, text, "DOUBLE_CARDS=0 "+command+" --config", config)
+		if o.status != 1 || strings.Count(o.stderr, "\n") != 1 || !strings.Contains(o.stderr, "nvidia-smi") {
 			t.Errorf("%s, with cuda in the pipeline file: %+v", command, o)
 		}
 	}
 	// There is memory for the layers' checks, and not for the annotator's weights.
-	if o := d.ensue(t, text, "DOUBLE_MEMORY=30 events"); o.status != 0 || !strings.Contains(o.stderr, "a model runs on the processor") {
+	o = d.ensue(t, text, "DOUBLE_MEMORY=30 events")
+	if o.status != 0 || !strings.Contains(o.stderr, "a model runs on the processor") {
 		t.Errorf("with little memory: %+v", o)
 	}
 }
 
 func (d double) brokenKernels(t *testing.T) {
 	ptx, err := os.ReadFile("../nn/cuda/kernels.ptx")
-	kernels := regexp.MustCompile(`\.entry (\w+)`).FindAllSubmatch(ptx, -1)
-	if len(kernels) == 0 {
+	if err != nil {
 		t.Fatal(err)
 	}
+	kernels := regexp.MustCompile(`\.entry (\w+)`).FindAllSubmatch(ptx, -1)
+	if len(kernels) == 0 {
+		t.Fatal("kernels.ptx has no kernel")
+	}
 	for _, k := range kernels {
-		if o := d.ensue(t, "", fmt.Sprintf("DOUBLE_SKIP=%s models --device cuda", k[1])); o.status != 1 || !strings.Contains(o.stderr, "differs by") {
+		o := d.ensue(t, "", fmt.Sprintf("DOUBLE_SKIP=%s models --device cuda", k[1]))
+		if o.status != 1 || !strings.Contains(o.stderr, "differs by") {
 			t.Errorf("the self-check misses %s: %+v", k[1], o)
 		}
 	}
@@ -170,8 +207,9 @@ func (d double) brokenKernels(t *testing.T) {
 
 func (d double) pipeline(t *testing.T) {
 	input, count := news(t)
-	// Batching decides how many waits a run has, but none has fewer than that of one short story.
-	waits := strings.Count(d.ensue(t, "The dam burst. People fled.", "DOUBLE_TELL=1 run --device cuda --data", t.TempDir()).stderr, "a wait")
+	// Batching decides how many waits a run has, but no run has fewer waits than a run on one short story.
+	short := d.ensue(t, "The dam burst. People fled.", "DOUBLE_TELL=1 run --device cuda --data", t.TempDir())
+	waits := strings.Count(short.stderr, "a wait")
 	fault := fmt.Sprint("DOUBLE_FAULT=", waits-2)
 	for machine, logged := range map[string]string{
 		"":                 "",
@@ -179,11 +217,16 @@ func (d double) pipeline(t *testing.T) {
 		fault:              "the GPU failed",
 	} {
 		o := d.ensue(t, input, machine+" run --json --device cuda --data", t.TempDir())
-		ids, listed := map[any]bool{}, 0
+		ids := map[any]bool{}
+		listed := 0
 		for _, p := range parse(t, o) {
-			ids[p["id"]], listed = true, listed+len(p["next"].([]any))
+			ids[p["id"]] = true
+			listed += len(p["next"].([]any))
 		}
-		if len(ids) != count || listed != 10*(count-2) || !strings.Contains(o.stderr, logged) || logged == "" && o.stderr != "" {
+		// Two of the documents have no event.
+		complete := len(ids) == count && listed == 10*(count-2)
+		rightLog := strings.Contains(o.stderr, logged) && (logged != "" || o.stderr == "")
+		if !complete || !rightLog {
 			t.Errorf("%s: %d documents have %d predictions, and the log is %s", machine, len(ids), listed, o.stderr)
 		}
 	}
@@ -193,7 +236,8 @@ func (d double) perplexity(t *testing.T) {
 	events := d.ensue(t, "", "events --json --device cpu", examples).stdout
 	var got []float64
 	for _, name := range []string{"cpu", "cuda"} {
-		got = append(got, parse(t, d.ensue(t, events, "eval perplexity --json --device", name))[0]["perplexity"].(float64))
+		scores := parse(t, d.ensue(t, events, "eval perplexity --json --device", name))[0]
+		got = append(got, scores["perplexity"].(float64))
 	}
 	if got[0] == got[1] || slices.Max(got) > 1.01*slices.Min(got) {
 		t.Errorf("the processor and the GPU give %v", got)

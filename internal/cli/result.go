@@ -9,7 +9,7 @@ import (
 	"ensue/internal/safe"
 )
 
-// A result is the scores of one task. The first is the headline.
+// A result is the scores of one task, as they are shown. The first figure is the headline.
 type result struct {
 	task, layer, data, model string
 	items                    int
@@ -20,28 +20,43 @@ func (a *app) showResult(r result) error {
 	if a.json {
 		return a.printJSON(r.object())
 	}
-	text := safe.Line(strings.Join(strings.Fields(fmt.Sprintf("%s %s: %d items, %s %s", r.task, r.layer, r.items, r.data, r.model)), " ")) + "\n"
+	return a.print(r.text())
+}
+
+// text returns a heading, and then a line for each of the model's measures, with the baselines beside it.
+func (r result) text() string {
 	width := 18
 	for _, f := range r.figures {
 		width = max(width, len(f.Measure))
 	}
+	var b strings.Builder
+	b.WriteString(r.heading() + "\n")
 	for _, f := range r.figures {
 		if f.System != eval.Model {
 			continue
 		}
-		if text += fmt.Sprintf("  %-*s %8.4f", width, f.Measure, f.Value); f.Interval != nil {
-			text += fmt.Sprintf(" (%.4f to %.4f)", f.Interval[0], f.Interval[1])
+		fmt.Fprintf(&b, "  %-*s %8.4f", width, f.Measure, f.Value)
+		if f.Interval != nil {
+			fmt.Fprintf(&b, " (%.4f to %.4f)", f.Interval[0], f.Interval[1])
 		}
-		for _, b := range r.figures {
-			if b.System != eval.Model && b.Measure == f.Measure {
-				text += fmt.Sprintf("   %s %.4f", b.System, b.Value)
+		for _, baseline := range r.figures {
+			if baseline.System != eval.Model && baseline.Measure == f.Measure {
+				fmt.Fprintf(&b, "   %s %.4f", baseline.System, baseline.Value)
 			}
 		}
-		text += "\n"
+		b.WriteString("\n")
 	}
-	return a.print(strings.Replace(text, " :", ":", 1))
+	return b.String()
 }
 
+// heading names the task, its data and the model. A part that is empty leaves no gap.
+func (r result) heading() string {
+	spaced := fmt.Sprintf("%s %s: %d items, %s %s", r.task, r.layer, r.items, r.data, r.model)
+	line := safe.Line(strings.Join(strings.Fields(spaced), " "))
+	return strings.Replace(line, " :", ":", 1)
+}
+
+// object returns the result for JSON. The model's measures are at the top, and each baseline has an object of its own.
 func (r result) object() map[string]any {
 	round := func(x float64) float64 { return math.Round(x*1e4) / 1e4 }
 	baselines := map[string]map[string]any{}
@@ -60,7 +75,8 @@ func (r result) object() map[string]any {
 			}
 			fields = baselines[f.System]
 		}
-		if fields[f.Measure] = round(f.Value); f.Interval != nil {
+		fields[f.Measure] = round(f.Value)
+		if f.Interval != nil {
 			fields[f.Measure+"_interval"] = []float64{round(f.Interval[0]), round(f.Interval[1])}
 		}
 	}

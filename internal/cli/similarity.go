@@ -34,7 +34,9 @@ func (f *similarityFlags) open(a *app) (*similar.Model, error) {
 	if _, err := f.settings(a); err != nil {
 		return nil, err
 	}
-	return bundled.Open(similar.Kind, f.model, func(b *bundle.Bundle) (*similar.Model, error) { return similar.Open(b, f.base) })
+	return bundled.Open(similar.Kind, f.model, func(b *bundle.Bundle) (*similar.Model, error) {
+		return similar.Open(b, f.base)
+	})
 }
 
 func (a *app) trainSimilarity() *cobra.Command {
@@ -43,11 +45,13 @@ func (a *app) trainSimilarity() *cobra.Command {
 	c := &cobra.Command{Use: "similarity [INPUT...]", Short: "Train event vectors on news", Long: corpusNote}
 	addFitFlags(c, &o.Options, &o.Epochs, 2)
 	models.addAnnotator(c.Flags(), "annotator")
-	c.Flags().StringVar(&o.Encoder, "encoder", "", "a `folder` with an uncased BERT to fine-tune whole, in place of a head on the annotator")
+	c.Flags().StringVar(&o.Encoder, "encoder", "",
+		"a `folder` with an uncased BERT to fine-tune whole, in place of a head on the annotator")
 	c.Flags().StringVar(&o.Objective, "objective", "shem", "shem, or the baseline swcc")
 	c.Flags().StringVar(&o.Losses, "losses", "both", "both, or only contrastive or language")
 	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) (_ []byte, err error) {
-		if o.News, _, err = a.corpora(ctx, &models, args, nil); err != nil {
+		o.News, _, err = a.corpora(ctx, &models, args, nil)
+		if err != nil {
 			return nil, err
 		}
 		o.Annotator = models.annotator
@@ -59,8 +63,11 @@ func (a *app) evalSimilarity() *cobra.Command {
 	var flags similarityFlags
 	var encoder string
 	c := &cobra.Command{
-		Use: "similarity FILE...", Short: "Score event similarity, on hard or graded pairs", Args: cobra.MinimumNArgs(1),
-		Long: "A line has four events, of which the first two are more alike, or two events and\na grade. An event is subject | predicate | object.",
+		Use:   "similarity FILE...",
+		Short: "Score event similarity, on hard or graded pairs",
+		Long: `A line has four events, of which the first two are more alike, or two events and
+a grade. An event is subject | predicate | object.`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, files []string) error {
 			m, err := flags.open(a)
 			if err != nil {
@@ -71,13 +78,7 @@ func (a *app) evalSimilarity() *cobra.Command {
 				return err
 			}
 			for _, name := range files {
-				r := result{task: "similarity", data: name, model: m.Name}
-				file, err := input.ReadText(name)
-				if err != nil {
-					return err
-				} else if r.figures, r.items, err = eval.Similarity(m, untuned, file); err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				} else if err := a.showResult(r); err != nil {
+				if err := a.scoreSimilarity(m, untuned, name); err != nil {
 					return err
 				}
 			}
@@ -85,11 +86,24 @@ func (a *app) evalSimilarity() *cobra.Command {
 		},
 	}
 	flags.add(c)
-	c.Flags().StringVar(&encoder, "encoder", "", "the `folder` of the untuned encoder to compare with, in place of the annotator's")
+	c.Flags().StringVar(&encoder, "encoder", "",
+		"the `folder` of the untuned encoder to compare with, in place of the annotator's")
 	return c
 }
 
-// untuned returns the encoder in a folder, or else the annotator's.
+func (a *app) scoreSimilarity(m *similar.Model, untuned *annotator.Reader, name string) error {
+	content, err := input.ReadText(name)
+	if err != nil {
+		return err
+	}
+	figures, items, err := eval.Similarity(m, untuned, content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return a.showResult(result{task: "similarity", data: name, model: m.Name, items: items, figures: figures})
+}
+
+// untuned returns the encoder in a folder, or else the annotator's encoder.
 func (f *similarityFlags) untuned(folder string) (*annotator.Reader, error) {
 	if folder != "" {
 		return annotator.OpenBERT(folder)

@@ -2,22 +2,16 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ensue/internal/eval"
-	"ensue/internal/ingest/input"
-	"ensue/internal/model/knowsemlm"
-	"ensue/internal/model/shem"
 	"ensue/mine"
 	"ensue/schemas"
 )
 
-// A scorer scores a model of events on the arguments of a command.
+// A scorer scores models of events on the arguments of a command.
 type scorer struct {
 	*app
 	*eval.Judge
@@ -34,28 +28,34 @@ func (a *app) scorer(annotator, model string, k *mine.Knowledge, kinds ...string
 		return nil, err
 	}
 	j.Progress = func(done, all int) { a.progress("questions", done, all) }
-	return &scorer{a, j, annotator}, nil
+	return &scorer{app: a, Judge: j, annotator: annotator}, nil
 }
 
+// result ends a task that gave a sheet or an error. An empty sheet is an error too.
 func (s *scorer) result(task string, sheet eval.Sheet, err error) (result, error) {
-	if s.endBar(); err == nil && sheet.Items() == 0 {
-		err = fmt.Errorf("there is nothing to score; see \"ensue eval %s --help\" for what it needs", task)
+	s.endBar()
+	if err != nil {
+		return result{}, err
 	}
-	return result{task: task, model: s.Scored.Name(), items: sheet.Items(), figures: sheet.Figures()}, err
+	if sheet.Items() == 0 {
+		return result{}, fmt.Errorf(`there is nothing to score; see "ensue eval %s --help" for what it needs`, task)
+	}
+	return result{task: task, model: s.Name(), items: sheet.Items(), figures: sheet.Figures()}, nil
 }
 
 // needs says what a task runs on.
 type needs struct {
-	// kinds are those of the models that it scores. None is all.
+	// kinds are the kinds of model that the task scores. If it is empty, the task scores any kind.
 	kinds []string
-	// sets are rules that it declares.
-	sets []string
+	// ruleSets are declared unless the user names rules.
+	ruleSets []string
 }
 
-var onlyKnowSemLM, onlySHEM = needs{kinds: []string{knowsemlm.Kind}}, needs{kinds: []string{shem.Kind}}
+// A taskFunc scores the models on a command's arguments.
+type taskFunc func(ctx context.Context, s *scorer, args []string) (eval.Sheet, error)
 
-// task completes a command that scores models with f.
-func (a *app) task(c *cobra.Command, n needs, f func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error)) *cobra.Command {
+// task completes a command that scores models of events.
+func (a *app) task(c *cobra.Command, n needs, score taskFunc) *cobra.Command {
 	var models modelFlags
 	var noTransitivity bool
 	models.addModels(c.Flags())
@@ -66,7 +66,7 @@ func (a *app) task(c *cobra.Command, n needs, f func(s *scorer, ctx context.Cont
 			return err
 		}
 		if len(config.Rules) == 0 {
-			config.Rules = n.sets
+			config.Rules = n.ruleSets
 		}
 		k, err := a.readKnowledge(config)
 		if err != nil {
@@ -77,7 +77,7 @@ func (a *app) task(c *cobra.Command, n needs, f func(s *scorer, ctx context.Cont
 		if err != nil {
 			return err
 		}
-		sheet, err := f(s, c.Context(), args)
+		sheet, err := score(c.Context(), s, args)
 		r, err := s.result(c.Name(), sheet, err)
 		if err != nil {
 			return err
@@ -87,138 +87,69 @@ func (a *app) task(c *cobra.Command, n needs, f func(s *scorer, ctx context.Cont
 	return c
 }
 
-// eachDocument does work on the text of every record of some inputs.
-func eachDocument[T any](ctx context.Context, a *app, inputs []string, work func(*schemas.Document) (T, error), add func(T)) error {
+// documentOf returns the document that a record holds, or nil if it holds only events.
+func documentOf(r record) *schemas.Document {
+	if r.Annotation != nil {
+		return &r.Annotation.Document
+	}
+	return r.Document
+}
+
+// neverFails lets a function that cannot fail take the results of each.
+func neverFails[T any](add func(T)) func(T) error {
+	return func(value T) error {
+		add(value)
+		return nil
+	}
+}
+
+// eachDocument does work on the text of every record of some inputs, and passes the results to add in order.
+func eachDocument[T any](
+	ctx context.Context, a *app, inputs []string, work func(*schemas.Document) (T, error), add func(T),
+) error {
 	in, err := a.openInput(inputs)
 	if err != nil {
 		return err
 	}
-	return each(ctx, a, in, nil, func(r record) (out T, err error) {
-		if r.Annotation != nil {
-			r.Document = &r.Annotation.Document
-		} else if r.Document == nil {
-			return out, errNoText
+	onText := func(r record) (none T, err error) {
+		d := documentOf(r)
+		if d == nil {
+			return none, errNoText
 		}
-		return work(r.Document)
-	}, func(one T) error { add(one); return nil })
+		return work(d)
+	}
+	return each(ctx, a, in, nil, onText, neverFails(add))
 }
 
-func (s *scorer) recall(ctx context.Context, cut eval.Cut, cuts int, inputs []string) (total eval.Sheet, err error) {
-	err = eachDocument(ctx, s.app, inputs, func(d *schemas.Document) (eval.Sheet, error) { return s.Recall(cut, d, cuts) }, total.Add)
+func (s *scorer) recall(ctx context.Context, cut eval.Cut, cuts int, inputs []string) (eval.Sheet, error) {
+	var total eval.Sheet
+	score := func(d *schemas.Document) (eval.Sheet, error) { return s.Recall(cut, d, cuts) }
+	err := eachDocument(ctx, s.app, inputs, score, total.Add)
 	return total, err
 }
 
 func (a *app) evalRecall(use, short string, cut eval.Cut) *cobra.Command {
 	var cuts int
 	from := "any"
-	c := &cobra.Command{Use: use + " [INPUT...]", Short: short, Long: short + ".\nIt needs documents of three sentences or more."}
-	if c.Flags().IntVar(&cuts, "cuts", 2, "how many sentences of each document to predict"); cut == eval.Next {
-		c.Flags().StringVar(&from, "from", from, "what is given: any start of the text, the lead, which is the title and two sentences, or all but the end")
-	}
-	return a.task(c, needs{}, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		chosen, ok := map[string]eval.Cut{"any": cut, "lead": eval.Lead, "end": eval.Last}[from]
-		if !ok {
-			return eval.Sheet{}, fmt.Errorf("there is no --from %q; choose any, lead or end", from)
-		}
-		return s.recall(ctx, chosen, cuts, args)
-	})
-}
-
-// evalEach returns a task that scores each document by itself.
-func (a *app) evalEach(use, short string, n needs, f func(*eval.Judge, *schemas.Events) (eval.Sheet, error)) *cobra.Command {
-	return a.task(&cobra.Command{Use: use + " [INPUT...]", Short: short}, n, func(s *scorer, ctx context.Context, args []string) (total eval.Sheet, err error) {
-		err = eachEvents(ctx, a, s.annotator, args, func(d *schemas.Events) (eval.Sheet, error) { return f(s.Judge, d) },
-			func(one eval.Sheet) error { total.Add(one); return nil })
-		return total, err
-	})
-}
-
-// onFile returns the scores of a benchmark's file.
-func onFile(name string, read func(string) (string, error), f func(content string) (eval.Sheet, error)) (eval.Sheet, error) {
-	content, err := read(name)
-	if err != nil {
-		return eval.Sheet{}, err
-	}
-	sheet, err := f(content)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
-	}
-	return sheet, err
-}
-
-// clozeTask completes a command that scores a benchmark's file, which has a mark, or else makes its questions from documents.
-func (a *app) clozeTask(c *cobra.Command, n needs, mark string,
-	ofFile func(*eval.Judge, context.Context, string) (eval.Sheet, error),
-	ofDocuments func(*eval.Judge, context.Context, []*schemas.Events) (eval.Sheet, error),
-) *cobra.Command {
-	return a.task(c, n, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		if len(args) == 1 && hasMark(args[0], mark) {
-			return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return ofFile(s.Judge, ctx, file) })
-		}
-		docs, err := a.corpus(ctx, s.annotator, args)
-		if err != nil {
-			return eval.Sheet{}, err
-		}
-		return ofDocuments(s.Judge, ctx, docs)
-	})
-}
-
-func (a *app) evalMCNC() *cobra.Command {
 	c := &cobra.Command{
-		Use: "mcnc [INPUT...]", Short: "Score the choice of an entity's ninth event among five",
-		Long: "It needs several documents in which one entity has nine events, or one file in Weber's format.",
+		Use:   use + " [INPUT...]",
+		Short: short,
+		Long:  short + ".\nIt needs documents of three sentences or more.",
 	}
-	return a.clozeTask(c, onlyKnowSemLM, "\n"+eval.WeberMark, (*eval.Judge).Weber, (*eval.Judge).MCNC)
-}
-
-// hasMark reports whether a file has some text that only a benchmark's would.
-func hasMark(name, mark string) bool {
-	// A pipe could not be read again.
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return false
+	c.Flags().IntVar(&cuts, "cuts", 2, "how many sentences of each document to predict")
+	if cut == eval.Next {
+		c.Flags().StringVar(&from, "from", from,
+			"what is given: any start of the text, the lead, which is the title and two sentences, or all but the end")
 	}
-	text, _ := input.ReadText(name)
-	return strings.Contains(text, mark) && !strings.HasPrefix(strings.TrimSpace(text), "{")
-}
-
-func (a *app) evalInverseCloze() *cobra.Command {
-	c := &cobra.Command{
-		Use: "inverse-cloze [INPUT...]", Short: "Score SHEM's choice of the five events that follow one, among six",
-		Long: "It needs six documents of six events or more, or one file in HAQAE's format.",
-	}
-	return a.clozeTask(c, onlySHEM, eval.HAQAEMark, (*eval.Judge).HAQAECloze, (*eval.Judge).InverseCloze)
-}
-
-func (a *app) evalStoryCloze() *cobra.Command {
-	var half int
-	c := &cobra.Command{Use: "story-cloze FILE", Short: "Score the choice of a story's ending, on the Story Cloze CSV file", Args: cobra.ExactArgs(1)}
-	c.Flags().IntVar(&half, "half", 0, "score only half 1 or half 2 of the stories")
-	return a.task(c, onlyKnowSemLM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		if half < 0 || half > 2 {
-			return eval.Sheet{}, errors.New("--half must be 1 or 2")
+	return a.task(c, needs{}, func(ctx context.Context, s *scorer, inputs []string) (eval.Sheet, error) {
+		switch from {
+		case "any":
+			return s.recall(ctx, cut, cuts, inputs)
+		case "lead":
+			return s.recall(ctx, eval.Lead, cuts, inputs)
+		case "end":
+			return s.recall(ctx, eval.Last, cuts, inputs)
 		}
-		return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.StoryCloze(ctx, file, half) })
-	})
-}
-
-func (a *app) evalCOPA() *cobra.Command {
-	c := &cobra.Command{Use: "copa FILE", Short: "Score the knowledge base's counts on COPA's XML or e-CARE's JSON Lines", Args: cobra.ExactArgs(1)}
-	return a.task(c, onlyKnowSemLM, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		return onFile(args[0], input.ReadText, func(file string) (eval.Sheet, error) { return s.COPA(ctx, file) })
-	})
-}
-
-func (a *app) evalReferent() *cobra.Command {
-	var split string
-	c := &cobra.Command{
-		Use: "referent FILE", Short: "Score the prediction of who or what is mentioned next, on InScript", Args: cobra.ExactArgs(1),
-		Long: "FILE is the tar archive of InScript's referent prediction data. Unless rules are\nnamed, the sets for its ten scenarios are declared.",
-	}
-	c.Flags().StringVar(&split, "split", "test", "dev or test")
-	return a.task(c, needs{onlyKnowSemLM.kinds, eval.Scenarios}, func(s *scorer, ctx context.Context, args []string) (eval.Sheet, error) {
-		if err := checkSplit(split); err != nil {
-			return eval.Sheet{}, err
-		}
-		return onFile(args[0], input.ReadFile, func(file string) (eval.Sheet, error) { return s.Referent(ctx, file, split) })
+		return eval.Sheet{}, fmt.Errorf("there is no --from %q; choose any, lead or end", from)
 	})
 }

@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/eval"
 	"ensue/internal/model/bundle"
-	"ensue/internal/model/bundled"
-	"ensue/internal/model/knowsemlm"
-	"ensue/internal/model/shem"
 	"ensue/schemas"
 	"ensue/train"
 )
@@ -18,22 +14,23 @@ import (
 func (a *app) trainBlend() *cobra.Command {
 	var o train.Options
 	var models modelFlags
-	var lm string
+	var ranker string
 	var cuts int
 	c := &cobra.Command{
-		Use: "blend SHEM [INPUT...]", Short: "Fit the weights that combine a SHEM with KnowSemLM, on held-out documents", Args: cobra.MinimumNArgs(1),
-		Long: "It writes a copy of the SHEM that has the weights. Neither model may have been\ntrained on the documents. A few hundred are enough.",
+		Use:   "blend SHEM [INPUT...]",
+		Short: "Fit the weights that combine a SHEM with KnowSemLM, on held-out documents",
+		Long: `It writes a copy of the SHEM that has the weights. Neither model may have been
+trained on the documents. A few hundred are enough.`,
+		Args: cobra.MinimumNArgs(1),
 	}
-	models.addAnnotator(c.Flags(), "annotator")
-	models.addKnowledge(c.Flags())
-	c.Flags().StringVar(&lm, "knowsemlm", "", "the `file` of the KnowSemLM to go with, in place of the bundled one")
-	c.Flags().IntVar(&cuts, "cuts", 4, "how many sentences of each document to predict, for each list")
+	flags := c.Flags()
+	models.addAnnotator(flags, "annotator")
+	models.addKnowledge(flags)
+	flags.StringVar(&ranker, "knowsemlm", "", "the `file` of the KnowSemLM to go with, in place of the bundled one")
+	flags.IntVar(&cuts, "cuts", 4, "how many sentences of each document to predict, for each list")
 	return a.trainer(c, &o, func(ctx context.Context, args []string) ([]byte, error) {
-		b, err := bundled.Read(args[0], shem.Kind)
-		if err != nil {
-			return nil, err
-		}
-		m, err := shem.Open(b)
+		adviser, inputs := args[0], args[1:]
+		fitter, err := eval.OpenBlendFitter(adviser)
 		if err != nil {
 			return nil, err
 		}
@@ -45,19 +42,14 @@ func (a *app) trainBlend() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		s, err := a.scorer(models.annotator, lm, k, knowsemlm.Kind)
+		s, err := a.scorer(models.annotator, ranker, k, eval.KnowSemLM)
 		if err != nil {
 			return nil, err
 		}
-		var wagers shem.Wagers
-		err = eachDocument(ctx, a, args[1:], func(d *schemas.Document) (shem.Wagers, error) { return s.Wagers(m, d, cuts) }, wagers.Add)
-		if err != nil {
+		wagers := func(d *schemas.Document) (eval.Wagers, error) { return fitter.Wagers(s.Judge, d, cuts) }
+		if err := eachDocument(ctx, a, inputs, wagers, fitter.Add); err != nil {
 			return nil, err
-		} else if len(wagers.Alone[shem.Missing]) == 0 {
-			return nil, errors.New("there is nothing to fit on; give documents of three sentences or more")
 		}
-		m.Blend, b.Card.Command = wagers.Fit(), b.Card.Command+" && "+o.Command
-		b.Card.Licence, b.Card.Data = cmp.Or(o.Licence, b.Card.Licence), append(b.Card.Data, o.Credits...)
-		return bundle.Encode(shem.Kind, b.Card, m.Meta, b.Tensors)
+		return fitter.Fit(bundle.Card{Command: o.Command, Licence: o.Licence, Data: o.Credits})
 	})
 }

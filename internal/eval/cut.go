@@ -1,12 +1,9 @@
 package eval
 
 import (
-	"hash/fnv"
-	"math/rand/v2"
-	"slices"
 	"strings"
 
-	"ensue/infer"
+	"ensue/internal/eval/trial"
 	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
@@ -15,165 +12,109 @@ import (
 type Cut int
 
 const (
-	// Next is a sentence given those before it, and Missing one given all the others.
+	// Next is a sentence, given the sentences before it.
 	Next Cut = iota
+	// Missing is a sentence, given all the others.
 	Missing
-	// Lead is the sentence after the first two, which with the title is all that most feeds carry.
+	// Lead is the sentence after the first two, which with the title are all that most feeds carry.
 	Lead
 	// Last is the last sentence.
 	Last
 )
 
-// top is the length of the list that recall is measured on.
-const top = 10
+const leadSentences = 2
 
-// A riddle is what is left of a document, and the fresh events of the sentence to predict.
+// A riddle is what is left of a document after a cut, and what is to be predicted from it.
 type riddle struct {
 	given *schemas.Events
-	want  map[string]*schemas.Event
-	// offset is where a missing sentence was.
+	// want has the first event of each fresh lemma in the sentence that was cut.
+	want map[string]*schemas.Event
+	// offset is where that sentence was, in the text that is left.
 	offset int
 }
 
-// targets returns up to n sentences of a document, which its id chooses.
+// targets returns up to n sentences of a document to predict. The document's id chooses them.
 func (c Cut) targets(d *schemas.Events, n int) []int {
-	places := len(d.Sentences) - 1
-	switch {
-	case places < 1 || c == Lead && places < 2 || n < 1:
+	last := len(d.Sentences) - 1
+	if last < 1 || n < 1 {
 		return nil
-	case c == Lead:
-		return []int{2}
-	case c == Last:
-		return []int{places}
-	case c == Missing:
-		places--
 	}
-	seed := fnv.New64()
-	seed.Write([]byte(d.ID))
-	targets := rand.New(rand.NewPCG(seed.Sum64(), 0)).Perm(places)[:min(n, places)]
-	for i := range targets {
-		targets[i]++
+	switch c {
+	case Lead:
+		if last < leadSentences {
+			return nil
+		}
+		return []int{leadSentences}
+	case Last:
+		return []int{last}
+	case Missing:
+		return trial.PickSentences(d.ID, last-1, n)
+	default:
+		return trial.PickSentences(d.ID, last, n)
 	}
-	return targets
 }
 
-// riddles cuts a document. What is left is read anew, since coreference in the whole would leak the answer.
-func (c Cut) riddles(d *schemas.Document, n int, read func(...*schemas.Document) ([]*schemas.Events, error)) (riddles []riddle, err error) {
-	all, err := read(d)
+// A documentReader returns the events of each of some documents.
+type documentReader func(...*schemas.Document) ([]*schemas.Events, error)
+
+// riddles cuts a document in up to n places. What is left is read anew, since coreference in the whole document
+// would leak the answer.
+func (c Cut) riddles(d *schemas.Document, n int, read documentReader) ([]riddle, error) {
+	events, err := read(d)
 	if err != nil {
 		return nil, err
 	}
-	whole := all[0]
+	whole := events[0]
+	var riddles []riddle
 	for _, target := range c.targets(whole, n) {
-		cut, r := *d, riddle{want: map[string]*schemas.Event{}, offset: whole.Sentences[target].Start}
-		if cut.Text = d.Text[:r.offset]; c == Missing {
-			// A paragraph break after the sentence stays, or its neighbours might run together.
-			if gap := d.Text[whole.Sentences[target].End:whole.Sentences[target+1].Start]; strings.Contains(gap, "\n") && !strings.HasSuffix(cut.Text, "\n") {
-				cut.Text += gap
-			}
-			r.offset = len(cut.Text)
-			cut.Text += d.Text[whole.Sentences[target+1].Start:]
-		}
-		if all, err = read(&cut); err != nil {
+		before, after := c.textAround(d.Text, whole.Sentences, target)
+		rest := *d
+		rest.Text = before + after
+		events, err := read(&rest)
+		if err != nil {
 			return nil, err
 		}
-		r.given = all[0]
-		fresh := lexicon.Fresh(r.given)
-		for i, e := range whole.Events {
-			if e.Sentence == target && fresh(e.Lemma) && r.want[e.Lemma] == nil {
-				r.want[e.Lemma] = &whole.Events[i]
-			}
-		}
-		riddles = append(riddles, r)
+		given := events[0]
+		riddles = append(riddles, riddle{given: given, want: freshEvents(whole, target, given), offset: len(before)})
 	}
 	return riddles, nil
 }
 
-func (j *Judge) predict(d *schemas.Events, top int) (*schemas.Prediction, error) {
-	p, err := j.predictor()
-	if err != nil {
-		return nil, err
+// textAround returns the text that is given before the target sentence and after it.
+func (c Cut) textAround(text string, sentences []schemas.Gist, target int) (before, after string) {
+	before = text[:sentences[target].Start]
+	if c != Missing {
+		return before, ""
 	}
-	return p.Predict(d, j.knowledge, infer.Options{Top: top})
+	resume := sentences[target+1].Start
+	// A paragraph break after the sentence stays, or its neighbours might run together.
+	gap := text[sentences[target].End:resume]
+	if strings.Contains(gap, "\n") && !strings.HasSuffix(before, "\n") {
+		before += gap
+	}
+	return before, text[resume:]
 }
 
-// list returns the one of a prediction that answers a cut.
-func (c Cut) list(p *schemas.Prediction) (listed []schemas.Expectation) {
+// freshEvents returns the first event of each lemma in a sentence of the whole document that is fresh in given.
+func freshEvents(whole *schemas.Events, sentence int, given *schemas.Events) map[string]*schemas.Event {
+	fresh := lexicon.Fresh(given)
+	events := map[string]*schemas.Event{}
+	for i, e := range whole.Events {
+		if e.Sentence == sentence && fresh(e.Lemma) && events[e.Lemma] == nil {
+			events[e.Lemma] = &whole.Events[i]
+		}
+	}
+	return events
+}
+
+// list returns the list of a prediction that answers the cut.
+func (c Cut) list(p *schemas.Prediction) []schemas.Expectation {
 	if c != Missing {
 		return p.Next
 	}
+	var listed []schemas.Expectation
 	for _, m := range p.Missing {
 		listed = append(listed, m.Expectation)
 	}
 	return listed
-}
-
-// Recall scores the lists of a document that is cut in up to n places.
-func (j *Judge) Recall(c Cut, d *schemas.Document, n int) (s Sheet, err error) {
-	riddles, err := c.riddles(d, n, j.readAll)
-	for _, r := range riddles {
-		p, err := j.predict(r.given, top)
-		if err != nil {
-			return s, err
-		}
-		j.scoreList(&s, r, c.list(p))
-		for _, m := range p.Missing {
-			if c == Missing && r.want[m.Lemma] != nil {
-				s.put(Model, "gap_accuracy", one(m.Offset == r.offset), 1)
-				s.put(Chance, "gap_accuracy", 1/float64(len(r.given.Sentences)-1), 1)
-			}
-		}
-	}
-	return s, err
-}
-
-func (j *Judge) scoreList(s *Sheet, r riddle, listed []schemas.Expectation) {
-	const recall = "fresh_recall_at_10"
-	hits := func(lemmas []string) float64 {
-		return float64(len(slices.DeleteFunc(lemmas, func(l string) bool { return r.want[l] == nil })))
-	}
-	var lemmas []string
-	for _, e := range listed {
-		lemmas = append(lemmas, e.Lemma)
-	}
-	fresh, wanted := lexicon.Fresh(r.given), float64(len(r.want))
-	s.put(Model, recall, hits(lemmas), wanted)
-	s.put(Chance, recall, wanted*min(1, top/float64(j.Lemmas())), wanted)
-	s.put(Frequency, recall, hits(j.Counts.Frequent(top, fresh)), wanted)
-	s.put(Counting, recall, hits(j.Counts.Cooccurring(r.given, top, fresh)), wanted)
-	for _, e := range listed {
-		event := r.want[e.Lemma]
-		s.listed = append(s.listed, bet{e.Probability, one(event != nil)})
-		s.put(Model, "mean_probability", e.Probability, 1)
-		s.put(Model, "hit_rate", one(event != nil), 1)
-		if event != nil {
-			scoreSlot(s, r.given, "subject", e.Subject, event.Subject)
-			scoreSlot(s, r.given, "object", e.Object, event.Object)
-		}
-	}
-}
-
-// scoreSlot counts whether a hit names the entity that the text has in a slot, if it says which.
-// The two readings number entities apart, so they are matched by name or head word.
-func scoreSlot(s *Sheet, given *schemas.Events, role string, named *schemas.Referent, want schemas.Slot) {
-	if want.Word == "" && want.Kind != "clause" {
-		return
-	}
-	if s.put(Model, "slots_named", one(named != nil), 1); named == nil {
-		return
-	}
-	right, counts, commonest := map[int]bool{}, map[int]int{}, 0
-	for i := range given.Events {
-		e := &given.Events[i]
-		for _, slot := range []schemas.Slot{e.Subject, e.Object, e.Modifier} {
-			right[slot.Entity] = right[slot.Entity] || slot.Word != "" && (slot.Word == want.Word || strings.EqualFold(slot.Name, want.Name))
-		}
-		if slot := e.Slot(role); slot.Word != "" && slot.Kind != "clause" {
-			if counts[slot.Entity]++; counts[slot.Entity] > counts[commonest] {
-				commonest = slot.Entity
-			}
-		}
-	}
-	s.put(Model, "slot_accuracy", one(right[named.Entity]), 1)
-	s.put(Frequency, "slot_accuracy", one(right[commonest]), 1)
 }

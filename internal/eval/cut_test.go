@@ -10,8 +10,8 @@ import (
 	"ensue/schemas"
 )
 
-// read takes each word for an event.
-func read(docs ...*schemas.Document) ([]*schemas.Events, error) {
+// readWords takes each word for an event. It keeps the text in the URL, so that the test can see what was read.
+func readWords(docs ...*schemas.Document) ([]*schemas.Events, error) {
 	d := docs[0]
 	out := &schemas.Events{URL: d.Text}
 	for n, at := range regexp.MustCompile(`\w[^.]*\.`).FindAllStringIndex(d.Text, -1) {
@@ -31,12 +31,13 @@ func TestRiddlesHideTheSentenceAndWantOnlyItsFreshLemmas(t *testing.T) {
 		Last:    {"sail. sail say sink sink drown.\n\n|search"},
 		Missing: {"sail. \n\ndrown search.|sink"},
 	} {
-		riddles, err := cut.riddles(d, 5, read)
+		riddles, err := cut.riddles(d, 5, readWords)
 		var got []string
 		for _, r := range riddles {
 			got = append(got, r.given.URL+"|"+strings.Join(slices.Sorted(maps.Keys(r.want)), " "))
 		}
-		if slices.Sort(got); err != nil || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		slices.Sort(got)
+		if err != nil || !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("%v: got %q and %v, want %q", cut, got, err, want)
 		}
 	}

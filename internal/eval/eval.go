@@ -1,11 +1,16 @@
-// Package eval scores a model of events and a knowledge base, on ensue's own
-// tasks and on those of the papers, each beside its baselines.
+// Package eval scores the models and the knowledge base, on ensue's own tasks and on the papers' tasks, each beside
+// its baselines.
+//
+// Ensue's own tasks see a model of events only through its predictions, so they score any kind of model. A paper's
+// tasks need that paper's network. They are in papers.go and in the files that are named after the network.
+//
+// Every random choice has a fixed seed, and sheets are added in the order of the input, so a score does not depend
+// on the number of cores. Nothing that serves imports this package.
 package eval
 
 import (
 	"cmp"
 	"context"
-	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,9 +19,7 @@ import (
 
 	"ensue/abstract"
 	"ensue/infer"
-	"ensue/internal/model/bundled"
-	"ensue/internal/model/ensemble"
-	"ensue/internal/model/knowsemlm"
+	"ensue/internal/model"
 	"ensue/internal/nn/device"
 	"ensue/mine"
 	"ensue/preprocess"
@@ -25,125 +28,131 @@ import (
 
 // A Judge scores some models with one knowledge base. It is safe for concurrent use.
 type Judge struct {
-	// Model is the KnowSemLM to score, or else the bundled one, whose counts give the baselines.
-	*knowsemlm.Model
-	Scored ensemble.Models
 	// Progress, if set, is told how many of a task's questions are done.
 	Progress func(done, all int)
 
+	papers
+	models    model.Set
+	baseline  *model.Baseline
 	knowledge *mine.Knowledge
+	// annotator and predictor are opened on first use, since some tasks need neither.
 	annotator func() (*preprocess.Annotator, error)
 	predictor func() (*infer.Predictor, error)
-	queues    ensemble.Queues
 	workers   int
 }
 
-// Open returns the judge of some models, on a device. Names and kinds are as in ensemble.Open.
-func Open(where, names string, k *mine.Knowledge, annotator func() (*preprocess.Annotator, error), kinds ...string) (j *Judge, err error) {
-	j = &Judge{knowledge: k, annotator: annotator, workers: device.Callers(where)}
-	j.predictor = sync.OnceValues(func() (*infer.Predictor, error) { return infer.OpenOn(where, cmp.Or(names, strings.Join(kinds, ","))) })
-	if j.Scored, err = ensemble.Open(names, kinds...); err != nil {
+// Open returns the judge of some models, on a device. Names and kinds are as in model.Open.
+func Open(
+	where, names string, k *mine.Knowledge, annotator func() (*preprocess.Annotator, error), kinds ...string,
+) (*Judge, error) {
+	j := &Judge{knowledge: k, annotator: annotator, workers: device.Callers(where)}
+	j.predictor = sync.OnceValues(func() (*infer.Predictor, error) {
+		return infer.OpenOn(where, cmp.Or(names, strings.Join(kinds, ",")))
+	})
+	var err error
+	j.models, err = model.Open(names, kinds...)
+	if err != nil {
 		return nil, err
 	}
-	if j.Model = j.Scored.KnowSemLM; j.Model == nil {
-		if j.Model, err = bundled.Open(knowsemlm.Kind, "", knowsemlm.Open); err != nil {
-			return nil, err
-		}
+	j.baseline, err = j.models.Baseline()
+	if err != nil {
+		return nil, err
 	}
-	j.queues, err = j.Scored.On(where)
-	return j, err
+	j.papers, err = startPapers(where, j.models)
+	if err != nil {
+		return nil, err
+	}
+	return j, nil
 }
 
-// read returns the events of each of some texts.
-func (j *Judge) read(texts ...string) ([]*schemas.Events, error) {
+// Name returns the name of the models that are scored.
+func (j *Judge) Name() string { return j.models.Name() }
+
+// readTexts returns the events of each of some texts.
+func (j *Judge) readTexts(texts ...string) ([]*schemas.Events, error) {
 	docs := make([]*schemas.Document, len(texts))
 	for i, text := range texts {
 		docs[i] = &schemas.Document{Header: schemas.Header{ID: "question"}, Text: text}
 	}
-	return j.readAll(docs...)
+	return j.readDocuments(docs...)
 }
 
-func (j *Judge) readAll(docs ...*schemas.Document) ([]*schemas.Events, error) {
+func (j *Judge) readDocuments(docs ...*schemas.Document) ([]*schemas.Events, error) {
 	annotator, err := j.annotator()
 	if err != nil {
 		return nil, err
 	}
 	annotations, err := annotator.AnnotateAll(docs)
-	out := make([]*schemas.Events, len(annotations))
-	for i := 0; i < len(out) && err == nil; i++ {
-		out[i], err = abstract.Events(annotations[i])
-	}
-	return out, err
-}
-
-// story returns the sentences of a document that come before one, with their rules.
-func (j *Judge) story(d *schemas.Events, hi int) (*knowsemlm.Story, error) {
-	advice, err := j.knowledge.Consult(d)
 	if err != nil {
 		return nil, err
 	}
-	return j.Read(d, max(0, hi-knowsemlm.MostSentences), hi, advice.Effects, advice.Causes), nil
+	events := make([]*schemas.Events, len(annotations))
+	for i, a := range annotations {
+		events[i], err = abstract.Events(a)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
 }
 
-// look returns some outlooks of a story, filled in.
-func (j *Judge) look(s *knowsemlm.Story, outlooks ...knowsemlm.Outlook) []knowsemlm.Outlook {
-	j.queues.Stories.Do(&knowsemlm.Request{Story: s, Outlooks: outlooks})
-	return outlooks
+func (j *Judge) predict(d *schemas.Events, top int) (*schemas.Prediction, error) {
+	p, err := j.predictor()
+	if err != nil {
+		return nil, err
+	}
+	return p.Predict(d, j.knowledge, infer.Options{Top: top})
 }
 
-// lift returns the log of how much likelier than usual an outlook finds a predicate.
-func (j *Judge) lift(o *knowsemlm.Outlook, predicate string) float64 {
-	return math.Log(j.Chance(o, predicate) / j.Chance(nil, predicate))
-}
-
-// each does work for n questions on all cores.
+// each does work for n questions on all cores. It stops at the first error.
 func (j *Judge) each(ctx context.Context, n int, work func(i int) error) error {
-	group, stop := errgroup.WithContext(ctx)
+	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(j.workers)
 	var done atomic.Int64
-	for i := 0; i < n && stop.Err() == nil; i++ {
+	for i := range n {
+		if running.Err() != nil {
+			break
+		}
 		group.Go(func() error {
+			err := work(i)
 			if j.Progress != nil {
-				defer func() { j.Progress(int(done.Add(1)), n) }()
+				j.Progress(int(done.Add(1)), n)
 			}
-			return work(i)
+			return err
 		})
 	}
-	return cmp.Or(group.Wait(), ctx.Err())
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
 }
 
-// sum adds up the sheets of n questions.
-func (j *Judge) sum(ctx context.Context, n int, score func(s *Sheet, i int) error) (total Sheet, err error) {
+// sum scores n questions, each on a sheet of its own, and adds up the sheets in order.
+func (j *Judge) sum(ctx context.Context, n int, score func(s *Sheet, i int) error) (Sheet, error) {
 	sheets := make([]Sheet, n)
-	err = j.each(ctx, n, func(i int) error { return score(&sheets[i], i) })
+	if err := j.each(ctx, n, func(i int) error { return score(&sheets[i], i) }); err != nil {
+		return Sheet{}, err
+	}
+	var total Sheet
 	for _, s := range sheets {
 		total.Add(s)
 	}
-	return total, err
+	return total, nil
 }
 
-// mean returns that of a score over some events, or zero if there are none.
-func mean(events []schemas.Event, score func(e *schemas.Event) float64) (sum float64) {
+// meanScore returns the mean of a score over some events, or zero if there are none.
+func meanScore(events []schemas.Event, score func(e *schemas.Event) float64) float64 {
+	mean := 0.0
 	for i := range events {
-		sum += score(&events[i]) / float64(len(events))
+		mean += score(&events[i]) / float64(len(events))
 	}
-	return sum
+	return mean
 }
 
-// baselines counts the choices that chance, frequency and counting make among the events of some answers.
-func (j *Judge) baselines(s *Sheet, given []schemas.Event, answers [][]schemas.Event, right int) {
-	context := j.Counts.Context()
-	for _, e := range given {
-		context.Add(e.Lemma)
+func eventsOf(docs []*schemas.Events) [][]schemas.Event {
+	var events [][]schemas.Event
+	for _, d := range docs {
+		events = append(events, d.Events)
 	}
-	frequency, counting := make([]float64, len(answers)), make([]float64, len(answers))
-	for i, events := range answers {
-		frequency[i] = mean(events, func(e *schemas.Event) float64 { return j.Chance(nil, e.Predicate) })
-		counting[i] = mean(events, func(e *schemas.Event) float64 { return math.Log(context.Lift(e.Lemma)) })
-	}
-	s.put(Chance, accuracy, 1/float64(len(answers)), 1)
-	s.choose(Frequency, accuracy, frequency, right)
-	s.choose(Counting, accuracy, counting, right)
+	return events
 }
-
-const accuracy = "accuracy"

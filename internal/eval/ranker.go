@@ -8,7 +8,7 @@ import (
 	"ensue/internal/nn"
 )
 
-// A feature is one input of a ranker. Those above a ranker's level are left out.
+// A feature is one input of a ranker. A ranker leaves out the features above its own level.
 type feature struct {
 	id    uint32
 	level uint8
@@ -17,16 +17,17 @@ type feature struct {
 
 const featureBits = 22
 
+// newFeature hashes some strings into the id of a feature.
 func newFeature(level uint8, value float64, parts ...string) feature {
 	h := fnv.New32a()
 	for _, part := range parts {
 		h.Write([]byte(part))
 		h.Write([]byte{0})
 	}
-	return feature{h.Sum32() % (1 << featureBits), level, float32(value)}
+	return feature{id: h.Sum32() % (1 << featureBits), level: level, value: float32(value)}
 }
 
-// A ranking has the features of each of some choices.
+// A ranking has the features of each of some choices, and the index of the right choice.
 type ranking struct {
 	choices [][]feature
 	right   int
@@ -57,26 +58,33 @@ const (
 
 // fitRanker learns by AdaGrad.
 func fitRanker(questions []ranking, level uint8) ranker {
-	r, squares := ranker{level, make([]float32, 1<<featureBits)}, make([]float32, 1<<featureBits)
+	r := ranker{level: level, weights: make([]float32, 1<<featureBits)}
+	squares := make([]float32, len(r.weights))
 	order := rand.New(rand.NewPCG(1, 1))
 	for range rankerEpochs {
 		for _, n := range order.Perm(len(questions)) {
-			q := questions[n]
-			slopes := make([]float32, len(q.choices))
-			for i, score := range r.scores(q) {
-				slopes[i] = float32(score)
-			}
-			nn.Softmax(slopes, slopes)
-			slopes[q.right]--
-			for i, features := range q.choices {
-				for _, f := range features {
-					if slope := slopes[i] * f.value; f.level <= level {
-						squares[f.id] += slope * slope
-						r.weights[f.id] -= rankerRate * slope / float32(math.Sqrt(float64(squares[f.id]+0.1)))
-					}
-				}
-			}
+			r.learn(questions[n], squares)
 		}
 	}
 	return r
+}
+
+// learn takes one step on a question. Squares sums the squares of each weight's slopes so far.
+func (r ranker) learn(q ranking, squares []float32) {
+	slopes := make([]float32, len(q.choices))
+	for i, score := range r.scores(q) {
+		slopes[i] = float32(score)
+	}
+	nn.Softmax(slopes, slopes)
+	slopes[q.right]--
+	for i, features := range q.choices {
+		for _, f := range features {
+			if f.level > r.level {
+				continue
+			}
+			slope := slopes[i] * f.value
+			squares[f.id] += slope * slope
+			r.weights[f.id] -= rankerRate * slope / float32(math.Sqrt(float64(squares[f.id]+0.1)))
+		}
+	}
 }

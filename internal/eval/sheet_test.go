@@ -8,14 +8,15 @@ import (
 
 func TestIntervalsAllowForItemsThatGoTogether(t *testing.T) {
 	const truth, trials = 0.3, 400
-	r, covered := rand.New(rand.NewPCG(1, 1)), 0
+	r := rand.New(rand.NewPCG(1, 1))
+	covered := 0
 	for range trials {
 		var total Sheet
 		for range 200 {
 			// All the items of a document are right, or none is.
 			var s Sheet
 			n := float64(1 + r.IntN(9))
-			s.put(Model, accuracy, n*one(r.Float64() < truth), n)
+			s.put(Model, accuracy, n*oneIf(r.Float64() < truth), n)
 			total.Add(s)
 		}
 		if interval := total.Figures()[0].Interval; interval[0] < truth && truth < interval[1] {
@@ -30,8 +31,9 @@ func TestIntervalsAllowForItemsThatGoTogether(t *testing.T) {
 func TestTiesAreShared(t *testing.T) {
 	for right, want := range []float64{0.5, 0, 0.5} {
 		var s Sheet
-		if s.choose(Model, accuracy, []float64{2, 1, 2}, right); s.Figures()[0].Value != want {
-			t.Errorf("choice %d scores %v, want %v", right, s.Figures()[0].Value, want)
+		s.choose(Model, accuracy, []float64{2, 1, 2}, right)
+		if got := s.Figures()[0].Value; got != want {
+			t.Errorf("choice %d scores %v, want %v", right, got, want)
 		}
 	}
 }
