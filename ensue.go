@@ -21,5 +21,12 @@ func Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal drains the work in hand. A second one kills.
 	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Run(ctx, cli.Process{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Pipeline: defaultPipeline, Yield: sys.Yield}))
+	os.Exit(cli.Run(ctx, cli.Process{
+		Args:     os.Args[1:],
+		Stdin:    os.Stdin,
+		Stdout:   os.Stdout,
+		Stderr:   os.Stderr,
+		Pipeline: defaultPipeline,
+		Yield:    sys.Yield,
+	}))
 }

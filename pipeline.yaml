@@ -61,8 +61,7 @@ stages:
   - name: infer
     from: threads
     to: predictions
-    options:
-      top: 10
+    # options: {top: 5}
 
 # Predictions can also go to files and webhooks:
 #

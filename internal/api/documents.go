@@ -12,9 +12,11 @@ import (
 	"time"
 
 	"ensue/abstract"
+	"ensue/internal/engine"
 	"ensue/internal/ingest/input"
 	"ensue/internal/story"
 	"ensue/schemas"
+	"ensue/stages"
 )
 
 // A body may have so many bytes, take so long, and hold so many records.
@@ -84,7 +86,7 @@ type Explained struct {
 	Article *schemas.Article `json:"article,omitempty"`
 }
 
-func (a *api) predict(r *http.Request, p struct {
+func (a *Server) predict(r *http.Request, p struct {
 	Article bool `query:"article" doc:"Add the text, with its events and names marked."`
 }) (out Explained, err error) {
 	in, err := records(r)
@@ -96,7 +98,7 @@ func (a *api) predict(r *http.Request, p struct {
 	err = a.work(r.Context(), func() (err error) {
 		d := in[0].Events
 		if in[0].Document != nil {
-			d, err = a.Read(r.Context(), in[0].Document)
+			d, err = a.readEvents(r.Context(), in[0].Document)
 		} else if d == nil {
 			d, err = abstract.Events(in[0].Annotation)
 		}
@@ -104,7 +106,7 @@ func (a *api) predict(r *http.Request, p struct {
 			return err
 		}
 		d.Thread = nil
-		if out.Prediction, err = a.Predict(r.Context(), d); err == nil && p.Article {
+		if out.Prediction, err = engine.Ask[*schemas.Prediction](r.Context(), a.pipeline, stages.InferKind, d); err == nil && p.Article {
 			_, articles := story.LayOut([]*schemas.Events{d}, [][]schemas.Omission{out.Missing})
 			out.Article = &articles[0]
 		}
@@ -118,7 +120,7 @@ type Receipt struct {
 	IDs []string `json:"ids"`
 }
 
-func (a *api) accept(r *http.Request, in []input.Record) (Receipt, error) {
+func (a *Server) accept(r *http.Request, in []input.Record) (Receipt, error) {
 	receipt, batch := Receipt{[]string{}}, []schemas.Record(nil)
 	for _, record := range in {
 		var next schemas.Record = record.Document
@@ -129,10 +131,10 @@ func (a *api) accept(r *http.Request, in []input.Record) (Receipt, error) {
 		}
 		receipt.IDs, batch = append(receipt.IDs, next.Head().ID), append(batch, next)
 	}
-	return receipt, a.Send(r.Context(), batch)
+	return receipt, a.pipeline.Send(r.Context(), batch)
 }
 
-func (a *api) send(r *http.Request, _ struct{}) (Receipt, error) {
+func (a *Server) send(r *http.Request, _ struct{}) (Receipt, error) {
 	in, err := records(r)
 	if err != nil {
 		return Receipt{}, err
@@ -140,7 +142,7 @@ func (a *api) send(r *http.Request, _ struct{}) (Receipt, error) {
 	return a.accept(r, in)
 }
 
-func (a *api) appendEvents(r *http.Request, p struct {
+func (a *Server) appendEvents(r *http.Request, p struct {
 	ID string `path:"id" doc:"The story."`
 }) (Receipt, error) {
 	wrong := failf(http.StatusBadRequest, `send {"events": [{"lemma": "arrest", "subject": "police"}]} here, and texts and retractions to /v1/documents`)

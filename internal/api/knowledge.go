@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"ensue/internal/api/query"
+	"ensue/internal/engine"
 	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/annotator"
 	"ensue/internal/model/bundle"
@@ -29,18 +30,18 @@ type RuleList struct {
 	Effects []Rule `json:"effects"`
 }
 
-func (a *api) reader(ctx context.Context) query.Reader {
+func (a *Server) reader(ctx context.Context) query.Reader {
 	return func(d *schemas.Document) (out *schemas.Events, err error) {
-		err = a.work(ctx, func() error { out, err = a.Read(ctx, d); return err })
+		err = a.work(ctx, func() error { out, err = a.readEvents(ctx, d); return err })
 		return out, err
 	}
 }
 
-func (a *api) rules(r *http.Request, p struct {
+func (a *Server) rules(r *http.Request, p struct {
 	Word string `query:"word" required:"true" doc:"An event, such as crash or lay off."`
 	Top  int    `query:"top" default:"20" min:"1" max:"500" doc:"How many causes, and how many effects, to list."`
 }) (out RuleList, err error) {
-	k, _, err := a.Rules()
+	k, _, err := a.pipeline.RunningKnowledge()
 	if err != nil {
 		return out, err
 	}
@@ -62,16 +63,16 @@ type EvidenceList struct {
 	Sentences []mine.Evidence `json:"sentences"`
 }
 
-func (a *api) evidence(_ *http.Request, p struct {
+func (a *Server) evidence(_ *http.Request, p struct {
 	Cause  string `query:"cause" required:"true" doc:"The predicate of a rule's cause, such as crash.01."`
 	Effect string `query:"effect" required:"true" doc:"That of its effect."`
 	Top    int    `query:"top" default:"5" min:"1" max:"100" doc:"How many sentences to give."`
 }) (out EvidenceList, err error) {
-	_, evidence, err := a.Rules()
+	_, evidence, err := a.pipeline.RunningKnowledge()
 	if err != nil {
 		return out, err
 	}
-	found, err := evidence([]*schemas.Rule{{Cause: schemas.Pattern{Predicate: p.Cause}, Effect: schemas.Pattern{Predicate: p.Effect}}}, p.Top)
+	found, err := evidence.Evidence([]*schemas.Rule{{Cause: schemas.Pattern{Predicate: p.Cause}, Effect: schemas.Pattern{Predicate: p.Effect}}}, p.Top)
 	if err != nil {
 		return out, err
 	}
@@ -92,7 +93,7 @@ var similarity = sync.OnceValues(func() (*similar.Model, error) {
 	})
 })
 
-func (a *api) similar(r *http.Request, p struct {
+func (a *Server) similar(r *http.Request, p struct {
 	Event string `query:"event" required:"true" doc:"A few words, such as troops seize city, or subject | predicate | object."`
 	Top   int    `query:"top" default:"10" min:"1" max:"200" doc:"How many events to list."`
 }) (out MatchList, err error) {
@@ -113,7 +114,7 @@ func (a *api) similar(r *http.Request, p struct {
 		}
 		search := m.Search(event, p.Top)
 		for _, topic := range []string{"events", "events.backfill"} {
-			if err := a.Tail(r.Context(), topic, 0, func(record schemas.Record) error {
+			if err := a.pipeline.Tail(r.Context(), topic, engine.TailOptions{FromStart: true}, func(record schemas.Record) error {
 				if d, ok := record.(*schemas.Events); ok && d.Validate() == nil {
 					search.Add(d)
 				}

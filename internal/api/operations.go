@@ -2,11 +2,13 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"sync"
 
 	"ensue/infer"
+	"ensue/internal/engine"
 	"ensue/internal/ingest"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
@@ -26,9 +28,9 @@ type LagReport struct {
 	History []Sample `json:"history"`
 }
 
-func (a *api) lag(r *http.Request, _ struct{}) (LagReport, error) {
+func (a *Server) lag(r *http.Request, _ struct{}) (LagReport, error) {
 	const most = 180
-	lags, samples, err := a.Lag(r.Context())
+	lags, samples, err := a.recentLag(r.Context())
 	if err != nil {
 		return LagReport{}, failf(http.StatusServiceUnavailable, "%v", err)
 	}
@@ -76,17 +78,34 @@ type Overview struct {
 	Published []*schemas.Model `json:"published"`
 }
 
-func (a *api) pipeline(r *http.Request, _ struct{}) (Overview, error) {
+func (a *Server) overview(r *http.Request, _ struct{}) (Overview, error) {
 	const mostLetters = 100
 	// One file that cannot be read should not hide the rest.
-	feeds, _ := a.Feeds()
-	letters, lettersErr := a.Letters(r.Context())
-	published, inUse, modelsErr := a.Models(r.Context())
+	feeds, _ := ingest.Statuses(a.pipeline.Config().FeedsFolder())
+	letters, lettersErr := a.letters(r.Context())
+	published, inUse, modelsErr := a.pipeline.Models().List(r.Context())
 	for i, name := range inUse {
 		inUse[i] = cmp.Or(bundledNames()[name], name)
 	}
 	slices.Reverse(letters)
-	return Overview{a.Stages(), list(feeds), list(letters[:min(mostLetters, len(letters))]), len(letters), inUse, list(published)}, cmp.Or(lettersErr, modelsErr)
+	return Overview{a.stages(), list(feeds), list(letters[:min(mostLetters, len(letters))]), len(letters), inUse, list(published)}, cmp.Or(lettersErr, modelsErr)
+}
+
+func (a *Server) stages() (list []Stage) {
+	for _, s := range a.pipeline.Config().InOrder() {
+		if s.From != "" {
+			list = append(list, Stage{Name: s.Name, Kind: cmp.Or(s.Section, s.Kind), From: s.From, To: s.To})
+		}
+	}
+	return list
+}
+
+func (a *Server) letters(ctx context.Context) (list []Letter, err error) {
+	letters, err := a.pipeline.Letters(ctx, func(engine.Letter) bool { return true })
+	for _, l := range letters {
+		list = append(list, Letter{Ref: l.Ref, ID: l.ID, Stage: l.Stage, Reason: l.Reason, Time: l.Time})
+	}
+	return list, err
 }
 
 var bundledNames = sync.OnceValue(func() map[string]string {

@@ -9,49 +9,17 @@ import (
 	"log/slog"
 	"net/http"
 	"reflect"
-	"runtime"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"ensue/internal/api/console"
-	"ensue/internal/ingest"
-	"ensue/internal/story/board"
-	"ensue/mine"
+	"ensue/internal/engine"
 	"ensue/schemas"
 )
 
-// A Backend is a running pipeline. It is safe for concurrent use.
-type Backend interface {
-	// Read and Predict change nothing.
-	Read(context.Context, *schemas.Document) (*schemas.Events, error)
-	Predict(context.Context, *schemas.Events) (*schemas.Prediction, error)
-	// Send returns once the records are durable.
-	Send(context.Context, []schemas.Record) error
-	// Board also reports whether it has caught up with its topics.
-	Board(ctx context.Context, backfill bool) (b *board.Board, current bool, err error)
-	Rules() (*mine.Knowledge, Evidence, error)
-	// Tail gives f the last few records of each partition. Zero is all.
-	Tail(ctx context.Context, topic string, last int, f func(schemas.Record) error) error
-	// Follow gives f the predictions from some offsets on, or else the new ones, each with the offsets
-	// after it. The first call has only the offsets.
-	Follow(ctx context.Context, at []int64, f func(*schemas.Prediction, []int64) error) error
-
-	Stages() []Stage
-	Lag(context.Context) ([]schemas.Lag, []Sample, error)
-	Feeds() ([]ingest.Status, error)
-	Letters(context.Context) ([]Letter, error)
-	Models(context.Context) (published []*schemas.Model, inUse []string, err error)
-}
-
-// Evidence returns up to so many sentences for each rule.
-type Evidence func(rules []*schemas.Rule, most int) ([][]mine.Evidence, error)
-
-// The errors of a Backend that are no fault of its own.
-var (
-	ErrNotRunning   error = failf(http.StatusServiceUnavailable, "the stages are starting or stopping; try again")
-	ErrForeignPlace error = failf(http.StatusBadRequest, "that event id is not one of this stream's")
-)
+// errForeignEvent is the failure of a request that resumes a stream from another stream's event.
+var errForeignEvent error = failf(http.StatusBadRequest, "that event id is not one of this stream's")
 
 // A Failure is the body of every error.
 type Failure struct {
@@ -78,6 +46,8 @@ func refuse(w http.ResponseWriter, err error) {
 	f := &Failure{err.Error(), http.StatusInternalServerError}
 	if known, ok := errors.AsType[*Failure](err); ok {
 		f.Status = known.Status
+	} else if errors.Is(err, engine.ErrNotRunning) {
+		f.Status = http.StatusServiceUnavailable
 	} else if !errors.Is(err, context.Canceled) {
 		slog.Error("a request failed", "error", err)
 	}
@@ -93,11 +63,11 @@ type route struct {
 	status                int
 	// parameters is a struct, whose fields have a query or a path tag, a doc tag, and perhaps a default and a max.
 	parameters, response reflect.Type
-	serve                func(a *api, w http.ResponseWriter, r *http.Request) error
+	serve                func(a *Server, w http.ResponseWriter, r *http.Request) error
 }
 
-func declare[P, R any](method, path string, status int, summary string, f func(*api, *http.Request, P) (R, error)) route {
-	return route{method, path, summary, status, reflect.TypeFor[P](), reflect.TypeFor[R](), func(a *api, w http.ResponseWriter, r *http.Request) error {
+func declare[P, R any](method, path string, status int, summary string, f func(*Server, *http.Request, P) (R, error)) route {
+	return route{method, path, summary, status, reflect.TypeFor[P](), reflect.TypeFor[R](), func(a *Server, w http.ResponseWriter, r *http.Request) error {
 		var p P
 		if err := bind(r, &p); err != nil {
 			return err
@@ -112,41 +82,32 @@ func declare[P, R any](method, path string, status int, summary string, f func(*
 	}}
 }
 
-func get[P, R any](path, summary string, f func(*api, *http.Request, P) (R, error)) route {
+func get[P, R any](path, summary string, f func(*Server, *http.Request, P) (R, error)) route {
 	return declare(http.MethodGet, path, http.StatusOK, summary, f)
 }
 
 var routes = []route{
-	declare(http.MethodPost, "/v1/predict", http.StatusOK, "Predict for one document, and store nothing.", (*api).predict),
-	declare(http.MethodPost, "/v1/documents", http.StatusAccepted, "Send documents into the pipeline. If any is bad, none is sent.", (*api).send),
-	declare(http.MethodPost, "/v1/stories/{id}/events", http.StatusAccepted, "Append events to a story, which need not exist yet.", (*api).appendEvents),
-	get("/v1/stories", "List stories, the last to have grown first.", (*api).stories),
-	get("/v1/stories/{id}", "Get a story with its documents.", (*api).dossier),
-	get("/v1/predictions", "List the latest predictions of each partition.", (*api).predictions),
-	get("/v1/predictions/{id}", "Get the prediction for a document.", (*api).prediction),
-	{http.MethodGet, "/v1/stream", "Follow predictions as server-sent events. The header Last-Event-ID resumes.", http.StatusOK, reflect.TypeFor[streamParameters](), nil, (*api).stream},
-	get("/v1/scores", "Get the scoreboard.", (*api).scores),
-	get("/v1/rules", "List the causes and the effects of an event, strongest first.", (*api).rules),
-	get("/v1/evidence", "List the sentences behind a rule.", (*api).evidence),
-	get("/v1/similar", "Find the stored events that are nearest to one. It reads every stored document.", (*api).similar),
-	get("/v1/lag", "Get the lag of each stage, now and over the last hour.", (*api).lag),
-	get("/v1/pipeline", "Get the stages, feeds, dead letters and models.", (*api).pipeline),
+	declare(http.MethodPost, "/v1/predict", http.StatusOK, "Predict for one document, and store nothing.", (*Server).predict),
+	declare(http.MethodPost, "/v1/documents", http.StatusAccepted, "Send documents into the pipeline. If any is bad, none is sent.", (*Server).send),
+	declare(http.MethodPost, "/v1/stories/{id}/events", http.StatusAccepted, "Append events to a story, which need not exist yet.", (*Server).appendEvents),
+	get("/v1/stories", "List stories, the last to have grown first.", (*Server).stories),
+	get("/v1/stories/{id}", "Get a story with its documents.", (*Server).dossier),
+	get("/v1/predictions", "List the latest predictions of each partition.", (*Server).predictions),
+	get("/v1/predictions/{id}", "Get the prediction for a document.", (*Server).prediction),
+	{http.MethodGet, "/v1/stream", "Follow predictions as server-sent events. The header Last-Event-ID resumes.", http.StatusOK, reflect.TypeFor[streamParameters](), nil, (*Server).stream},
+	get("/v1/scores", "Get the scoreboard.", (*Server).scores),
+	get("/v1/rules", "List the causes and the effects of an event, strongest first.", (*Server).rules),
+	get("/v1/evidence", "List the sentences behind a rule.", (*Server).evidence),
+	get("/v1/similar", "Find the stored events that are nearest to one. It reads every stored document.", (*Server).similar),
+	get("/v1/lag", "Get the lag of each stage, now and over the last hour.", (*Server).lag),
+	get("/v1/pipeline", "Get the stages, feeds, dead letters and models.", (*Server).overview),
 }
 
 //go:embed openapi.json
 var openAPI []byte
 
-type api struct {
-	Backend
-	// working and streams hold a token for each request that runs a model, and for each open stream.
-	working, waiting, streams chan struct{}
-}
-
-const mostWaiting, mostStreams = 64, 64
-
-// Routes serves the API and the console.
-func Routes(b Backend) *http.ServeMux {
-	a := &api{b, make(chan struct{}, runtime.GOMAXPROCS(0)), make(chan struct{}, mostWaiting), make(chan struct{}, mostStreams)}
+// routes serves the API and the console.
+func (a *Server) routes() *http.ServeMux {
 	mux := http.NewServeMux()
 	for _, rt := range routes {
 		mux.HandleFunc(rt.method+" "+rt.path, func(w http.ResponseWriter, r *http.Request) {
@@ -214,7 +175,7 @@ func bounds(f reflect.StructField) (least, most int64) {
 }
 
 // work runs f when a core is free, so that requests cannot crowd out the stages.
-func (a *api) work(ctx context.Context, f func() error) error {
+func (a *Server) work(ctx context.Context, f func() error) error {
 	select {
 	case a.waiting <- struct{}{}:
 		defer func() { <-a.waiting }()

@@ -3,6 +3,8 @@ package api
 import (
 	"net/http"
 
+	"ensue/internal/config"
+	"ensue/internal/engine"
 	"ensue/internal/story/board"
 	"ensue/schemas"
 )
@@ -18,7 +20,7 @@ type StoryList struct {
 	CatchingUp bool `json:"catching_up,omitempty"`
 }
 
-func (a *api) stories(r *http.Request, p struct {
+func (a *Server) stories(r *http.Request, p struct {
 	Words     string `query:"q" doc:"Words that must each start a word of a title, a name, an event or a scenario."`
 	Entity    string `query:"entity" doc:"Whole words of a name."`
 	Predicate string `query:"predicate" doc:"The lemma of an event that the story asserts or is expected to."`
@@ -28,7 +30,7 @@ func (a *api) stories(r *http.Request, p struct {
 	Top       int    `query:"top" default:"30" min:"1" max:"500" doc:"How many to list."`
 	Backfill  bool   `query:"backfill" doc:"Look at replays in place of live news."`
 }) (out StoryList, err error) {
-	b, current, err := a.Board(r.Context(), p.Backfill)
+	b, current, err := a.board(r.Context(), p.Backfill)
 	if err == nil {
 		out.Total, err = b.Count()
 	}
@@ -48,8 +50,8 @@ type byID struct {
 }
 
 // find looks something up on a board, and tells one that is absent from one that may yet be read.
-func find[T any](a *api, r *http.Request, p byID, what string, look func(*board.Board, string) (*T, error)) (*T, error) {
-	b, current, err := a.Board(r.Context(), p.Backfill)
+func find[T any](a *Server, r *http.Request, p byID, what string, look func(*board.Board, string) (*T, error)) (*T, error) {
+	b, current, err := a.board(r.Context(), p.Backfill)
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +65,11 @@ func find[T any](a *api, r *http.Request, p byID, what string, look func(*board.
 	return nil, failf(http.StatusNotFound, "there is no %s %.200q; it may still be on its way, or have expired", what, p.ID)
 }
 
-func (a *api) dossier(r *http.Request, p byID) (*schemas.Dossier, error) {
+func (a *Server) dossier(r *http.Request, p byID) (*schemas.Dossier, error) {
 	return find(a, r, p, "story", (*board.Board).Dossier)
 }
 
-func (a *api) prediction(r *http.Request, p byID) (*schemas.Prediction, error) {
+func (a *Server) prediction(r *http.Request, p byID) (*schemas.Prediction, error) {
 	return find(a, r, p, "prediction for", (*board.Board).Prediction)
 }
 
@@ -76,11 +78,11 @@ type PredictionList struct {
 	Predictions []*schemas.Prediction `json:"predictions"`
 }
 
-func (a *api) predictions(r *http.Request, p struct {
+func (a *Server) predictions(r *http.Request, p struct {
 	Last int `query:"last" default:"10" min:"1" max:"200" doc:"How many to list from each partition."`
 }) (PredictionList, error) {
 	out := PredictionList{[]*schemas.Prediction{}}
-	err := a.Tail(r.Context(), "predictions", p.Last, func(record schemas.Record) error {
+	err := a.pipeline.Tail(r.Context(), config.PredictionsTopic, engine.TailOptions{Last: p.Last}, func(record schemas.Record) error {
 		out.Predictions = append(out.Predictions, record.(*schemas.Prediction))
 		return nil
 	})
@@ -94,10 +96,10 @@ type Scoreboard struct {
 	CatchingUp bool `json:"catching_up,omitempty"`
 }
 
-func (a *api) scores(r *http.Request, p struct {
+func (a *Server) scores(r *http.Request, p struct {
 	Backfill bool `query:"backfill" doc:"Look at replays in place of live news."`
 }) (Scoreboard, error) {
-	b, current, err := a.Board(r.Context(), p.Backfill)
+	b, current, err := a.board(r.Context(), p.Backfill)
 	if err != nil {
 		return Scoreboard{}, err
 	}

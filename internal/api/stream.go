@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
+	"ensue/internal/engine"
 	"ensue/schemas"
 )
 
@@ -26,7 +28,7 @@ func placeOf(id string) (at []int64, err error) {
 	for part := range strings.FieldsFuncSeq(id, func(r rune) bool { return r == '.' }) {
 		offset, err := strconv.ParseInt(part, 10, 64)
 		if at = append(at, offset); err != nil || offset < 0 {
-			return nil, ErrForeignPlace
+			return nil, errForeignEvent
 		}
 	}
 	return at, nil
@@ -36,7 +38,7 @@ func idOf(at []int64) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(at), "[]"), " ", ".")
 }
 
-func (a *api) stream(w http.ResponseWriter, r *http.Request) error {
+func (a *Server) stream(w http.ResponseWriter, r *http.Request) error {
 	var p streamParameters
 	if err := bind(r, &p); err != nil {
 		return err
@@ -60,7 +62,7 @@ func (a *api) stream(w http.ResponseWriter, r *http.Request) error {
 	defer func() { cancel(); <-ended }()
 	go func() {
 		defer close(ended)
-		err = a.Follow(ctx, at, func(prediction *schemas.Prediction, after []int64) error {
+		err = a.pipeline.FollowPredictions(ctx, at, func(prediction *schemas.Prediction, after []int64) error {
 			select {
 			case events <- event{idOf(after), prediction}:
 				return nil
@@ -86,6 +88,9 @@ func (a *api) stream(w http.ResponseWriter, r *http.Request) error {
 				continue
 			}
 		case <-ended:
+			if errors.Is(err, engine.ErrForeignPlace) {
+				return errForeignEvent
+			}
 			if last.id == "" {
 				return err
 			}

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"ensue/stages"
 )
 
 const examples = "../../examples"
@@ -206,7 +204,8 @@ func TestErrorsNameTheCure(t *testing.T) {
 }
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	if page, err := os.ReadFile("../../docs/pipeline.md"); err != nil || !strings.HasSuffix(string(page), stages.Reference()) {
+	reference := ensue(t, "", "lint", "--reference").stdout
+	if page, err := os.ReadFile("../../docs/pipeline.md"); err != nil || !strings.HasSuffix(string(page), reference) {
 		t.Errorf(`docs/pipeline.md must end with the output of "ensue lint --reference": %v`, err)
 	}
 }

@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/api"
+	"ensue/internal/engine"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 // demoNews is made up, with all its people and places.
@@ -46,11 +47,13 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			defer l.Close()
-			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
-				defer l.Serve(p.Handler())()
+			return engine.With(c.Context(), config, func(p *engine.Pipeline) error {
+				server := api.NewServer(p)
+				defer server.Close()
+				defer l.Serve(server)()
 				a.notef("The console is at http://%s. The news is made up. Press Ctrl-C to stop.", l.Addr())
-				return p.Run(c.Context(), stages.RunOptions{
-					Follow: true, Sink: func(p *schemas.Prediction) error { return a.show(p) },
+				return p.Run(c.Context(), engine.RunOptions{
+					Started: server.WarmUp, Follow: true, Print: func(p *schemas.Prediction) error { return a.show(p) },
 					Source: func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error {
 						return send(play(ctx, pace))
 					},

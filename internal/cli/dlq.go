@@ -9,23 +9,23 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/safe"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func (a *app) dlqCommand() *cobra.Command {
 	var stage string
 	var all, raw bool
 	// with gives f the letters that some refs or ids name, or else all.
-	with := func(f func(context.Context, *stages.Pipeline, []stages.Letter) error) func(*cobra.Command, []string) error {
+	with := func(f func(context.Context, *engine.Pipeline, []engine.Letter) error) func(*cobra.Command, []string) error {
 		return func(c *cobra.Command, names []string) error {
-			return a.withTopics(c.Context(), func(p *stages.Pipeline) error {
-				letters, err := p.Letters(c.Context(), func(l stages.Letter) bool {
+			return a.withTopics(c.Context(), func(p *engine.Pipeline) error {
+				letters, err := p.Letters(c.Context(), func(l engine.Letter) bool {
 					return (stage == "" || l.Stage == stage) && (len(names) == 0 || slices.Contains(names, l.Ref) || slices.Contains(names, l.ID))
 				})
 				for _, name := range names {
-					if err == nil && !slices.ContainsFunc(letters, func(l stages.Letter) bool { return l.Ref == name || l.ID == name }) {
+					if err == nil && !slices.ContainsFunc(letters, func(l engine.Letter) bool { return l.Ref == name || l.ID == name }) {
 						err = fmt.Errorf(`no dead letter has the ref or the id %q; see "ensue dlq list"`, name)
 					}
 				}
@@ -42,11 +42,11 @@ func (a *app) dlqCommand() *cobra.Command {
 	list := &cobra.Command{Use: "list [LETTER...]", Short: "List them, oldest first", RunE: with(a.listLetters)}
 	show := &cobra.Command{Use: "show LETTER...", Short: "Print some with their messages", Args: cobra.MinimumNArgs(1)}
 	show.Flags().BoolVar(&raw, "raw", false, "write only the bytes of the message, as they came")
-	show.RunE = with(func(ctx context.Context, p *stages.Pipeline, letters []stages.Letter) error {
+	show.RunE = with(func(ctx context.Context, p *engine.Pipeline, letters []engine.Letter) error {
 		if raw && (len(letters) > 1 || isTerminal(a.Stdout)) {
 			return errors.New("--raw writes one letter, to a file or a pipe; name its ref, and redirect the output")
 		}
-		return p.OpenLetters(ctx, letters, func(l stages.Letter) error {
+		return p.OpenLetters(ctx, letters, func(l engine.Letter) error {
 			if raw {
 				return a.print(string(l.Value))
 			}
@@ -67,7 +67,7 @@ func (a *app) dlqCommand() *cobra.Command {
 	return c
 }
 
-func (a *app) listLetters(_ context.Context, _ *stages.Pipeline, letters []stages.Letter) error {
+func (a *app) listLetters(_ context.Context, _ *engine.Pipeline, letters []engine.Letter) error {
 	if a.json {
 		return printEach(a, letters)
 	}
@@ -78,7 +78,7 @@ func (a *app) listLetters(_ context.Context, _ *stages.Pipeline, letters []stage
 	return a.print(table(rows))
 }
 
-func (a *app) showLetter(l stages.Letter) error {
+func (a *app) showLetter(l engine.Letter) error {
 	if a.json {
 		return a.printJSON(l)
 	}
@@ -94,8 +94,8 @@ func (a *app) showLetter(l stages.Letter) error {
 	}) + "\n")
 }
 
-func (a *app) retryLetters(ctx context.Context, p *stages.Pipeline, letters []stages.Letter) error {
-	return p.OpenLetters(ctx, letters, func(l stages.Letter) error {
+func (a *app) retryLetters(ctx context.Context, p *engine.Pipeline, letters []engine.Letter) error {
+	return p.OpenLetters(ctx, letters, func(l engine.Letter) error {
 		if err := p.Retry(ctx, l); err != nil {
 			return err
 		} else if l.Value = nil; a.json {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/lang/lexicon"
 	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func (a *app) kbExport(models *modelFlags) *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) kbExport(models *modelFlags) *cobra.Command {
 			if err := a.checkRuleFormat(&format); err != nil {
 				return err
 			}
-			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, _ *stages.Pipeline) error {
+			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, _ *engine.Pipeline) error {
 				rules := k.Rules()
 				return a.exportRules(format, rules, make([][]mine.Evidence, len(rules)))
 			})

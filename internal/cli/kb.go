@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func (a *app) kbCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) kbCommand() *cobra.Command {
 
 // withKnowledge gives f the knowledge base, up with its topic. Before the first
 // run it is the base, and there is no pipeline.
-func (a *app) withKnowledge(ctx context.Context, models *modelFlags, f func(*mine.Knowledge, *stages.Pipeline) error) error {
+func (a *app) withKnowledge(ctx context.Context, models *modelFlags, f func(*mine.Knowledge, *engine.Pipeline) error) error {
 	config, err := models.settings(a)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (a *app) withKnowledge(ctx context.Context, models *modelFlags, f func(*min
 		}
 		return f(k, nil)
 	}
-	return withPipeline(ctx, config, func(p *stages.Pipeline) error {
+	return engine.With(ctx, config, func(p *engine.Pipeline) error {
 		k, err := p.Knowledge(ctx)
 		if err != nil {
 			return err
@@ -52,7 +52,7 @@ func (a *app) withKnowledge(ctx context.Context, models *modelFlags, f func(*min
 
 func (a *app) kbStats(models *modelFlags) *cobra.Command {
 	return &cobra.Command{Use: "stats", Short: "Count its documents, pairs and rules", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error {
-		return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, _ *stages.Pipeline) error {
+		return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, _ *engine.Pipeline) error {
 			s := k.Stats()
 			if a.json {
 				return a.printJSON(s)
@@ -75,7 +75,7 @@ without the folder. If any file has a mistake, nothing is imported.`,
 			if err != nil {
 				return err
 			}
-			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
+			return engine.With(c.Context(), config, func(p *engine.Pipeline) error {
 				k, err := p.Knowledge(c.Context())
 				if err != nil {
 					return err
@@ -105,7 +105,7 @@ without the folder. If any file has a mistake, nothing is imported.`,
 	return c
 }
 
-func (a *app) declare(ctx context.Context, p *stages.Pipeline, name string, file *schemas.Pairs) error {
+func (a *app) declare(ctx context.Context, p *engine.Pipeline, name string, file *schemas.Pairs) error {
 	if err := p.Declare(ctx, file); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 // errLagging ends a command with the status 2, so that a monitor can tell it from a failure to look.
@@ -25,8 +25,8 @@ type thresholds struct {
 
 func (t *thresholds) check() error {
 	for i, v := range t.verdicts {
-		if t.verdicts[i] = strings.ToLower(strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSpace(v))); !slices.Contains(stages.Verdicts, t.verdicts[i]) {
-			return fmt.Errorf("there is no verdict %q; choose from %s", v, strings.Join(stages.Verdicts, ", "))
+		if t.verdicts[i] = strings.ToLower(strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSpace(v))); !slices.Contains(engine.Verdicts, t.verdicts[i]) {
+			return fmt.Errorf("there is no verdict %q; choose from %s", v, strings.Join(engine.Verdicts, ", "))
 		}
 	}
 	return nil
@@ -65,8 +65,8 @@ status is 2 if a stage is past a threshold, which also ends --watch. Replays pas
 				return errors.New("--every must be a time such as 5s")
 			}
 			ctx := c.Context()
-			return a.withTopics(ctx, func(p *stages.Pipeline) error {
-				for look := p.Watcher(); ; {
+			return a.withTopics(ctx, func(p *engine.Pipeline) error {
+				for look := p.WatchLag().Measure; ; {
 					lags, err := look(ctx)
 					if err == nil {
 						lags, err = ofStages(lags, names)

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/config"
 	"ensue/internal/sys"
 	"ensue/mine"
-	"ensue/stages"
 )
 
 func (a *app) lintCommand() *cobra.Command {
@@ -21,7 +21,11 @@ func (a *app) lintCommand() *cobra.Command {
 			case printDefault:
 				return a.print(string(a.Pipeline))
 			case reference:
-				return a.print(stages.Reference())
+				reference, err := config.Reference(a.Pipeline)
+				if err != nil {
+					return err
+				}
+				return a.print(reference)
 			case len(files) == 0 && a.config == "" && sys.Exists("pipeline.yaml"):
 				files = []string{"pipeline.yaml"}
 			case len(files) == 0:

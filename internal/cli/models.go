@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
+	"ensue/internal/engine"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
 	"ensue/internal/safe"
 	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 // A listed is a model as commands print it. One that is published has no card until it is named.
@@ -72,28 +72,28 @@ func (a *app) modelsCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use: "promote MODEL", Short: "Put a model of events in use on every worker, with no trial", Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.changeModels(c.Context(), schemas.Promoted, func(p *stages.Pipeline) (string, error) { return p.Promote(c.Context(), args[0]) })
+			return a.changeModels(c.Context(), schemas.Promoted, func(p *engine.Pipeline) (string, error) { return p.Models().Promote(c.Context(), args[0]) })
 		},
 	}, &cobra.Command{
 		Use: "rollback", Short: "Undo the last promotion", Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			return a.changeModels(c.Context(), schemas.RolledBack, func(p *stages.Pipeline) (string, error) { return p.Rollback(c.Context()) })
+			return a.changeModels(c.Context(), schemas.RolledBack, func(p *engine.Pipeline) (string, error) { return p.Models().Rollback(c.Context()) })
 		},
 	})
 	return c
 }
 
-func (a *app) changeModels(ctx context.Context, action string, change func(*stages.Pipeline) (string, error)) error {
+func (a *app) changeModels(ctx context.Context, action string, change func(*engine.Pipeline) (string, error)) error {
 	config, err := a.settings()
 	if err != nil {
 		return err
 	}
-	return withPipeline(ctx, config, func(p *stages.Pipeline) error {
+	return engine.With(ctx, config, func(p *engine.Pipeline) error {
 		name, err := change(p)
 		if err != nil {
 			return err
 		}
-		_, inUse, err := p.Models(ctx)
+		_, inUse, err := p.Models().List(ctx)
 		if err != nil {
 			return err
 		} else if a.json {
@@ -108,7 +108,7 @@ func (a *app) allModels(ctx context.Context) (models []listed, err error) {
 	config, err := a.settings()
 	others, inUse := []*schemas.Model(nil), infer.Kinds()
 	if err == nil && (a.data != "" || needData(config) == nil) {
-		err = a.withTopics(ctx, func(p *stages.Pipeline) (err error) { others, inUse, err = p.Models(ctx); return err })
+		err = a.withTopics(ctx, func(p *engine.Pipeline) (err error) { others, inUse, err = p.Models().List(ctx); return err })
 	}
 	if err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func (a *app) namedModels(ctx context.Context, names []string) (models []listed,
 			return nil, fmt.Errorf(`there is no file or model %s; see "ensue models list"`, name)
 		}
 		if m.Source == schemas.Published {
-			err = a.withTopics(ctx, func(p *stages.Pipeline) (err error) { path, err = p.ModelFile(ctx, name); return err })
+			err = a.withTopics(ctx, func(p *engine.Pipeline) (err error) { path, err = p.Models().File(ctx, name); return err })
 		}
 		if m.Card == nil {
 			file, unread := os.ReadFile(path)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
+	"ensue/internal/engine"
 	"ensue/internal/ingest"
 	"ensue/internal/ingest/input"
 	"ensue/internal/lang/text"
@@ -32,14 +33,14 @@ func (a *app) readKnowledge(c stages.Config) (*mine.Knowledge, error) {
 	} else if err := needData(c); err != nil {
 		return nil, err
 	}
-	return stages.StoredKnowledge(a.command.Context(), c)
+	return engine.StoredKnowledge(a.command.Context(), c)
 }
 
 // openPredictor opens the named models, or else those in use in a pipeline that the user named.
 func (a *app) openPredictor(c stages.Config, named string) (_ *infer.Predictor, err error) {
 	paths := []string{named}
 	if named == "" && (a.data != "" || len(a.brokers) > 0) {
-		if paths, err = stages.StoredModels(a.command.Context(), c); err != nil {
+		if paths, err = engine.StoredModels(a.command.Context(), c); err != nil {
 			return nil, err
 		}
 	}

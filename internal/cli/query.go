@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/nn/device"
 	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func (a *app) kbQuery(models *modelFlags) *cobra.Command {
@@ -28,7 +28,7 @@ func (a *app) kbQuery(models *modelFlags) *cobra.Command {
 			} else if format != "text" && !c.Flags().Changed("top") {
 				top = 0
 			}
-			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, p *stages.Pipeline) error {
+			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, p *engine.Pipeline) error {
 				word := strings.Join(args, " ")
 				sides, err := lazily(device.CPU, "").reader().Rules(k, word)
 				totals := [2]int{len(sides[0]), len(sides[1])}

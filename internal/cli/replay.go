@@ -9,14 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/ingest"
 	"ensue/internal/sys"
-	"ensue/stages"
 )
 
 func (a *app) replayCommand() *cobra.Command {
 	var models modelFlags
-	var o stages.ReplayOptions
+	var o engine.ReplayOptions
 	var since string
 	c := &cobra.Command{
 		Use:   "replay [INPUT...]",
@@ -66,9 +66,9 @@ If it is stopped, the same command goes on from there.`,
 			if a.Yield != nil {
 				a.Yield()
 			}
-			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
+			return engine.With(c.Context(), config, func(p *engine.Pipeline) error {
 				sent, err := p.Replay(c.Context(), o)
-				if a.endBar(); err != nil && !errors.Is(err, stages.ErrDeadLetters) {
+				if a.endBar(); err != nil && !errors.Is(err, engine.ErrDeadLetters) {
 					return err
 				} else if a.json {
 					return errors.Join(err, a.printJSON(map[string]int64{"replayed": sent}))

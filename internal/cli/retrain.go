@@ -5,13 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/config"
+	"ensue/internal/engine"
 	"ensue/schemas"
 	"ensue/stages"
 )
 
 func (a *app) trainCommand() *cobra.Command {
 	var models modelFlags
-	var given stages.TrainConfig
+	var given config.Train
 	c := group("train", "Retrain on the pipeline's events, or train a model to a file",
 		a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
 	c.Long = `With no KIND, it trains KnowSemLM on the events that run and replay have read,
@@ -41,8 +43,8 @@ documents, which are held out. With a KIND, it writes a file and promotes nothin
 		if err := config.Train.Check(); err != nil {
 			return err
 		}
-		return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
-			m, err := p.Retrain(c.Context(), a.trainingProgress)
+		return engine.With(c.Context(), config, func(p *engine.Pipeline) error {
+			m, err := stages.Retrain(c.Context(), p.Config(), p.Archive(), p.Models(), a.trainingProgress)
 			if a.endBar(); err != nil {
 				return err
 			} else if a.json {

@@ -13,15 +13,15 @@ import (
 	"github.com/spf13/pflag"
 
 	"ensue/internal/api"
+	"ensue/internal/engine"
 	"ensue/internal/ingest"
 	"ensue/internal/ingest/input"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func (a *app) runCommand() *cobra.Command {
 	var models modelFlags
-	var o stages.RunOptions
+	var o engine.RunOptions
 	var listen listenFlags
 	c := &cobra.Command{
 		Use:   "run [INPUT...]",
@@ -48,7 +48,7 @@ With --listen it serves the console and the API, and with no input it then follo
 				return errors.New(`--backfill takes --follow and no input; "ensue replay" sends the work`)
 			} else if sends && listen.address != "" {
 				// Documents that are posted then go through the ledger, which finds repeats and copies.
-				o.Source = stages.From(slices.Values([]schemas.Record{}))
+				o.Source = engine.From(slices.Values([]schemas.Record{}))
 			}
 			var in *ingest.Reader
 			var read atomic.Int64
@@ -59,7 +59,7 @@ With --listen it serves the console and the API, and with no input it then follo
 				o.Source = a.sourceOf(in, lazily(a.device, models.annotator), &read)
 			}
 			done := 0
-			o.Sink = func(p *schemas.Prediction) error {
+			o.Print = func(p *schemas.Prediction) error {
 				if done++; in != nil && !o.Follow {
 					defer a.progress("predictions", done, estimate(in, read.Load()))
 				}
@@ -67,16 +67,19 @@ With --listen it serves the console and the API, and with no input it then follo
 				return a.show(p)
 			}
 			if o.Backfill {
-				o.Sink = nil
+				o.Print = nil
 			}
-			return withPipeline(c.Context(), config, func(p *stages.Pipeline) error {
+			return engine.With(c.Context(), config, func(p *engine.Pipeline) error {
 				if listen.address != "" {
 					l, err := listen.open()
 					if err != nil {
 						return err
 					}
 					slog.Info("listening", "address", "http://"+l.Addr().String())
-					defer l.Serve(p.Handler())()
+					server := api.NewServer(p)
+					defer server.Close()
+					defer l.Serve(server)()
+					o.Started = server.WarmUp
 				}
 				return p.Run(c.Context(), o)
 			})
@@ -109,7 +112,7 @@ func (f *listenFlags) open() (*api.Listener, error) {
 }
 
 // sourceOf reports the bad records of an input, and hands the rest to a run.
-func (a *app) sourceOf(in *ingest.Reader, annotator lazyAnnotator, read *atomic.Int64) stages.Source {
+func (a *app) sourceOf(in *ingest.Reader, annotator lazyAnnotator, read *atomic.Int64) engine.Source {
 	return func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error {
 		return in.Run(ctx, func(records iter.Seq[input.Record]) error {
 			return send(func(yield func(schemas.Record) bool) {

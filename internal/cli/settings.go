@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"ensue/internal/engine"
 	"ensue/internal/sys"
 	"ensue/stages"
 )
@@ -36,15 +36,6 @@ func (a *app) settings() (c stages.Config, err error) {
 	err = a.source.override(&c.Source)
 	a.source.inForce = new(c)
 	return c, err
-}
-
-// withPipeline opens the log for the time of f.
-func withPipeline(ctx context.Context, c stages.Config, f func(*stages.Pipeline) error) error {
-	p, err := stages.Open(ctx, c)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f(p), p.Close())
 }
 
 // needData fails if the data folder is missing, so that a mistyped one is not taken for empty.
@@ -124,8 +115,8 @@ func (m *modelFlags) settings(a *app) (stages.Config, error) {
 func (a *app) findModels(c stages.Config, list string) (_ string, err error) {
 	ctx, names := a.command.Context(), strings.Split(list, ",")
 	for i, name := range names {
-		if err == nil && stages.MayBePublished(name) && needData(c) == nil {
-			err = withPipeline(ctx, c, func(p *stages.Pipeline) (err error) { names[i], err = p.ModelFile(ctx, name); return err })
+		if err == nil && engine.MayBePublished(name) && needData(c) == nil {
+			err = engine.With(ctx, c, func(p *engine.Pipeline) (err error) { names[i], err = p.Models().File(ctx, name); return err })
 		}
 	}
 	return strings.Join(names, ","), err

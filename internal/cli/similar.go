@@ -5,17 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/model/similar"
 	"ensue/internal/nn/device"
 	"ensue/internal/safe"
-	"ensue/internal/sys"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func (a *app) similarCommand() *cobra.Command {
@@ -56,7 +54,7 @@ quotes, or "subject | predicate | object", where a blank part matches anything.`
 
 // eachStored gives f the valid events of some inputs, or else of a topic.
 func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []string, f func(*schemas.Events)) error {
-	if len(inputs) == 1 && sys.Exists(filepath.Join(inputs[0], "ledger")) {
+	if len(inputs) == 1 && engine.IsDataFolder(inputs[0]) {
 		return fmt.Errorf("%s is a data folder; name it with --data", inputs[0])
 	} else if len(inputs) > 0 {
 		err := eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, d.Validate() },
@@ -66,7 +64,7 @@ func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []
 		}
 		return err
 	}
-	return a.withTopics(ctx, func(p *stages.Pipeline) error {
+	return a.withTopics(ctx, func(p *engine.Pipeline) error {
 		take := func(r schemas.Record) error {
 			d, ok := r.(*schemas.Events)
 			if !ok {
@@ -78,9 +76,9 @@ func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []
 			}
 			return nil
 		}
-		err := p.Tail(ctx, topic, stages.TailOptions{FromStart: true}, take)
+		err := p.Tail(ctx, topic, engine.TailOptions{FromStart: true}, take)
 		if replayed := topic + ".backfill"; err == nil && !strings.HasSuffix(topic, ".backfill") {
-			err = p.Tail(ctx, replayed, stages.TailOptions{FromStart: true}, take)
+			err = p.Tail(ctx, replayed, engine.TailOptions{FromStart: true}, take)
 		}
 		return err
 	})

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"ensue/internal/config"
 	"ensue/internal/ingest"
-	"ensue/internal/ingest/input"
 	"ensue/internal/ingest/web"
 	"ensue/internal/safe"
 	"ensue/stages"
@@ -20,7 +20,7 @@ import (
 // sourceFlags has a flag for each field of the pipeline file's source.
 type sourceFlags struct {
 	set   *pflag.FlagSet
-	given stages.SourceConfig
+	given config.Source
 	// inForce is set once the settings are read.
 	inForce *stages.Config
 }
@@ -54,7 +54,7 @@ func (s *sourceFlags) addTo(c *cobra.Command) {
 	}
 }
 
-func (s *sourceFlags) override(c *stages.SourceConfig) error {
+func (s *sourceFlags) override(c *config.Source) error {
 	for f, v := range reflect.ValueOf(s.given).Fields() {
 		if s.set.Changed(flagName(f)) {
 			reflect.ValueOf(c).Elem().FieldByIndex(f.Index).Set(v)
@@ -77,12 +77,9 @@ func (a *app) sourceOptions() (ingest.Options, error) {
 		own = append(own, sink.JSONL+sink.CSV)
 	}
 	return ingest.Options{
-		Options: input.Options{
-			Format: c.Format, Encoding: c.Encoding, Delimiter: c.Delimiter, DateOrder: c.DateOrder,
-			TextField: c.TextField, TitleField: c.TitleField, DateField: c.DateField, IDField: c.IDField, URLField: c.URLField,
-		},
-		Web:   web.Options{Timeout: c.Timeout, HostDelay: c.HostDelay, AllowPrivate: c.AllowPrivate},
-		Stdin: a.Stdin, Poll: c.Poll, Articles: c.Articles, Own: own,
+		Options: c.InputOptions(),
+		Web:     web.Options{Timeout: c.Timeout, HostDelay: c.HostDelay, AllowPrivate: c.AllowPrivate},
+		Stdin:   a.Stdin, Poll: c.Poll, Articles: c.Articles, Own: own,
 	}, nil
 }
 

@@ -9,34 +9,57 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/config"
+	"ensue/internal/engine"
 	"ensue/internal/safe"
+	"ensue/internal/story/board"
 	"ensue/schemas"
 	"ensue/stages"
 )
 
-// withStories gives f the pipeline of live news or of replays. If only replays have stories, it is theirs.
-func (a *app) withStories(ctx context.Context, backfill bool, f func(*stages.Pipeline) error) error {
-	return a.withTopics(ctx, func(p *stages.Pipeline) error {
-		if backfill {
-			return f(p.Backfill())
+// withStories gives use the stories of live news or of replays. If live news has none, it gives those of replays.
+func (a *app) withStories(ctx context.Context, backfill bool, use func(*board.Board) error) error {
+	return a.withTopics(ctx, func(p *engine.Pipeline) error {
+		if !backfill {
+			live, count, err := currentBoard(ctx, p)
+			if err != nil {
+				return err
+			}
+			if count > 0 {
+				return use(live)
+			}
 		}
-		live, err := p.Stories(ctx, stages.StoryQuery{Top: 1})
+		replayed, count, err := currentBoard(ctx, p.Backfill())
 		if err != nil {
 			return err
-		} else if len(live) > 0 {
-			return f(p)
 		}
-		if replayed, err := p.Backfill().Stories(ctx, stages.StoryQuery{Top: 1}); err != nil {
-			return err
-		} else if len(replayed) > 0 {
+		if !backfill && count > 0 {
 			a.notef("Live news has no stories, so these are those of replays.")
 		}
-		return f(p.Backfill())
+		return use(replayed)
 	})
 }
 
+// currentBoard returns a pipeline's stories with all that its topics now hold, and counts them.
+func currentBoard(ctx context.Context, p *engine.Pipeline) (*board.Board, int, error) {
+	if p.Config().StageOf(stages.ThreadKind) == nil {
+		return nil, 0, errors.New(`the pipeline has no stage of the kind thread, so it has no stories; ` +
+			`see "ensue lint --default"`)
+	}
+	view, err := p.View(config.ScoreboardKind)
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := view.CatchUp(ctx); err != nil {
+		return nil, 0, err
+	}
+	b := view.Stage.(*stages.Scoreboard).Board
+	count, err := b.Count()
+	return b, count, err
+}
+
 func (a *app) storiesCommand() *cobra.Command {
-	var q stages.StoryQuery
+	var q board.Query
 	var backfill bool
 	c := &cobra.Command{
 		Use: "stories [ID]", Short: "List the stories that run has followed, or print one", Args: cobra.MaximumNArgs(1),
@@ -47,11 +70,11 @@ func (a *app) storiesCommand() *cobra.Command {
 			} else if a.json && !c.Flags().Changed("top") {
 				q.Top = 0
 			}
-			return a.withStories(c.Context(), backfill, func(p *stages.Pipeline) error {
+			return a.withStories(c.Context(), backfill, func(b *board.Board) error {
 				if len(args) > 0 {
-					return a.showDossier(c.Context(), p, args[0])
+					return a.showDossier(b, args[0])
 				}
-				stories, err := p.Stories(c.Context(), q)
+				stories, err := b.Stories(q)
 				if err == nil && len(stories) == 0 {
 					a.notef(`No story fits. "ensue run" makes them from its input.`)
 				}
@@ -75,8 +98,8 @@ func (a *app) storiesCommand() *cobra.Command {
 	return c
 }
 
-func (a *app) showDossier(ctx context.Context, p *stages.Pipeline, id string) error {
-	d, err := p.Dossier(ctx, id)
+func (a *app) showDossier(b *board.Board, id string) error {
+	d, err := b.Dossier(id)
 	switch {
 	case err != nil:
 		return err
@@ -127,8 +150,8 @@ func (a *app) scoreCommand() *cobra.Command {
 a later document of the story comes before it expires, and is a hit if that asserts it.
 The baseline lists the commonest events that the story has not told, and is scored alike.`,
 		RunE: func(c *cobra.Command, _ []string) error {
-			return a.withStories(c.Context(), backfill, func(p *stages.Pipeline) error {
-				scores, err := p.Scores(c.Context())
+			return a.withStories(c.Context(), backfill, func(b *board.Board) error {
+				scores, err := b.Scores()
 				if err == nil && len(scores) == 0 {
 					a.notef(`Nothing has been forecast. "ensue run" does so for each story of its input.`)
 				}

@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/cobra"
+	"ensue/internal/engine"
 
-	"ensue/stages"
+	"github.com/spf13/cobra"
 )
 
 // withTopics opens the log of a pipeline that has been run.
-func (a *app) withTopics(ctx context.Context, f func(*stages.Pipeline) error) error {
+func (a *app) withTopics(ctx context.Context, f func(*engine.Pipeline) error) error {
 	config, err := a.settings()
 	if err == nil {
 		err = needData(config)
@@ -17,18 +17,18 @@ func (a *app) withTopics(ctx context.Context, f func(*stages.Pipeline) error) er
 	if err != nil {
 		return err
 	}
-	return withPipeline(ctx, config, f)
+	return engine.With(ctx, config, f)
 }
 
 func (a *app) tailCommand() *cobra.Command {
-	var o stages.TailOptions
+	var o engine.TailOptions
 	c := &cobra.Command{
 		Use:   "tail TOPIC",
 		Short: "Print the last records of a topic",
 		Long:  "The default topics are documents, annotations, events, pairs, threads, predictions,\nmodels and dead-letters. Those of replays are like events.backfill.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error {
-			return a.withTopics(c.Context(), func(p *stages.Pipeline) error { return p.Tail(c.Context(), args[0], o, a.show) })
+			return a.withTopics(c.Context(), func(p *engine.Pipeline) error { return p.Tail(c.Context(), args[0], o, a.show) })
 		},
 	}
 	c.Flags().BoolVar(&o.FromStart, "from-start", false, "print every record")

@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/engine"
 	"ensue/internal/eval"
 	"ensue/internal/sys"
 	"ensue/mine"
 	"ensue/schemas"
-	"ensue/stages"
 	"ensue/train"
 )
 
@@ -121,8 +121,8 @@ func (a *app) stream(ctx context.Context, annotator string, inputs []string) ite
 		if len(inputs) > 0 || a.data == "" && len(a.brokers) == 0 {
 			err = eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, emit)
 		} else {
-			err = a.withTopics(ctx, func(p *stages.Pipeline) error {
-				docs, err := p.Stored(ctx, 0)
+			err = a.withTopics(ctx, func(p *engine.Pipeline) error {
+				docs, err := p.Archive().Latest(ctx, 0)
 				for i := 0; i < len(docs) && err == nil; i++ {
 					err = emit(docs[i])
 				}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"ensue/internal/config"
+	"ensue/internal/engine"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -156,10 +158,10 @@ func (s *storm) settle() {
 // cheaper than running "ensue lag" again and again.
 func watchLag(t *testing.T, s site) (measure func(context.Context) ([]schemas.Lag, error), stop func()) {
 	t.Helper()
-	pipeline, err := stages.Open(t.Context(), stages.Config{
+	pipeline, err := engine.Open(t.Context(), stages.Config{
 		Data:  s.get("ENSUE_DATA"),
-		Kafka: stages.KafkaConfig{Brokers: s.brokers(), Prefix: s.get("ENSUE_PREFIX")},
-		Stages: []stages.StageConfig{
+		Kafka: config.Kafka{Brokers: s.brokers(), Prefix: s.get("ENSUE_PREFIX")},
+		Stages: []config.Stage{
 			{Name: "preprocess", From: "documents"},
 			{Name: "abstract", From: "annotations"},
 			{Name: "mine", From: "events"},
@@ -168,5 +170,5 @@ func watchLag(t *testing.T, s site) (measure func(context.Context) ([]schemas.La
 		},
 	})
 	check(t, err)
-	return pipeline.Watcher(), func() { _ = pipeline.Close() }
+	return pipeline.WatchLag().Measure, func() { _ = pipeline.Close() }
 }

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"ensue/internal/config"
+	"ensue/internal/model/bundle"
+	"ensue/internal/model/bundled"
+	"ensue/schemas"
+	"ensue/stages"
+)
+
+func init() {
+	// words takes each word of a title for a sentence with one event.
+	stages.Register(stages.Kind[struct{}, *schemas.Document, *schemas.Events]{
+		Name: "words",
+		Open: func(*stages.Env, struct{}) (stages.Stage[*schemas.Document, *schemas.Events], error) {
+			return stages.Each[*schemas.Document, *schemas.Events](func(d *schemas.Document) (*schemas.Events, error) {
+				out, slot := &schemas.Events{Header: d.Header}, schemas.Slot{Type: "ARG"}
+				for i, w := range strings.Fields(d.Title) {
+					sense := w + ".01"
+					out.Sentences = append(out.Sentences, schemas.Gist{Hash: fmt.Sprintf("%.12s%04x", d.Hash, i), Words: []string{w}})
+					out.Events = append(out.Events, schemas.Event{
+						Unit: sense, Predicate: sense, Roleset: sense, Lemma: w, Word: w, Text: w, Sentence: i,
+						Modality: schemas.Asserted, Sentiment: "NEU", Form: "active", Subject: slot, Object: slot,
+					})
+				}
+				return out, nil
+			}), nil
+		},
+	})
+}
+
+func (h harness) withInfer(more string) harness {
+	h.Device = "cpu"
+	h.check(h.Read("test", []byte("stages: [{name: words, from: documents, to: events}, {name: infer, from: events, to: predictions}]\n"+more)))
+	return h
+}
+
+// knitting is news that the bundled model cannot foresee.
+func knitting(from, to int) (docs []schemas.Record) {
+	for i := from; i < to; i++ {
+		docs = append(docs, titled(i, "arrest knit simmer"))
+	}
+	return docs
+}
+
+func titled(n int, title string) *schemas.Document {
+	d := article(fmt.Sprint(n), fmt.Sprint(n))
+	d.Title = title
+	return d
+}
+
+func TestAWorkerElsewhereSwapsModelsAndDropsNothing(t *testing.T) {
+	b, err := bundled.Read("knowsemlm", "knowsemlm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, _ := bundled.File("knowsemlm")
+	// A frame that zstd passes over gives the same weights another name.
+	file = append(slices.Clone(file), 0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0)
+	name := bundle.Name(b.Kind, file)
+	onEachLog(t, func(h harness) {
+		h = h.withInfer("")
+		worker, predictions, sent := h, make(chan *schemas.Prediction, 1), 0
+		if len(h.Kafka.Brokers) > 0 {
+			worker.Data = h.TempDir()
+		}
+		p, _ := worker.follow(RunOptions{Print: func(p *schemas.Prediction) error { predictions <- p; return nil }})
+		await := func(model string) {
+			h.eventually(model, func() bool {
+				sent++
+				h.check(p.publish(h.Context(), config.DocumentsTopic, titled(sent, "arrest charge")))
+				got := <-predictions
+				if got.ID != fmt.Sprint(sent) {
+					h.Fatalf("document %d gave the prediction of %s", sent, got.ID)
+				}
+				return strings.HasPrefix(got.Model, model+"+shem-")
+			})
+		}
+		await(b.Name)
+		h.with(func(p *Pipeline) {
+			path := filepath.Join(h.TempDir(), "mine")
+			h.check(os.WriteFile(path, file, 0o600))
+			_, err := p.Models().Promote(h.Context(), path)
+			h.check(err)
+			await(name)
+			_, err = p.Models().Rollback(h.Context())
+			h.check(err)
+			await(b.Name)
+			_, nothing := p.Models().Rollback(h.Context())
+			if _, wrong := p.Models().Promote(h.Context(), "annotator"); nothing == nil || wrong == nil {
+				h.Errorf("a second rollback gave %v, and promoting the annotator %v", nothing, wrong)
+			}
+		})
+	})
+}
+
+func TestOnlyABetterModelIsPromoted(t *testing.T) {
+	t.Parallel()
+	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}.withInfer("train: {documents: 40, most: 1000, hold_out: 0.2, scratch: true, epochs: 30}")
+	for _, step := range []struct{ from, to, published int }{{0, 39, 0}, {39, 40, 1}, {40, 79, 1}, {79, 80, 2}} {
+		_, err := h.run(t.Context(), RunOptions{Stages: []string{"words", config.TrainName}, Source: From(slices.Values(knitting(step.from, step.to)))})
+		h.check(err)
+		h.with(func(p *Pipeline) {
+			published, inUse, err := p.Models().List(t.Context())
+			if h.check(err); len(published) != step.published {
+				t.Fatalf("after %d documents %d models are published, want %d", step.to, len(published), step.published)
+			}
+			// The first learns all there is, so the second cannot beat it.
+			for _, m := range published {
+				if first := m.Trial.Seen == 40; m.Trial.Won != first || (inUse[0] == m.ID) != first || m.Trial.HeldOut != int(m.Trial.Seen)/5 {
+					t.Errorf("%s had the trial %+v, and %s is in use", m.ID, m.Trial, inUse[0])
+				}
+			}
+		})
+	}
+}

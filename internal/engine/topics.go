@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"ensue/internal/config"
+	"ensue/internal/log"
+	"ensue/internal/sys"
+	"ensue/schemas"
+)
+
+// stateSettings are those of every state topic. One partition gives a stage's changes
+// one order, and compaction keeps only the last change to each key.
+var stateSettings = log.Settings{Partitions: 1, Compact: true}
+
+// createTopics makes the topics of the pipeline that do not exist.
+func (p *Pipeline) createTopics(ctx context.Context) error {
+	for _, name := range slices.Sorted(maps.Keys(p.config.RecordTypes())) {
+		if err := p.createTopic(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Pipeline) createTopic(ctx context.Context, name string) error {
+	t := p.config.Topic(name)
+	return p.create(ctx, name, log.Settings{Partitions: t.Partitions, Retention: t.Retention, Compact: t.Compact})
+}
+
+// publish writes one record to a topic.
+func (p *Pipeline) publish(ctx context.Context, topic string, record schemas.Record) error {
+	m, err := p.encode(topic, record)
+	if err != nil {
+		return err
+	}
+	return p.append(ctx, topic, m)
+}
+
+// expire keeps the topics of live news and of replays to their retention, until ctx ends.
+func (p *Pipeline) expire(ctx context.Context) error {
+	for ctx.Err() == nil {
+		wait := 10 * time.Minute
+		for name := range p.config.RecordTypes() {
+			retention := p.config.Topic(name).Retention
+			if retention == 0 {
+				continue
+			}
+			wait = min(wait, max(retention/10, time.Second))
+			for _, topic := range bothLanes(name) {
+				if err := p.log.Expire(ctx, topic, time.Now().Add(-retention)); err != nil && ctx.Err() == nil {
+					slog.Warn("cannot drop old records", "topic", topic, "error", err)
+				}
+			}
+		}
+		_ = sys.Sleep(ctx, wait)
+	}
+	return nil
+}
+
+// bothLanes returns the names that a topic has in live news and in replays.
+func bothLanes(topic string) []string {
+	live := config.LiveName(topic)
+	return []string{live, live + config.BackfillSuffix}
+}

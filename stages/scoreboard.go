@@ -1,0 +1,80 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"ensue/internal/config"
+	"ensue/internal/store"
+	"ensue/internal/story/board"
+	"ensue/schemas"
+)
+
+func init() {
+	Register(Kind[struct{}, *None, *None]{
+		Name: config.ScoreboardKind,
+		Doc:  "Keeps the stories, and scores their forecasts.",
+		Open: openScoreboard,
+	})
+}
+
+// A Scoreboard is the stage that keeps the stories and their scores up with the threads and the
+// predictions. It is in no consumer group: each process that shows stories opens a copy of its own.
+type Scoreboard struct {
+	NoInput[*None]
+	*board.Board
+	env *Env
+	// retention is how long a document stays on the board. Zero is for ever.
+	retention time.Duration
+}
+
+const expiryTimer = "expire"
+
+func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
+	c := env.Config()
+	predictions := c.Lane(config.PredictionsTopic)
+	b, err := store.FirstFree(env.Folder("stories", predictions), func(dir string) (*board.Board, error) {
+		return board.Open(dir, env.Now)
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := &Scoreboard{Board: b, env: env, retention: c.Topic(predictions).Retention}
+	if err := errors.Join(s.followPredictions(predictions), s.followThreads()); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	if s.retention > 0 {
+		env.SetTimer(expiryTimer, env.Now())
+	}
+	return s, nil
+}
+
+func (s *Scoreboard) followPredictions(topic string) error {
+	place, err := s.Mark(topic)
+	Follow(s.env, topic, place, func(predictions []*schemas.Prediction, place []byte) error {
+		return s.Apply(nil, predictions, topic, place)
+	})
+	return err
+}
+
+func (s *Scoreboard) followThreads() error {
+	thread := s.env.Config().StageOf(ThreadKind)
+	if thread == nil {
+		return nil
+	}
+	place, err := s.Mark(thread.To)
+	Follow(s.env, thread.To, place, func(documents []*schemas.Events, place []byte) error {
+		return s.Apply(documents, nil, thread.To, place)
+	})
+	return err
+}
+
+// Wake drops the documents that are past the retention of the predictions.
+func (s *Scoreboard) Wake(context.Context, string) ([]*None, error) {
+	if err := s.Expire(s.env.Now().Add(-s.retention)); err != nil {
+		return nil, Unfinished(err)
+	}
+	s.env.SetTimer(expiryTimer, s.env.Now().Add(time.Minute))
+	return nil, nil
+}
