@@ -21,8 +21,8 @@ func TestLag(t *testing.T) {
 		for i, status := range []string{"not started", "stopped"} {
 			h.send(stories(40*i, 40*i+40))
 			h.wantLag(40, status)
-			notes, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}})
-			if h.check(err); len(notes) != 40 {
+			notes := h.mustRun(RunOptions{Stages: []string{"echo"}})
+			if len(notes) != 40 {
 				h.Errorf("the stage gave %d predictions, want 40", len(notes))
 			}
 			h.wantLag(0, "caught up")
@@ -31,7 +31,8 @@ func TestLag(t *testing.T) {
 }
 
 func TestLagCountsFromTheFirstOffset(t *testing.T) {
-	h := harness{t, stages.Config{Data: t.TempDir(), Stages: []config.Stage{{Name: "echo", Kind: "echo", From: config.DocumentsTopic, To: config.PredictionsTopic}}}}
+	echo := config.Stage{Name: "echo", Kind: "echo", From: config.DocumentsTopic, To: config.PredictionsTopic}
+	h := harness{t, stages.Config{Data: t.TempDir(), Stages: []config.Stage{echo}}}
 	h.send(stories(0, 20))
 	cut := time.Now()
 	h.send(stories(20, 50))
@@ -44,7 +45,8 @@ func TestAQuietTopicHasNoLag(t *testing.T) {
 	before := now
 	before.at = now.at.Add(-6 * time.Hour)
 	// With no log, asking for the age of a message would panic.
-	if lag, err := new(LagWatcher).compare(t.Context(), new(config.Stage), before, now); err != nil || lag.Messages != 0 || lag.Seconds != 0 || lag.Status != caughtUp {
+	lag, err := new(LagWatcher).compare(t.Context(), new(config.Stage), before, now)
+	if err != nil || lag.Messages != 0 || lag.Seconds != 0 || lag.Status != caughtUp {
 		t.Errorf("got %+v and %v", lag, err)
 	}
 }
@@ -57,7 +59,11 @@ func TestVerdicts(t *testing.T) {
 		"stalled":        {Messages: 100, Seconds: 60},
 	} {
 		b = progress{active: true}.judge(b)
-		if got := b.Status; b.CatchUp != nil && fmt.Sprint(got, " ", *b.CatchUp) != want || b.CatchUp == nil && got != want {
+		got := b.Status
+		if b.CatchUp != nil {
+			got = fmt.Sprint(b.Status, " ", *b.CatchUp)
+		}
+		if got != want {
 			t.Errorf("got %+v, want %s", b, want)
 		}
 	}
@@ -67,19 +73,17 @@ func TestRetentionIsKeptByARun(t *testing.T) {
 	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}
 	h.check(h.Read("test", []byte("{retention: 1ms, stages: [{name: join, from: documents, to: pairs}]}")))
 	h.Retention = 0
-	_, err := h.run(t.Context(), RunOptions{Source: From(stories(0, 5))})
-	h.check(err)
+	h.mustRun(RunOptions{Source: From(stories(0, 5))})
 	h.Retention = time.Millisecond
 	h.follow(RunOptions{})
 	h.eventually("the documents to expire", func() bool { return len(h.tail(config.DocumentsTopic)) == 0 })
-	if n := len(h.tail(config.PairsTopic)); n != 5 {
-		t.Errorf("%d of the 5 records of pairs are left", n)
-	}
+	h.wantRecords(config.PairsTopic, 5)
 }
 
 func scrape(p *Pipeline) string {
 	w := httptest.NewRecorder()
-	promhttp.HandlerFor(p.Metrics(), promhttp.HandlerOpts{}).ServeHTTP(w, httptest.NewRequest("GET", "/metrics", nil))
+	handler := promhttp.HandlerFor(p.Metrics(), promhttp.HandlerOpts{})
+	handler.ServeHTTP(w, httptest.NewRequest("GET", "/metrics", nil))
 	return w.Body.String()
 }
 
@@ -97,10 +101,14 @@ func TestMetricsAndProbes(t *testing.T) {
 			}
 		})
 		p, _ := h.follow(RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 10))})
-		h.eventually("readiness", func() bool { return p.Unready(h.Context()) == "" })
+		h.awaitReady(p)
 		for _, line := range []string{
-			`ensue_records_total{stage="echo"} 10`, `ensue_dead_letters_total{stage="echo"} 1`, `ensue_documents_total{state="sent"} 10`, `ensue_log_up 1`,
-			`ensue_lag_messages{partition="0",stage="join",topic="documents"} 10`, `ensue_latency_seconds_count{stage="echo"} 10`,
+			`ensue_records_total{stage="echo"} 10`,
+			`ensue_dead_letters_total{stage="echo"} 1`,
+			`ensue_documents_total{state="sent"} 10`,
+			`ensue_log_up 1`,
+			`ensue_lag_messages{partition="0",stage="join",topic="documents"} 10`,
+			`ensue_latency_seconds_count{stage="echo"} 10`,
 		} {
 			h.eventually(line, func() bool { return strings.Contains(scrape(p), line+"\n") })
 		}

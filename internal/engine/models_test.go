@@ -16,33 +16,42 @@ import (
 )
 
 func init() {
-	// words takes each word of a title for a sentence with one event.
 	stages.Register(stages.Kind[struct{}, *schemas.Document, *schemas.Events]{
 		Name: "words",
 		Open: func(*stages.Env, struct{}) (stages.Stage[*schemas.Document, *schemas.Events], error) {
-			return stages.Each[*schemas.Document, *schemas.Events](func(d *schemas.Document) (*schemas.Events, error) {
-				out, slot := &schemas.Events{Header: d.Header}, schemas.Slot{Type: "ARG"}
-				for i, w := range strings.Fields(d.Title) {
-					sense := w + ".01"
-					out.Sentences = append(out.Sentences, schemas.Gist{Hash: fmt.Sprintf("%.12s%04x", d.Hash, i), Words: []string{w}})
-					out.Events = append(out.Events, schemas.Event{
-						Unit: sense, Predicate: sense, Roleset: sense, Lemma: w, Word: w, Text: w, Sentence: i,
-						Modality: schemas.Asserted, Sentiment: "NEU", Form: "active", Subject: slot, Object: slot,
-					})
-				}
-				return out, nil
-			}), nil
+			return stages.Each[*schemas.Document, *schemas.Events](eventsOfTitle), nil
 		},
 	})
 }
 
+// eventsOfTitle takes each word of a title for a sentence with one event.
+func eventsOfTitle(d *schemas.Document) (*schemas.Events, error) {
+	out := &schemas.Events{Header: d.Header}
+	slot := schemas.Slot{Type: "ARG"}
+	for i, w := range strings.Fields(d.Title) {
+		sense := w + ".01"
+		hash := fmt.Sprintf("%.12s%04x", d.Hash, i)
+		out.Sentences = append(out.Sentences, schemas.Gist{Hash: hash, Words: []string{w}})
+		out.Events = append(out.Events, schemas.Event{
+			Unit: sense, Predicate: sense, Roleset: sense, Lemma: w, Word: w, Text: w, Sentence: i,
+			Modality: schemas.Asserted, Sentiment: "NEU", Form: "active", Subject: slot, Object: slot,
+		})
+	}
+	return out, nil
+}
+
+// withInfer returns a harness with the stages words and infer, and with more lines for its pipeline file.
 func (h harness) withInfer(more string) harness {
+	const file = `stages:
+  - {name: words, from: documents, to: events}
+  - {name: infer, from: events, to: predictions}
+`
 	h.Device = "cpu"
-	h.check(h.Read("test", []byte("stages: [{name: words, from: documents, to: events}, {name: infer, from: events, to: predictions}]\n"+more)))
+	h.check(h.Read("test", []byte(file+more)))
 	return h
 }
 
-// knitting is news that the bundled model cannot foresee.
+// knitting returns news that the bundled model cannot foresee.
 func knitting(from, to int) (docs []schemas.Record) {
 	for i := from; i < to; i++ {
 		docs = append(docs, titled(i, "arrest knit simmer"))
@@ -61,17 +70,27 @@ func TestAWorkerElsewhereSwapsModelsAndDropsNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, _ := bundled.File("knowsemlm")
+	file, err := bundled.File("knowsemlm")
+	if err != nil {
+		t.Fatal(err)
+	}
 	// A frame that zstd passes over gives the same weights another name.
-	file = append(slices.Clone(file), 0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0)
+	skippableFrame := []byte{0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0}
+	file = slices.Concat(file, skippableFrame)
 	name := bundle.Name(b.Kind, file)
 	onEachLog(t, func(h harness) {
 		h = h.withInfer("")
-		worker, predictions, sent := h, make(chan *schemas.Prediction, 1), 0
+		worker := h
 		if len(h.Kafka.Brokers) > 0 {
 			worker.Data = h.TempDir()
 		}
-		p, _ := worker.follow(RunOptions{Print: func(p *schemas.Prediction) error { predictions <- p; return nil }})
+		predictions := make(chan *schemas.Prediction, 1)
+		p, _ := worker.follow(RunOptions{Print: func(p *schemas.Prediction) error {
+			predictions <- p
+			return nil
+		}})
+		// await sends documents until a model answers. Each document must give its prediction.
+		sent := 0
 		await := func(model string) {
 			h.eventually(model, func() bool {
 				sent++
@@ -93,9 +112,11 @@ func TestAWorkerElsewhereSwapsModelsAndDropsNothing(t *testing.T) {
 			_, err = p.Models().Rollback(h.Context())
 			h.check(err)
 			await(b.Name)
-			_, nothing := p.Models().Rollback(h.Context())
-			if _, wrong := p.Models().Promote(h.Context(), "annotator"); nothing == nil || wrong == nil {
-				h.Errorf("a second rollback gave %v, and promoting the annotator %v", nothing, wrong)
+			if _, err := p.Models().Rollback(h.Context()); err == nil {
+				h.Error("a second rollback was accepted")
+			}
+			if _, err := p.Models().Promote(h.Context(), "annotator"); err == nil {
+				h.Error("the annotator was promoted")
 			}
 		})
 	})
@@ -103,18 +124,22 @@ func TestAWorkerElsewhereSwapsModelsAndDropsNothing(t *testing.T) {
 
 func TestOnlyABetterModelIsPromoted(t *testing.T) {
 	t.Parallel()
-	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}.withInfer("train: {documents: 40, most: 1000, hold_out: 0.2, scratch: true, epochs: 30}")
+	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}
+	h = h.withInfer("train: {documents: 40, most: 1000, hold_out: 0.2, scratch: true, epochs: 30}")
 	for _, step := range []struct{ from, to, published int }{{0, 39, 0}, {39, 40, 1}, {40, 79, 1}, {79, 80, 2}} {
-		_, err := h.run(t.Context(), RunOptions{Stages: []string{"words", config.TrainName}, Source: From(slices.Values(knitting(step.from, step.to)))})
-		h.check(err)
+		news := slices.Values(knitting(step.from, step.to))
+		h.mustRun(RunOptions{Stages: []string{"words", config.TrainName}, Source: From(news)})
 		h.with(func(p *Pipeline) {
 			published, inUse, err := p.Models().List(t.Context())
-			if h.check(err); len(published) != step.published {
+			h.check(err)
+			if len(published) != step.published {
 				t.Fatalf("after %d documents %d models are published, want %d", step.to, len(published), step.published)
 			}
-			// The first learns all there is, so the second cannot beat it.
+			// The first model learns all there is, so the second model cannot beat it.
 			for _, m := range published {
-				if first := m.Trial.Seen == 40; m.Trial.Won != first || (inUse[0] == m.ID) != first || m.Trial.HeldOut != int(m.Trial.Seen)/5 {
+				isFirst := m.Trial.Seen == 40
+				isInUse := inUse[0] == m.ID
+				if m.Trial.Won != isFirst || isInUse != isFirst || m.Trial.HeldOut != int(m.Trial.Seen)/5 {
 					t.Errorf("%s had the trial %+v, and %s is in use", m.ID, m.Trial, inUse[0])
 				}
 			}

@@ -15,6 +15,8 @@ import (
 	"ensue/schemas"
 )
 
+const replayedPredictions = config.PredictionsTopic + config.BackfillSuffix
+
 func (h harness) replay(ctx context.Context, o ReplayOptions) (sent int64, err error) {
 	h.with(func(p *Pipeline) { sent, err = p.Replay(ctx, o) })
 	return sent, err
@@ -23,22 +25,26 @@ func (h harness) replay(ctx context.Context, o ReplayOptions) (sent int64, err e
 func TestAReplayCountsOnceAndAlertsNoOne(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		h.Sinks = []config.Sink{{Name: "file", JSONL: filepath.Join(h.TempDir(), "out")}}
-		_, err := h.run(h.Context(), RunOptions{Source: From(stories(0, 30))})
-		h.check(err)
+		h.mustRun(RunOptions{Source: From(stories(0, 30))})
 		before := h.stats()
 		for _, o := range []ReplayOptions{{Source: From(stories(0, 30))}, {Topic: config.DocumentsTopic}} {
 			if sent, err := h.replay(h.Context(), o); sent != 30 || err != nil || h.stats() != before {
 				h.Errorf("%d were sent (%v), and %+v became %+v", sent, err, before, h.stats())
 			}
 		}
-		_, err = h.replay(h.Context(), ReplayOptions{Source: From(stories(20, 50)), Stages: []string{"join"}})
+		_, err := h.replay(h.Context(), ReplayOptions{Source: From(stories(20, 50)), Stages: []string{"join"}})
 		h.check(err)
-		_, err = h.run(h.Context(), RunOptions{})
+		h.mustRun(RunOptions{})
+		alerts, err := os.ReadFile(h.Sinks[0].JSONL)
 		h.check(err)
-		alerts, _ := os.ReadFile(h.Sinks[0].JSONL)
-		if n := strings.Count(string(alerts), "\n"); n != 30 || h.stats().Documents != 50 || len(h.tail("predictions.backfill")) != 60 || len(h.tail(config.DocumentsTopic)) != 30 {
-			h.Errorf("the sink has %d lines and the knowledge is %+v, want 30 and 50 documents", n, h.stats())
+		if n := strings.Count(string(alerts), "\n"); n != 30 {
+			h.Errorf("the sink has %d lines, want 30", n)
 		}
+		if stats := h.stats(); stats.Documents != 50 {
+			h.Errorf("the knowledge is %+v, want 50 documents", stats)
+		}
+		h.wantRecords(replayedPredictions, 60)
+		h.wantRecords(config.DocumentsTopic, 30)
 	})
 }
 
@@ -50,7 +56,8 @@ func TestAReplayStartsAtAnOffsetOrATime(t *testing.T) {
 		since := time.Now().Add(-2 * time.Millisecond)
 		h.send(stories(10, 14))
 		for want, o := range map[int64]ReplayOptions{4: {Since: since}, 11: {Offset: 3, Rate: 1000}, 0: {Offset: 99}} {
-			o.Topic, o.Stages = config.DocumentsTopic, []string{"echo"}
+			o.Topic = config.DocumentsTopic
+			o.Stages = []string{"echo"}
 			if sent, err := h.replay(h.Context(), o); sent != want || err != nil {
 				h.Errorf("%+v sent %d (%v), want %d", o, sent, err, want)
 			}
@@ -64,20 +71,28 @@ func TestAStoppedReplayGoesOn(t *testing.T) {
 		for round, o := range []ReplayOptions{{Source: From(stories(0, 60))}, {Topic: config.DocumentsTopic}} {
 			ctx, stop := context.WithCancel(h.Context())
 			hooks.Store(h.Data, func(*schemas.Document) { stop() })
-			o.Stages, o.Rate = []string{"echo"}, 1
-			first, stopped := h.replay(ctx, o)
+			o.Stages = []string{"echo"}
+			o.Rate = 1
+			first, err := h.replay(ctx, o)
+			if first == 0 || !errors.Is(err, context.Canceled) {
+				h.Errorf("round %d sent %d and ended with %v, want it to be stopped partway", round, first, err)
+			}
 			o.Rate = 0
 			second, err := h.replay(h.Context(), o)
-			if n := len(h.tail("predictions.backfill")); !errors.Is(stopped, context.Canceled) || err != nil || first == 0 || first+second != 60 || n != 60*(round+1) {
-				h.Errorf("round %d sent %d (%v) and then %d (%v), and there are %d predictions", round, first, stopped, second, err, n)
+			h.check(err)
+			if first+second != 60 {
+				h.Errorf("round %d sent %d and then %d, want 60 in all", round, first, second)
 			}
+			h.wantRecords(replayedPredictions, 60*(round+1))
 		}
 	})
 }
 
 func TestLiveNewsPassesAReplay(t *testing.T) {
 	onEachLog(t, func(h harness) {
-		stuck, release, ended := make(chan struct{}, 100), make(chan struct{}), make(chan error)
+		stuck := make(chan struct{}, 100)
+		release := make(chan struct{})
+		ended := make(chan error)
 		hooks.Store(h.Data, func(d *schemas.Document) {
 			if d.Replay != nil {
 				stuck <- struct{}{}
@@ -116,18 +131,25 @@ func TestADeadLetterIsRetriedByItsStageAlone(t *testing.T) {
 		_, _ = h.run(h.Context(), RunOptions{Source: From(stories(0, 5))})
 		for _, works := range []bool{false, true} {
 			open := letters()
-			if mended.Store(works); len(open) != 1 || open[0].ID != "2" || open[0].Reason != "panic: not yet" {
+			if len(open) != 1 || open[0].ID != "2" || open[0].Reason != "panic: not yet" {
 				h.Fatalf("the letters are %+v", open)
 			}
+			mended.Store(works)
 			h.with(func(p *Pipeline) {
 				h.check(p.OpenLetters(h.Context(), open, func(l Letter) error { return p.Retry(h.Context(), l) }))
 			})
-			if notes, err := h.run(h.Context(), RunOptions{}); works != (err == nil) || works != slices.Equal(notes, []string{"cause2 effect2 2"}) {
+			notes, err := h.run(h.Context(), RunOptions{})
+			succeeded := err == nil
+			predicted := slices.Equal(notes, []string{"cause2 effect2 2"})
+			if succeeded != works || predicted != works {
 				h.Errorf("the retry gave %q and %v", notes, err)
 			}
 		}
-		if len(letters()) != 0 || len(h.tail(config.PairsTopic)) != 5 || len(h.tail(config.DocumentsTopic)) != 5 {
-			h.Errorf("%d letters are left, or another reader saw the retries", len(letters()))
+		if left := letters(); len(left) != 0 {
+			h.Errorf("%d letters are left", len(left))
 		}
+		// No other reader has seen the retries.
+		h.wantRecords(config.PairsTopic, 5)
+		h.wantRecords(config.DocumentsTopic, 5)
 	})
 }

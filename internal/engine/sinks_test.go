@@ -40,17 +40,15 @@ func TestSinksGetEachPredictionOnce(t *testing.T) {
 		r := new(receiver)
 		server := httptest.NewServer(r)
 		defer server.Close()
-		_, err := h.run(h.Context(), RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 5))})
-		h.check(err)
+		h.mustRun(RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 5))})
 		file := filepath.Join(h.TempDir(), "out.jsonl")
 		h.check(os.WriteFile(file, []byte(`{"cut`), 0o600))
 		h.Sinks = []config.Sink{{Name: "file", JSONL: file}, {Name: "hook", Webhook: server.URL, Authorization: "!"}}
 		for _, end := range []int{7, 8} {
-			o := RunOptions{Stages: []string{"echo", "file", "hook"}, Source: From(stories(0, end))}
-			_, err = h.run(h.Context(), o)
-			h.check(err)
+			h.mustRun(RunOptions{Stages: []string{"echo", "file", "hook"}, Source: From(stories(0, end))})
 		}
-		lines, _ := os.ReadFile(file)
+		lines, err := os.ReadFile(file)
+		h.check(err)
 		if strings.Count(string(lines), "\n{") != 8 || !slices.Equal(r.sorted(), []string{"5!", "6!", "7!"}) {
 			h.Errorf("the webhook got %q, and the file %s", r.sorted(), lines)
 		}

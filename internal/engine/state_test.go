@@ -56,13 +56,14 @@ func (s *tally) Wake(_ context.Context, key string) ([]*schemas.Prediction, erro
 	return []*schemas.Prediction{{Header: schemas.Header{ID: key}, Note: fmt.Sprintf("%03d", n)}}, nil
 }
 
+// withTally returns a harness whose only stage is a tally that gives its total after a wait.
 func (h harness) withTally(wait string) harness {
 	const file = "stages: [{name: tally, from: documents, to: predictions, options: {wait: %s}}]"
 	h.check(h.Read("test", fmt.Appendf(nil, file, wait)))
 	return h
 }
 
-// totals returns what each waking of the stage tally has counted.
+// totals returns the count that the tally stage gave each time that its timer woke it.
 func (h harness) totals() (notes []string) {
 	for _, record := range h.tail(config.PredictionsTopic) {
 		if record.Head().ID == "total" {
@@ -100,8 +101,7 @@ func TestStateSurvivesALostDiskAndAFailedBatch(t *testing.T) {
 func TestAFiniteRunFiresTheTimersThatAreDue(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		h = h.withTally("0")
-		_, err := h.run(h.Context(), RunOptions{Source: From(stories(0, 10))})
-		h.check(err)
+		h.mustRun(RunOptions{Source: From(stories(0, 10))})
 		if totals := h.totals(); !slices.Contains(totals, "010") {
 			h.Errorf("the totals are %q", totals)
 		}
@@ -111,8 +111,7 @@ func TestAFiniteRunFiresTheTimersThatAreDue(t *testing.T) {
 func TestATimerOutlivesItsProcess(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		h = h.withTally("2s")
-		_, err := h.run(h.Context(), RunOptions{Source: From(stories(0, 10))})
-		h.check(err)
+		h.mustRun(RunOptions{Source: From(stories(0, 10))})
 		h.check(os.RemoveAll(filepath.Join(h.Data, "state")))
 		h.follow(RunOptions{})
 		h.eventually("the timer", func() bool { return slices.Contains(h.totals(), "010") })

@@ -11,6 +11,9 @@ import (
 )
 
 func TestAStandbyGoesOnWithTheStories(t *testing.T) {
+	const bareEvents = `{"events": [
+		{"lemma": "strand", "subject": "Marlin Star", "object": "Tessaly Bay"},
+		{"lemma": "verb%d"}]}`
 	onEachLog(t, func(h harness) {
 		h.check(h.Read("test", []byte(`stages:
   - {name: preprocess, from: documents, to: annotations}
@@ -18,7 +21,7 @@ func TestAStandbyGoesOnWithTheStories(t *testing.T) {
   - {name: thread, from: events, to: threads}`)))
 		only := RunOptions{Stages: []string{"thread"}}
 		p, stopFirst := h.follow(only)
-		h.eventually("the first to join", func() bool { return p.Unready(h.Context()) == "" })
+		h.awaitReady(p)
 		if len(h.Kafka.Brokers) > 0 {
 			h.Data = t.TempDir()
 		}
@@ -26,8 +29,8 @@ func TestAStandbyGoesOnWithTheStories(t *testing.T) {
 		// Another program writes bare events, with keys that fall in every partition.
 		send := func(from, to int) {
 			for i := from; i < to; i++ {
-				value := fmt.Sprintf(`{"events": [{"lemma": "strand", "subject": "Marlin Star", "object": "Tessaly Bay"}, {"lemma": "verb%d"}]}`, i)
-				h.check(second.append(h.Context(), config.EventsTopic, log.Message{Key: fmt.Append(nil, i), Value: []byte(value)}))
+				message := log.Message{Key: fmt.Append(nil, i), Value: fmt.Appendf(nil, bareEvents, i)}
+				h.check(second.append(h.Context(), config.EventsTopic, message))
 			}
 			h.eventually("the threads", func() bool { return len(h.tail("threads")) >= to })
 		}
@@ -35,9 +38,15 @@ func TestAStandbyGoesOnWithTheStories(t *testing.T) {
 		stopFirst()
 		send(8, 9)
 		records := h.tail("threads")
-		last := records[slices.IndexFunc(records, func(r schemas.Record) bool { return r.Head().ID == "8" })].(*schemas.Events)
-		if slices.ContainsFunc(records, func(r schemas.Record) bool { return r.(*schemas.Events).Story != last.Story }) || len(last.Thread.Told) != 8+5 {
-			h.Errorf("they are not all in one story, or it has told %v", last.Thread.Told)
+		at := slices.IndexFunc(records, func(r schemas.Record) bool { return r.Head().ID == "8" })
+		last := records[at].(*schemas.Events)
+		for _, r := range records {
+			if d := r.(*schemas.Events); d.Story != last.Story {
+				h.Errorf("document %s is in the story %s, want %s", d.ID, d.Story, last.Story)
+			}
+		}
+		if len(last.Thread.Told) != 8+5 {
+			h.Errorf("the story has told %v", last.Thread.Told)
 		}
 	})
 }
