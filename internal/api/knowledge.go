@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"ensue/internal/api/query"
+	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/annotator"
@@ -16,7 +17,7 @@ import (
 	"ensue/schemas"
 )
 
-// A Rule is one of the knowledge base, in plain words too.
+// A Rule is a rule of the knowledge base, with its wording in plain English.
 type Rule struct {
 	*schemas.Rule
 	Text       string `json:"text"`
@@ -24,107 +25,147 @@ type Rule struct {
 	EffectText string `json:"effect_text"`
 }
 
-// A RuleList has the rules to an event, and those from it.
+// A RuleList has the rules that lead to an event, and the rules that lead from it.
 type RuleList struct {
 	Causes  []Rule `json:"causes"`
 	Effects []Rule `json:"effects"`
 }
 
-func (a *Server) reader(ctx context.Context) query.Reader {
-	return func(d *schemas.Document) (out *schemas.Events, err error) {
-		err = a.work(ctx, func() error { out, err = a.readEvents(ctx, d); return err })
-		return out, err
+// reader reads the words of a query with the pipeline's annotator, when a core is free.
+func (s *Server) reader(ctx context.Context) query.Reader {
+	return func(d *schemas.Document) (*schemas.Events, error) {
+		release, err := s.takeCore(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		return s.readEvents(ctx, d)
 	}
 }
 
-func (a *Server) rules(r *http.Request, p struct {
+type rulesParameters struct {
 	Word string `query:"word" required:"true" doc:"An event, such as crash or lay off."`
 	Top  int    `query:"top" default:"20" min:"1" max:"500" doc:"How many causes, and how many effects, to list."`
-}) (out RuleList, err error) {
-	k, _, err := a.pipeline.RunningKnowledge()
-	if err != nil {
-		return out, err
-	}
-	sides, err := a.reader(r.Context()).Rules(k, p.Word)
-	if err != nil {
-		return out, err
-	}
-	worded := [2][]Rule{{}, {}}
-	for side, rules := range sides {
-		for _, rule := range rules[:min(p.Top, len(rules))] {
-			worded[side] = append(worded[side], Rule{rule, mine.Gloss(rule), lexicon.Gloss(rule.Cause.Predicate), lexicon.Gloss(rule.Effect.Predicate)})
-		}
-	}
-	return RuleList{worded[0], worded[1]}, nil
 }
 
-// An EvidenceList has sentences of the pipeline's own documents. The base keeps none.
+func (s *Server) rules(r *http.Request, p rulesParameters) (RuleList, error) {
+	k, _, err := s.pipeline.RunningKnowledge()
+	if err != nil {
+		return RuleList{}, err
+	}
+	sides, err := s.reader(r.Context()).Rules(k, p.Word)
+	if err != nil {
+		return RuleList{}, err
+	}
+	return RuleList{Causes: worded(sides[query.Causes], p.Top), Effects: worded(sides[query.Effects], p.Top)}, nil
+}
+
+// worded returns up to top rules, with their wording.
+func worded(rules []*schemas.Rule, top int) []Rule {
+	out := []Rule{}
+	for _, rule := range rules[:min(top, len(rules))] {
+		out = append(out, Rule{
+			Rule:       rule,
+			Text:       mine.Gloss(rule),
+			CauseText:  lexicon.Gloss(rule.Cause.Predicate),
+			EffectText: lexicon.Gloss(rule.Effect.Predicate),
+		})
+	}
+	return out
+}
+
+// An EvidenceList has sentences of the pipeline's own documents.
+// The knowledge base that the pipeline starts from keeps no sentences.
 type EvidenceList struct {
 	Sentences []mine.Evidence `json:"sentences"`
 }
 
-func (a *Server) evidence(_ *http.Request, p struct {
+type evidenceParameters struct {
 	Cause  string `query:"cause" required:"true" doc:"The predicate of a rule's cause, such as crash.01."`
-	Effect string `query:"effect" required:"true" doc:"That of its effect."`
+	Effect string `query:"effect" required:"true" doc:"The predicate of the rule's effect."`
 	Top    int    `query:"top" default:"5" min:"1" max:"100" doc:"How many sentences to give."`
-}) (out EvidenceList, err error) {
-	_, evidence, err := a.pipeline.RunningKnowledge()
+}
+
+func (s *Server) evidence(_ *http.Request, p evidenceParameters) (EvidenceList, error) {
+	_, store, err := s.pipeline.RunningKnowledge()
 	if err != nil {
-		return out, err
+		return EvidenceList{}, err
 	}
-	found, err := evidence.Evidence([]*schemas.Rule{{Cause: schemas.Pattern{Predicate: p.Cause}, Effect: schemas.Pattern{Predicate: p.Effect}}}, p.Top)
+	rule := &schemas.Rule{Cause: schemas.Pattern{Predicate: p.Cause}, Effect: schemas.Pattern{Predicate: p.Effect}}
+	found, err := store.Evidence([]*schemas.Rule{rule}, p.Top)
 	if err != nil {
-		return out, err
+		return EvidenceList{}, err
 	}
-	return EvidenceList{list(found[0])}, nil
+	return EvidenceList{Sentences: list(found[0])}, nil
 }
 
 // A MatchList has the nearest events first.
 type MatchList struct {
-	// Query is the subject, the predicate and the object that were searched for, and Documents counts those that were searched.
-	Query     [3]string       `json:"query"`
+	// Query is the subject, the predicate and the object that were searched for.
+	Query [3]string `json:"query"`
+	// Documents counts the documents that were searched.
 	Documents int             `json:"documents"`
 	Matches   []similar.Match `json:"matches"`
 }
 
+// similarity opens the bundled model of similar events, when the first request needs it.
 var similarity = sync.OnceValues(func() (*similar.Model, error) {
+	openAnnotator := func() (*annotator.Model, error) { return bundled.Open(annotator.Kind, "", annotator.Open) }
 	return bundled.Open(similar.Kind, "", func(b *bundle.Bundle) (*similar.Model, error) {
-		return similar.Open(b, func() (*annotator.Model, error) { return bundled.Open(annotator.Kind, "", annotator.Open) })
+		return similar.Open(b, openAnnotator)
 	})
 })
 
-func (a *Server) similar(r *http.Request, p struct {
+type similarParameters struct {
 	Event string `query:"event" required:"true" doc:"A few words, such as troops seize city, or subject | predicate | object."`
 	Top   int    `query:"top" default:"10" min:"1" max:"200" doc:"How many events to list."`
-}) (out MatchList, err error) {
-	var unread error
-	event, err := query.Reader(func(d *schemas.Document) (events *schemas.Events, _ error) {
-		events, unread = a.reader(r.Context())(d)
-		return events, unread
-	}).Event(p.Event)
-	if unread != nil {
-		return out, unread
-	} else if err != nil {
-		return out, failf(http.StatusBadRequest, "%v", err)
+}
+
+func (s *Server) similar(r *http.Request, p similarParameters) (MatchList, error) {
+	ctx := r.Context()
+	event, err := s.eventOfPhrase(ctx, p.Event)
+	if err != nil {
+		return MatchList{}, err
 	}
-	err = a.work(r.Context(), func() error {
-		m, err := similarity()
-		if err != nil {
-			return err
+	release, err := s.takeCore(ctx)
+	if err != nil {
+		return MatchList{}, err
+	}
+	defer release()
+
+	model, err := similarity()
+	if err != nil {
+		return MatchList{}, err
+	}
+	search := model.Search(event, p.Top)
+	add := func(record schemas.Record) error {
+		if d, ok := record.(*schemas.Events); ok && d.Validate() == nil {
+			search.Add(d)
 		}
-		search := m.Search(event, p.Top)
-		for _, topic := range []string{"events", "events.backfill"} {
-			if err := a.pipeline.Tail(r.Context(), topic, engine.TailOptions{FromStart: true}, func(record schemas.Record) error {
-				if d, ok := record.(*schemas.Events); ok && d.Validate() == nil {
-					search.Add(d)
-				}
-				return nil
-			}); err != nil {
-				return err
-			}
-		}
-		out = MatchList{event, search.Documents(), list(search.Nearest())}
 		return nil
+	}
+	for _, topic := range []string{config.EventsTopic, config.EventsTopic + config.BackfillSuffix} {
+		if err := s.pipeline.Tail(ctx, topic, engine.TailOptions{FromStart: true}, add); err != nil {
+			return MatchList{}, err
+		}
+	}
+	return MatchList{Query: event, Documents: search.Documents(), Matches: list(search.Nearest())}, nil
+}
+
+// eventOfPhrase reads the event of a query. Any error but a failure to run the annotator is the request's fault.
+func (s *Server) eventOfPhrase(ctx context.Context, phrase string) (similar.Event, error) {
+	var annotatorErr error
+	read := query.Reader(func(d *schemas.Document) (*schemas.Events, error) {
+		events, err := s.reader(ctx)(d)
+		annotatorErr = err
+		return events, err
 	})
-	return out, err
+	event, err := read.Event(phrase)
+	if annotatorErr != nil {
+		return event, annotatorErr
+	}
+	if err != nil {
+		return event, badRequest("%v", err)
+	}
+	return event, nil
 }

@@ -1,4 +1,3 @@
-// Package api serves a running pipeline over HTTP.
 package api
 
 import (
@@ -30,11 +29,11 @@ type Options struct {
 type Listener struct {
 	net.Listener
 	Options
-	// public says that other machines can reach it.
+	// public says that other machines can reach the port.
 	public bool
 }
 
-// Listen opens an address. One with no host is on loopback, and any other than that needs a token.
+// Listen opens an address. An address with no host is on loopback. An address off loopback needs a token.
 func Listen(address string, o Options) (*Listener, error) {
 	if !strings.Contains(address, ":") {
 		address = ":" + address
@@ -42,34 +41,44 @@ func Listen(address string, o Options) (*Listener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, fmt.Errorf("%w; give --listen a port such as 8080, or host:port", err)
-	} else if host == "" {
+	}
+	if host == "" {
 		host = "127.0.0.1"
 	}
-	if !loopback(host) && o.Token == "" {
-		return nil, fmt.Errorf("other machines could reach %s; set %s to a secret that they must send, or give only a port", address, TokenVariable)
+	public := !loopback(host)
+	if public && o.Token == "" {
+		const format = "other machines could reach %s; set %s to a secret that they must send, or give only a port"
+		return nil, fmt.Errorf(format, address, TokenVariable)
 	}
 	l, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
 		return nil, fmt.Errorf("%w; give --listen a free port such as 8080, or host:port", err)
 	}
-	if o.Hosts = append(slices.Clip(o.Hosts), host); !loopback(host) {
+	o.Hosts = append(slices.Clip(o.Hosts), host)
+	if public {
 		own, _ := os.Hostname()
 		o.Hosts = append(o.Hosts, own)
 	}
-	return &Listener{l, o, !loopback(host)}, nil
+	return &Listener{Listener: l, Options: o, public: public}, nil
 }
 
 func loopback(host string) bool {
+	if strings.EqualFold(host, "localhost") {
+		return true
+	}
 	ip, err := netip.ParseAddr(strings.Trim(host, "[]"))
-	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+	return err == nil && ip.IsLoopback()
 }
 
 // Serve answers requests until stop is called.
 func (l *Listener) Serve(h http.Handler) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &http.Server{
-		Handler: l.guard(h), BaseContext: func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+		Handler:           l.guard(h),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    32 << 10,
 	}
 	go func() { _ = s.Serve(l) }()
 	return func() {

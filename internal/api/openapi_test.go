@@ -24,7 +24,7 @@ type object = map[string]any
 type (
 	// A Submission is a document. The body may also be a list of them, JSON Lines, or one text as text/plain.
 	Submission struct {
-		// ID is a hash of the text unless it is given. A document replaces an earlier one with its id.
+		// ID is a hash of the text unless it is given. A document replaces an earlier document with its id.
 		ID        string `json:"id,omitempty"`
 		Text      string `json:"text"`
 		Title     string `json:"title,omitempty"`
@@ -47,21 +47,37 @@ type (
 	}
 )
 
+var parameterTypes = map[reflect.Kind]string{
+	reflect.String: "string",
+	reflect.Bool:   "boolean",
+	reflect.Int:    "integer",
+	reflect.Int64:  "integer",
+}
+
+// parametersOf describes a struct that bind fills.
 func parametersOf(t reflect.Type) []object {
 	all := []object{}
 	for f := range t.Fields() {
-		schema := object{"type": map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer"}[f.Type.Kind()]}
+		schema := object{"type": parameterTypes[f.Type.Kind()]}
 		if schema["type"] == "integer" {
 			schema["minimum"], schema["maximum"] = bounds(f)
 		}
 		if n, err := strconv.Atoi(f.Tag.Get("default")); err == nil {
 			schema["default"] = n
 		}
-		p := object{"name": f.Tag.Get("query"), "in": "query", "description": f.Tag.Get("doc"), "schema": schema, "required": f.Tag.Get("required") != ""}
-		if name := f.Tag.Get("path"); name != "" {
-			p["name"], p["in"], p["required"] = name, "path", true
+		parameter := object{
+			"name":        f.Tag.Get("query"),
+			"in":          "query",
+			"description": f.Tag.Get("doc"),
+			"schema":      schema,
+			"required":    f.Tag.Get("required") != "",
 		}
-		all = append(all, p)
+		if name := f.Tag.Get("path"); name != "" {
+			parameter["name"] = name
+			parameter["in"] = "path"
+			parameter["required"] = true
+		}
+		all = append(all, parameter)
 	}
 	return all
 }
@@ -74,8 +90,11 @@ func typeScript(s *jsonschema.Schema) string {
 		return typeScript(s.Items) + "[]"
 	case s.Properties != nil:
 		var fields []string
-		for name, p := range s.Properties.FromOldest() {
-			fields = append(fields, name+map[bool]string{false: "?"}[slices.Contains(s.Required, name)]+": "+typeScript(p))
+		for name, property := range s.Properties.FromOldest() {
+			if !slices.Contains(s.Required, name) {
+				name += "?"
+			}
+			fields = append(fields, name+": "+typeScript(property))
 		}
 		return "{ " + strings.Join(fields, "; ") + " }"
 	case s.AdditionalProperties != nil:
@@ -84,71 +103,124 @@ func typeScript(s *jsonschema.Schema) string {
 	return strings.Replace(s.Type, "integer", "number", 1)
 }
 
-// generated returns the files that come from the routes, by path.
-func generated(t *testing.T) map[string]string {
-	r := &jsonschema.Reflector{Anonymous: true, AllowAdditionalProperties: true, Namer: func(t reflect.Type) string {
+// A describer turns Go types into schemas, and gathers the definitions that the schemas refer to.
+type describer struct {
+	reflector   *jsonschema.Reflector
+	definitions jsonschema.Definitions
+}
+
+// newDescriber reads the comments of the types, so the working folder must be the root of the module.
+func newDescriber(t *testing.T) describer {
+	// The API has a Rule of its own, which embeds the Rule of schemas.
+	rename := func(t reflect.Type) string {
 		if t.String() == "schemas.Rule" {
 			return "BareRule"
 		}
 		return ""
-	}}
-	t.Chdir("../..")
+	}
+	r := &jsonschema.Reflector{Anonymous: true, AllowAdditionalProperties: true, Namer: rename}
 	for _, dir := range []string{"schemas", "internal/api", "internal/ingest", "internal/model/similar", "mine"} {
 		if err := r.AddGoComments("ensue", dir, jsonschema.WithFullComment()); err != nil {
 			t.Fatal(err)
 		}
 	}
-	definitions := jsonschema.Definitions{}
-	content := func(t reflect.Type) (object, string) {
-		s := r.ReflectFromType(t)
-		maps.Copy(definitions, s.Definitions)
-		return object{"application/json": object{"schema": object{"$ref": s.Ref}}}, typeScript(s)
+	return describer{reflector: r, definitions: jsonschema.Definitions{}}
+}
+
+func (d describer) schema(t reflect.Type) *jsonschema.Schema {
+	s := d.reflector.ReflectFromType(t)
+	maps.Copy(d.definitions, s.Definitions)
+	return s
+}
+
+func (d describer) jsonContent(t reflect.Type) object {
+	return object{"application/json": object{"schema": object{"$ref": d.schema(t).Ref}}}
+}
+
+func (d describer) operation(rt route) object {
+	answer := object{"text/event-stream": object{"schema": object{
+		"type":        "string",
+		"description": "The data of each event is a Prediction, in JSON.",
+	}}}
+	if rt.response != nil {
+		answer = d.jsonContent(rt.response)
 	}
-	failure, _ := content(reflect.TypeFor[Failure]())
-	paths, responses := object{}, ""
+	responses := object{
+		strconv.Itoa(rt.status): object{"description": http.StatusText(rt.status), "content": answer},
+		"default": object{
+			"description": "An error. After 429 or 503, wait for Retry-After.",
+			"content":     d.jsonContent(reflect.TypeFor[Failure]()),
+		},
+	}
+	operation := object{"summary": rt.summary, "parameters": parametersOf(rt.parameters), "responses": responses}
+	if rt.method == http.MethodPost {
+		body := reflect.TypeFor[Submission]()
+		if strings.HasSuffix(rt.path, "/events") {
+			body = reflect.TypeFor[Addition]()
+		}
+		operation["requestBody"] = object{"required": true, "content": d.jsonContent(body)}
+	}
+	return operation
+}
+
+func (d describer) openAPIFile(t *testing.T) string {
+	paths := object{}
 	for _, rt := range routes {
-		answer := object{"text/event-stream": object{"schema": object{"type": "string", "description": "The data of each event is a Prediction, in JSON."}}}
-		if rt.response != nil {
-			var name string
-			answer, name = content(rt.response)
-			responses += fmt.Sprintf("  %q: %s;\n", strings.TrimPrefix(rt.path, "/v1/"), name)
-		}
-		operation := object{"summary": rt.summary, "parameters": parametersOf(rt.parameters), "responses": object{
-			strconv.Itoa(rt.status): object{"description": http.StatusText(rt.status), "content": answer},
-			"default":               object{"description": "An error. After 429 or 503, wait for Retry-After.", "content": failure},
-		}}
-		if rt.method == http.MethodPost {
-			body, _ := content(map[bool]reflect.Type{false: reflect.TypeFor[Submission](), true: reflect.TypeFor[Addition]()}[strings.HasSuffix(rt.path, "/events")])
-			operation["requestBody"] = object{"required": true, "content": body}
-		}
-		paths[rt.path] = object{strings.ToLower(rt.method): operation}
-	}
-	types := "// Generated by \"go test ./internal/api -update\".\n\ninterface Responses {\n" + responses + "}\n"
-	for _, name := range slices.Sorted(maps.Keys(definitions)) {
-		types += fmt.Sprintf("type %s = %s;\n", name, typeScript(definitions[name]))
+		paths[rt.path] = object{strings.ToLower(rt.method): d.operation(rt)}
 	}
 	file, err := json.MarshalIndent(object{
-		"openapi": "3.1.0", "info": object{"title": "ensue", "version": "1", "description": "Descriptions name fields as Go does, so CameTrue is came_true."},
-		"paths": paths, "security": []object{{}, {"token": []string{}}},
-		"components": object{"schemas": definitions, "securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}}},
+		"openapi": "3.1.0",
+		"info": object{
+			"title":       "ensue",
+			"version":     "1",
+			"description": "Descriptions name fields as Go does, so CameTrue is came_true.",
+		},
+		"paths":    paths,
+		"security": []object{{}, {"token": []string{}}},
+		"components": object{
+			"schemas":         d.definitions,
+			"securitySchemes": object{"token": object{"type": "http", "scheme": "bearer"}},
+		},
 	}, "", "  ")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return map[string]string{
-		"internal/api/openapi.json":     strings.ReplaceAll(string(file), "#/$defs/", "#/components/schemas/") + "\n",
-		"internal/api/console/api.d.ts": types,
+	return strings.ReplaceAll(string(file), "#/$defs/", "#/components/schemas/") + "\n"
+}
+
+// typeScriptFile declares the response of each route, and every type that has been described so far.
+func (d describer) typeScriptFile() string {
+	var b strings.Builder
+	b.WriteString("// Generated by \"go test ./internal/api -update\".\n\ninterface Responses {\n")
+	for _, rt := range routes {
+		if rt.response != nil {
+			fmt.Fprintf(&b, "  %q: %s;\n", strings.TrimPrefix(rt.path, "/v1/"), typeScript(d.schema(rt.response)))
+		}
 	}
+	b.WriteString("}\n")
+	for _, name := range slices.Sorted(maps.Keys(d.definitions)) {
+		fmt.Fprintf(&b, "type %s = %s;\n", name, typeScript(d.definitions[name]))
+	}
+	return b.String()
 }
 
 func TestTheOpenAPIFileIsCurrent(t *testing.T) {
-	for path, want := range generated(t) {
-		if *update {
-			if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		} else if got, _ := os.ReadFile(path); string(got) != want {
-			t.Errorf(`%s is out of date; run "go test ./internal/api -update"`, path)
+	t.Chdir("../..")
+	d := newDescriber(t)
+	checkGenerated(t, "internal/api/openapi.json", d.openAPIFile(t))
+	checkGenerated(t, "internal/api/console/api.d.ts", d.typeScriptFile())
+}
+
+// checkGenerated compares a file with what it should hold. With -update, it writes the file.
+func checkGenerated(t *testing.T, path, want string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
+			t.Fatal(err)
 		}
+		return
+	}
+	if got, _ := os.ReadFile(path); string(got) != want {
+		t.Errorf(`%s is out of date; run "go test ./internal/api -update"`, path)
 	}
 }

@@ -81,6 +81,27 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintln(w, "ready")
 }
 
+// takeCore waits until a core is free to run a model, so that requests cannot crowd out the stages.
+// Unless it fails, the caller must call release.
+func (s *Server) takeCore(ctx context.Context) (release func(), err error) {
+	select {
+	case s.waiting <- struct{}{}:
+	default:
+		return nil, failf(http.StatusTooManyRequests,
+			"%d requests are waiting for the models; try again, or use /v1/documents", mostWaiting)
+	}
+	select {
+	case s.working <- struct{}{}:
+		return func() {
+			<-s.working
+			<-s.waiting
+		}, nil
+	case <-ctx.Done():
+		<-s.waiting
+		return nil, ctx.Err()
+	}
+}
+
 // readEvents returns the events of a document, and stores nothing.
 func (s *Server) readEvents(ctx context.Context, d *schemas.Document) (*schemas.Events, error) {
 	d.Hash = d.Sum()

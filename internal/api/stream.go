@@ -20,87 +20,141 @@ type streamParameters struct {
 	Story string `query:"story" doc:"Only the predictions of this story."`
 }
 
-// A quiet stream sends its place so often, so that proxies keep it open. A client that takes longer to read is dropped.
+// heartbeat is how often a quiet stream sends its place, so that proxies keep it open.
+// A client that takes two heartbeats to accept an event is dropped.
 const heartbeat = 15 * time.Second
 
-// An event's id is the next offset of each partition.
-func placeOf(id string) (at []int64, err error) {
+// errForeignEvent is the failure of a request that resumes a stream from another stream's event.
+var errForeignEvent error = badRequest("that event id is not one of this stream's")
+
+// A streamEvent is one server-sent event. Without a prediction, it only tells the client its place.
+type streamEvent struct {
+	id         string
+	prediction *schemas.Prediction
+}
+
+// idOf returns the id of an event: the next offset of each partition, joined by dots.
+func idOf(offsets []int64) string {
+	parts := make([]string, len(offsets))
+	for i, offset := range offsets {
+		parts[i] = strconv.FormatInt(offset, 10)
+	}
+	return strings.Join(parts, ".")
+}
+
+// placeOf is the inverse of idOf.
+func placeOf(id string) ([]int64, error) {
+	var offsets []int64
 	for part := range strings.FieldsFuncSeq(id, func(r rune) bool { return r == '.' }) {
 		offset, err := strconv.ParseInt(part, 10, 64)
-		if at = append(at, offset); err != nil || offset < 0 {
+		if err != nil || offset < 0 {
 			return nil, errForeignEvent
 		}
+		offsets = append(offsets, offset)
 	}
-	return at, nil
+	return offsets, nil
 }
 
-func idOf(at []int64) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(at), "[]"), " ", ".")
-}
-
-func (a *Server) stream(w http.ResponseWriter, r *http.Request) error {
+func (s *Server) stream(w http.ResponseWriter, r *http.Request) error {
 	var p streamParameters
 	if err := bind(r, &p); err != nil {
 		return err
 	}
-	at, err := placeOf(cmp.Or(r.Header.Get("Last-Event-ID"), p.After))
+	from, err := placeOf(cmp.Or(r.Header.Get("Last-Event-ID"), p.After))
 	if err != nil {
 		return err
 	}
 	select {
-	case a.streams <- struct{}{}:
-		defer func() { <-a.streams }()
+	case s.streams <- struct{}{}:
+		defer func() { <-s.streams }()
 	default:
-		return failf(http.StatusTooManyRequests, "%d streams are open, which is the limit; close one, or read the topic", mostStreams)
+		return failf(http.StatusTooManyRequests,
+			"%d streams are open, which is the limit; close one, or read the topic", mostStreams)
 	}
-	type event struct {
-		id         string
-		prediction *schemas.Prediction
-	}
-	ctx, cancel := context.WithCancel(r.Context())
-	events, ended := make(chan event), make(chan struct{})
-	defer func() { cancel(); <-ended }()
+	sub := s.subscribe(r.Context(), from)
+	defer sub.close()
+	return sub.relay(w, p.Story)
+}
+
+// A subscription follows the predictions for one stream.
+type subscription struct {
+	events chan streamEvent
+	cancel context.CancelFunc
+	// err says why the subscription ended. It may be read once ended is closed.
+	ended chan struct{}
+	err   error
+}
+
+func (s *Server) subscribe(ctx context.Context, from []int64) *subscription {
+	ctx, cancel := context.WithCancel(ctx)
+	sub := &subscription{events: make(chan streamEvent), cancel: cancel, ended: make(chan struct{})}
 	go func() {
-		defer close(ended)
-		err = a.pipeline.FollowPredictions(ctx, at, func(prediction *schemas.Prediction, after []int64) error {
+		defer close(sub.ended)
+		sub.err = s.pipeline.FollowPredictions(ctx, from, func(prediction *schemas.Prediction, after []int64) error {
 			select {
-			case events <- event{idOf(after), prediction}:
+			case sub.events <- streamEvent{id: idOf(after), prediction: prediction}:
 				return nil
 			case <-ctx.Done():
 				return ctx.Err()
 			}
 		})
 	}()
-	control, beat := http.NewResponseController(w), time.NewTicker(heartbeat)
+	return sub
+}
+
+func (sub *subscription) close() {
+	sub.cancel()
+	<-sub.ended
+}
+
+// relay writes events until the subscription ends or the client leaves. If story is not empty, it leaves out the
+// predictions of other stories, though the heartbeat still moves the client's place past them.
+func (sub *subscription) relay(w http.ResponseWriter, story string) error {
+	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
-	for last := (event{}); ; {
-		var data []byte
+	lastID := ""
+	for {
+		var event streamEvent
 		select {
-		case e := <-events:
-			if last = e; e.prediction != nil && p.Story != "" && e.prediction.Story != p.Story {
+		case event = <-sub.events:
+			lastID = event.id
+			if story != "" && event.prediction != nil && event.prediction.Story != story {
 				continue
-			} else if e.prediction != nil {
-				data, _ = json.Marshal(e.prediction)
-				data = fmt.Appendf(nil, "data: %s\n", data)
 			}
 		case <-beat.C:
-			if last.id == "" {
+			if lastID == "" {
 				continue
 			}
-		case <-ended:
-			if errors.Is(err, engine.ErrForeignPlace) {
+			event.id = lastID
+		case <-sub.ended:
+			if errors.Is(sub.err, engine.ErrForeignPlace) {
 				return errForeignEvent
 			}
-			if last.id == "" {
-				return err
+			if lastID == "" {
+				return sub.err
 			}
+			// The answer has begun, so it is too late for an error.
 			return nil
 		}
-		w.Header().Set("Content-Type", "text/event-stream")
-		w.Header().Set("Cache-Control", "no-store")
-		_ = control.SetWriteDeadline(time.Now().Add(2 * heartbeat))
-		if _, failure := fmt.Fprintf(w, "id: %s\n%s\n", last.id, data); failure != nil || control.Flush() != nil {
+		if delivered := event.write(w); !delivered {
 			return nil
 		}
 	}
+}
+
+// write sends an event, and reports whether the client is still there.
+func (e streamEvent) write(w http.ResponseWriter) bool {
+	var dataLine []byte
+	if e.prediction != nil {
+		data, _ := json.Marshal(e.prediction)
+		dataLine = fmt.Appendf(nil, "data: %s\n", data)
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-store")
+	control := http.NewResponseController(w)
+	_ = control.SetWriteDeadline(time.Now().Add(2 * heartbeat))
+	if _, err := fmt.Fprintf(w, "id: %s\n%s\n", e.id, dataLine); err != nil {
+		return false
+	}
+	return control.Flush() == nil
 }

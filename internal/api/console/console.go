@@ -20,7 +20,9 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 func Handler(other http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := path.Join("static", path.Clean("/"+r.URL.Path))
-		if _, err := fs.Stat(files, name); err != nil || r.Method != http.MethodGet && r.Method != http.MethodHead {
+		_, err := fs.Stat(files, name)
+		reads := r.Method == http.MethodGet || r.Method == http.MethodHead
+		if err != nil || !reads {
 			other.ServeHTTP(w, r)
 			return
 		}
