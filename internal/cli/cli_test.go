@@ -29,8 +29,14 @@ func defaultPipeline() []byte {
 func ensue(t *testing.T, stdin string, args ...string) outcome {
 	args = append([]string{"--device=cpu"}, args...)
 	var stdout, stderr bytes.Buffer
-	status := Run(t.Context(), Process{args, strings.NewReader(stdin), &stdout, &stderr, defaultPipeline(), nil})
-	return outcome{status, stdout.String(), stderr.String()}
+	status := Run(t.Context(), Process{
+		Args:     args,
+		Stdin:    strings.NewReader(stdin),
+		Stdout:   &stdout,
+		Stderr:   &stderr,
+		Pipeline: defaultPipeline(),
+	})
+	return outcome{status: status, stdout: stdout.String(), stderr: stderr.String()}
 }
 
 // objects runs a command with --json, which must succeed.
@@ -39,6 +45,7 @@ func objects(t *testing.T, stdin string, args ...string) []map[string]any {
 	return parse(t, ensue(t, stdin, append(args, "--json")...))
 }
 
+// parse returns the JSON object on each line of the output of a command, which must have succeeded.
 func parse(t *testing.T, o outcome) (out []map[string]any) {
 	t.Helper()
 	if o.status != 0 {
@@ -72,18 +79,42 @@ func has(t *testing.T, object map[string]any, paths string) {
 	}
 }
 
+// wantText checks that a text has each of some parts.
+func wantText(t *testing.T, what, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from %s: %s", part, what, text)
+		}
+	}
+}
+
+// wantFailure checks that a command has failed with some words in its message.
+func wantFailure(t *testing.T, what string, o outcome, words string) {
+	t.Helper()
+	if o.status != 1 || !strings.Contains(o.stderr, words) {
+		t.Errorf("%s: got %+v, want the status 1 and %q", what, o, words)
+	}
+}
+
 func TestJSONFields(t *testing.T) {
 	const text = "Ida Roke resigned because her party lost the election. She left Kalda. Voters cheered."
-	has(t, objects(t, text, "annotate")[0], `id title text published sentences.start sentences.end sentences.tokens.text sentences.tokens.start
-		sentences.tokens.end sentences.tokens.lemma sentences.tokens.upos sentences.tokens.head sentences.tokens.deprel names.start names.end names.type
-		predicates.start predicates.end predicates.roleset predicates.frame predicates.arguments.role predicates.arguments.start
-		predicates.arguments.end predicates.arguments.head_start entities.id entities.name entities.type entities.mentions.start
+	has(t, objects(t, text, "annotate")[0], `
+		id title text published sentences.start sentences.end sentences.tokens.text sentences.tokens.start
+		sentences.tokens.end sentences.tokens.lemma sentences.tokens.upos sentences.tokens.head
+		sentences.tokens.deprel names.start names.end names.type predicates.start predicates.end predicates.roleset
+		predicates.frame predicates.arguments.role predicates.arguments.start predicates.arguments.end
+		predicates.arguments.head_start entities.id entities.name entities.type entities.mentions.start
 		entities.mentions.end entities.mentions.head_start`)
-	has(t, objects(t, text, "events")[0], `id events.fes events.lemma events.roleset events.frame events.negated events.modality events.start events.end
-		events.subject.text events.subject.name events.object.text events.object.name links.cause links.effect links.connective`)
-	has(t, objects(t, text, "predict")[0], `id model knowledge next.fes next.lemma next.text next.probability next.because
-		missing.after missing.fes missing.lemma missing.text missing.probability missing.because`)
-	has(t, objects(t, "", "eval", "missing", examples)[0], "task model items fresh_recall_at_10 baselines.frequency baselines.counting")
+	has(t, objects(t, text, "events")[0], `
+		id events.fes events.lemma events.roleset events.frame events.negated events.modality events.start events.end
+		events.subject.text events.subject.name events.object.text events.object.name links.cause links.effect
+		links.connective`)
+	has(t, objects(t, text, "predict")[0], `
+		id model knowledge next.fes next.lemma next.text next.probability next.because missing.after missing.fes
+		missing.lemma missing.text missing.probability missing.because`)
+	has(t, objects(t, "", "eval", "missing", examples)[0],
+		"task model items fresh_recall_at_10 baselines.frequency baselines.counting")
 	has(t, objects(t, "", "eval", "perplexity", examples)[0], "task model items perplexity baselines.frequency")
 	has(t, objects(t, "", "doctor")[0], "device usable detail")
 	has(t, objects(t, "", "models")[0], "model kind licence command data scores.name")
@@ -96,10 +127,15 @@ func TestRunAndLookAround(t *testing.T) {
 	if first.status != 0 || strings.Count(first.stdout, "  next ") != 3 || export.stdout == "" {
 		t.Fatalf("%+v", first)
 	}
-	if second := ensue(t, "", "run", examples, data); second != first || ensue(t, "", "kb", "export", data) != export {
-		t.Errorf("a second run gave %+v, or changed the rules", second)
+	if second := ensue(t, "", "run", examples, data); second != first {
+		t.Errorf("a second run gave %+v", second)
 	}
-	if stats := objects(t, "", "kb", "stats", data)[0]; stats["documents"] != 3.0 || stats["pairs"] == 0.0 || stats["rules"] != float64(strings.Count(export.stdout, "\n")) {
+	if ensue(t, "", "kb", "export", data) != export {
+		t.Error("a second run changed the rules")
+	}
+	stats := objects(t, "", "kb", "stats", data)[0]
+	exported := float64(strings.Count(export.stdout, "\n"))
+	if stats["documents"] != 3.0 || stats["pairs"] == 0.0 || stats["rules"] != exported {
 		t.Errorf("the stats are %v", stats)
 	}
 	for _, topic := range []string{"documents", "annotations", "events", "pairs", "predictions"} {
@@ -108,7 +144,8 @@ func TestRunAndLookAround(t *testing.T) {
 		}
 	}
 	for _, lag := range objects(t, "", "lag", data) {
-		if has(t, lag, "stage topic messages seconds status"); lag["status"] != "caught up" {
+		has(t, lag, "stage topic messages seconds status")
+		if lag["status"] != "caught up" {
 			t.Errorf("the lag is %v", lag)
 		}
 	}
@@ -121,7 +158,9 @@ func TestRunAndLookAround(t *testing.T) {
 }
 
 func TestABadRecordFailsTheCommandButNotTheRest(t *testing.T) {
-	const lines = `{"id": "a", "text": "The dam burst."}` + "\n" + `{"id": "b"` + "\n" + `{"id": "c", "text": "It rained."}`
+	const lines = `{"id": "a", "text": "The dam burst."}
+{"id": "b"
+{"id": "c", "text": "It rained."}`
 	for _, command := range []string{"predict", "run"} {
 		o := ensue(t, lines, command, "--json", "--data", t.TempDir())
 		if o.status != 1 || strings.Count(o.stdout, "\n") != 2 || !strings.Contains(o.stderr, "stdin:2: ") {
@@ -133,7 +172,9 @@ func TestABadRecordFailsTheCommandButNotTheRest(t *testing.T) {
 func TestTextStaysTextInATerminal(t *testing.T) {
 	const line = `{"id": "\u001b[2J", "title": "a\nb\u202e\u009b", "text": "\u001b[31mRoke\u0007 resigned."}`
 	for _, command := range []string{"predict", "events", "annotate"} {
-		if o := ensue(t, line, command); o.status != 0 || strings.ContainsAny(o.stdout, "\x1b\a\u202e\u009b") || !strings.HasPrefix(o.stdout, "a b") {
+		o := ensue(t, line, command)
+		hasControls := strings.ContainsAny(o.stdout, "\x1b\a\u202e\u009b")
+		if o.status != 0 || hasControls || !strings.HasPrefix(o.stdout, "a b") {
 			t.Errorf("%s: %q", command, o.stdout)
 		}
 	}
@@ -141,9 +182,7 @@ func TestTextStaysTextInATerminal(t *testing.T) {
 
 func TestPretokenizedCoNLLU(t *testing.T) {
 	o := ensue(t, "The plant has closed .\nU.S. aid-workers came\n", "annotate", "--pretokenized", "--format", "conllu")
-	if !strings.Contains(o.stdout, "4\tclosed\tclose\tVERB\tVBN\t_\t0\troot") || !strings.Contains(o.stdout, "\n2\taid-workers\t") {
-		t.Errorf("%+v", o)
-	}
+	wantText(t, "the CoNLL-U", o.stdout, "4\tclosed\tclose\tVERB\tVBN\t_\t0\troot", "\n2\taid-workers\t")
 }
 
 func TestAnotherAnnotatorFeedsThePipeline(t *testing.T) {
@@ -152,16 +191,18 @@ dam 0 0 The   DT  * -     -  - - * (ARG1* -
 dam 0 1 dam   NN  * -     -  - - * *)     -
 dam 0 2 burst VBD * burst 02 - - * (V*)   -
 #end document`
-	if e := fmt.Sprint(objects(t, conll, "events")[0]["events"]); !strings.Contains(e, "roleset:burst.02") || !strings.Contains(e, "text:The dam type:ARG word:dam") {
-		t.Errorf("the events are %s", e)
-	}
+	events := fmt.Sprint(objects(t, conll, "events")[0]["events"])
+	wantText(t, "the events", events, "roleset:burst.02", "text:The dam type:ARG word:dam")
 	data := "--data=" + t.TempDir()
 	for revision, file := range []string{conll, strings.Replace(conll, "02", "01", 1)} {
-		if p := objects(t, file, "run", data)[0]; p["id"] != "dam" || p["annotator"] != "imported" || p["revision"] != float64(revision) {
+		p := objects(t, file, "run", data)[0]
+		if p["id"] != "dam" || p["annotator"] != "imported" || p["revision"] != float64(revision) {
 			t.Errorf("the prediction is %v", p)
 		}
 	}
-	direct, fed := ensue(t, "", "events", examples), ensue(t, ensue(t, "", "annotate", "--json", examples).stdout, "events")
+	direct := ensue(t, "", "events", examples)
+	annotations := ensue(t, "", "annotate", "--json", examples).stdout
+	fed := ensue(t, annotations, "events")
 	if direct != fed {
 		t.Errorf("the text gives %+v, and its annotation %+v", direct, fed)
 	}
@@ -169,11 +210,15 @@ dam 0 2 burst VBD * burst 02 - - * (V*)   -
 
 func TestTrainFromEventsAndPredict(t *testing.T) {
 	dir := t.TempDir()
-	base, model, events := filepath.Join(dir, "base"), filepath.Join(dir, "model"), ensue(t, "", "events", examples, "--json").stdout
+	base := filepath.Join(dir, "base")
+	model := filepath.Join(dir, "model")
+	events := ensue(t, "", "events", examples, "--json").stdout
 	objects(t, events, "train", "knowledge", "-o", base)
-	card := objects(t, events, "train", "knowsemlm", "-o", model, "--knowledge", base, "--min-count=1", "--epochs=200", "--width=8", "--state=8", "--dev", examples)[0]
+	card := objects(t, events, "train", "knowsemlm", "-o", model, "--knowledge", base,
+		"--min-count=1", "--epochs=200", "--width=8", "--state=8", "--dev", examples)[0]
 	has(t, card, "scores.value")
-	if p := objects(t, "The ferry sank.", "predict", "--model", model, "--knowledge", base)[0]; p["model"] != card["model"] {
+	p := objects(t, "The ferry sank.", "predict", "--model", model, "--knowledge", base)[0]
+	if p["model"] != card["model"] {
 		t.Errorf("trained %v, and predicted with %v", card["model"], p["model"])
 	}
 }
@@ -197,9 +242,7 @@ func TestErrorsNameTheCure(t *testing.T) {
 		"tail news --data " + t.TempDir():            "choose from annotations",
 		"run --stage x --data " + t.TempDir():        "choose from abstract",
 	} {
-		if o := ensue(t, "", strings.Fields(args)...); o.status != 1 || !strings.Contains(o.stderr, want) {
-			t.Errorf("%s: got %+v, want %q", args, o, want)
-		}
+		wantFailure(t, args, ensue(t, "", strings.Fields(args)...), want)
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"archive/tar"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -25,37 +26,52 @@ func TestFromAFeedToAFile(t *testing.T) {
 			w.WriteHeader(http.StatusGone)
 			return
 		}
-		fmt.Fprint(w, `<rss><channel><item><guid>u:1</guid><description>The ferry sank after it hit a rock.</description></item>
+		fmt.Fprint(w, `<rss><channel>
+			<item><guid>u:1</guid><description>The ferry sank after it hit a rock.</description></item>
 			<item><guid>u:2</guid><description>Die Fähre sank, nachdem sie auf einen Felsen gelaufen war.</description></item></channel></rss>`)
 	}))
 	defer server.Close()
 	dir := t.TempDir()
-	config, data := filepath.Join(dir, "p.yaml"), "--data="+dir
-	if err := os.WriteFile(config, fmt.Appendf(nil, "source: {inputs: [%s/rss, %[1]s/gone]}\nsinks: [{name: all, csv: %s/out.csv, when: {list: next}}]", server.URL, dir), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	data := "--data=" + dir
+	const file = `source: {inputs: [%s/rss, %[1]s/gone]}
+sinks: [{name: all, csv: %s/out.csv, when: {list: next}}]`
+	config := writeFile(t, "p.yaml", fmt.Sprintf(file, server.URL, dir))
 	o := ensue(t, "", "run", "--config", config, data)
-	rows, _ := os.ReadFile(dir + "/out.csv")
-	if o.status != 1 || !strings.Contains(o.stderr, "/gone: the server answered 410") || !strings.Contains(o.stderr, "not English: 1") || strings.Count(string(rows), "\n") != 11 {
-		t.Errorf("%+v and %s", o, rows)
+	wantFailure(t, "the run", o, "/gone: the server answered 410")
+	wantText(t, "the log", o.stderr, "not English: 1")
+	if rows, err := os.ReadFile(dir + "/out.csv"); err != nil || strings.Count(string(rows), "\n") != 11 {
+		t.Errorf("the sink has %s (%v), want a heading and 10 rows", rows, err)
 	}
-	feeds, stats := objects(t, "", "feeds", data), objects(t, "", "kb", "stats", data)[0]
+	feeds := objects(t, "", "feeds", data)
 	has(t, feeds[0], "address last_failure last_error failures")
-	if has(t, feeds[1], "address last_success items sent"); stats["documents"] != 1.0 || stats["skipped"] != 1.0 {
+	has(t, feeds[1], "address last_success items sent")
+	if stats := objects(t, "", "kb", "stats", data)[0]; stats["documents"] != 1.0 || stats["skipped"] != 1.0 {
 		t.Errorf("the stats are %v", stats)
 	}
 	for _, command := range []string{"annotate", "events"} {
-		if got := objects(t, "", command, server.URL+"/rss"); got[0]["skipped"] != nil || got[1]["skipped"] != "not English" || len(got[1]["sentences"].([]any)) > 0 {
+		got := objects(t, "", command, server.URL+"/rss")
+		english, german := got[0], got[1]
+		if english["skipped"] != nil || german["skipped"] != "not English" || len(german["sentences"].([]any)) > 0 {
 			t.Errorf("%s gave %v", command, got)
 		}
 	}
 }
 
+var (
+	// sourceRow matches the row of a file in SOURCES.md. It captures the name and, for a feed, the number of items.
+	sourceRow = regexp.MustCompile(`(?m)^\| (?:feeds|pages)/(\S+) \|(?:.* (?:yes|no) \| (\d+))?`)
+	// foreignFile matches the names of the files that are not in English.
+	foreignFile = regexp.MustCompile(`spiegel|miniflux|aktuality|kc0011|rbren-(encoding|heise|uol)|lemonde`)
+	// residue matches what no clean text has: tags, entities, a page's furniture and misread UTF-8.
+	residue = regexp.MustCompile(`</[a-z]+>|<(p|br|a|img|div)[ />]|&(amp|lt|nbsp|quot);|` +
+		`(?i:skip to|continue reading\.\.\.|privacy policy\n)|â€`)
+)
+
 func TestRealFeedsAndPages(t *testing.T) {
 	const shared = "../../../shared/data/feeds/"
 	sources, err := os.ReadFile(shared + "SOURCES.md")
 	if err != nil {
-		t.Skip("the shared data is not here")
+		t.Skipf("the real feeds are missing: %v", err)
 	}
 	dir := t.TempDir()
 	unpack(t, shared+"real-feeds.tar.gz", dir)
@@ -65,42 +81,54 @@ func TestRealFeedsAndPages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	foreign := regexp.MustCompile(`spiegel|miniflux|aktuality|kc0011|rbren-(encoding|heise|uol)|lemonde`)
-	residue := regexp.MustCompile(`</[a-z]+>|<(p|br|a|img|div)[ />]|&(amp|lt|nbsp|quot);|(?i:skip to|continue reading\.\.\.|privacy policy\n)|â€`)
-	rows := regexp.MustCompile(`(?m)^\| (?:feeds|pages)/(\S+) \|(?:.* (?:yes|no) \| (\d+))?`).FindAllStringSubmatch(string(sources), -1)
+	rows := sourceRow.FindAllStringSubmatch(string(sources), -1)
+	const feeds, pages = 37, 18
+	if len(rows) != feeds+pages {
+		t.Errorf("there are %d files", len(rows))
+	}
 	for _, row := range rows {
-		for _, name := range []string{filepath.Join(dir, row[1]), server.URL + "/" + row[1]} {
-			in, err := ingest.Open([]string{name}, ingest.Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			ids, english := map[string]bool{}, 0
-			for r := range in.Records(t.Context()) {
-				if r.Err != nil {
-					t.Fatalf("%s: %v", r.Place, r.Err)
-				}
-				d := r.Document
-				if ids[d.ID] = true; model.English(d.Title + "\n" + strings.TrimPrefix(d.Text, d.Title)) {
-					english++
-				}
-				if found := residue.FindString(d.Title + "\n" + d.Text); found != "" || d.Text == "" {
-					t.Errorf("%s has %q, or no text", r.Place, found)
-				}
-			}
-			items, _ := strconv.Atoi(row[2])
+		file, count := row[1], row[2]
+		// A page has no count, and is one item.
+		listed, _ := strconv.Atoi(count)
+		wantItems := max(listed, 1)
+		wantEnglish := wantItems
+		switch {
+		case foreignFile.MatchString(file):
+			wantEnglish = 0
+		case strings.Contains(file, "youtube"):
 			// One of YouTube's items is Spanish.
-			want := max(items, 1) - strings.Count(name, "youtube")
-			if foreign.MatchString(row[1]) {
-				want = 0
-			}
-			if len(ids) != max(items, 1) || english != want {
-				t.Errorf("%s has %d items, %d in English; want %d and %d", name, len(ids), english, items, want)
+			wantEnglish--
+		}
+		for _, name := range []string{filepath.Join(dir, file), server.URL + "/" + file} {
+			items, english := countItems(t, model, name)
+			if items != wantItems || english != wantEnglish {
+				t.Errorf("%s has %d items, %d in English; want %d and %d", name, items, english, wantItems, wantEnglish)
 			}
 		}
 	}
-	if len(rows) != 37+18 {
-		t.Errorf("there are %d files", len(rows))
+}
+
+// countItems counts the distinct items of a feed or a page, and the English items. Each item must have clean text.
+func countItems(t *testing.T, model *annotator.Model, name string) (items, english int) {
+	in, err := ingest.Open([]string{name}, ingest.Options{})
+	if err != nil {
+		t.Fatal(err)
 	}
+	ids := map[string]bool{}
+	for r := range in.Records(t.Context()) {
+		if r.Err != nil {
+			t.Fatalf("%s: %v", r.Place, r.Err)
+		}
+		d := r.Document
+		ids[d.ID] = true
+		if model.English(d.Title + "\n" + strings.TrimPrefix(d.Text, d.Title)) {
+			english++
+		}
+		if found := residue.FindString(d.Title + "\n" + d.Text); found != "" || d.Text == "" {
+			t.Errorf("%s has %q, or no text", r.Place, found)
+		}
+	}
+	return len(ids), english
 }
 
 // unpack puts the files of a .tar.gz side by side in a folder.
@@ -115,9 +143,23 @@ func unpack(t *testing.T, archive, dir string) {
 		t.Fatal(err)
 	}
 	files := tar.NewReader(z)
-	for h, err := files.Next(); err == nil; h, err = files.Next() {
-		if data, _ := io.ReadAll(files); len(data) > 0 && os.WriteFile(filepath.Join(dir, filepath.Base(h.Name)), data, 0o600) != nil {
-			t.Fatal("cannot write ", h.Name)
+	for {
+		header, err := files.Next()
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := io.ReadAll(files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(data) == 0 {
+			continue
+		}
+		if err := os.WriteFile(filepath.Join(dir, filepath.Base(header.Name)), data, 0o600); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
 
+// writeFile writes a file in a new folder, and returns its path.
 func writeFile(t *testing.T, name, text string) string {
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -18,24 +20,24 @@ func writeFile(t *testing.T, name, text string) string {
 }
 
 func TestDeclaredRulesComeAndGo(t *testing.T) {
-	data, story := "--data="+t.TempDir(), writeFile(t, "story.txt", "The mayor spoke on Monday. Lena Varga resigned.")
+	data := "--data=" + t.TempDir()
+	story := writeFile(t, "story.txt", "The mayor spoke on Monday. Lena Varga resigned.")
 	says := func(args ...string) string { return ensue(t, "", append(args, data)...).stdout }
 	const want = "Lena Varga sings"
 	rules := writeFile(t, "my.rules", "X resign => X sing\n")
 	config := writeFile(t, "pipeline.yaml", "rules: "+rules)
-	if strings.Contains(says("run", story), want) || !strings.Contains(says("predict", story, "--config", config), want) {
-		t.Error("the pipeline file's rules are not in force, or always are")
+	if strings.Contains(says("run", story), want) {
+		t.Error("the rule is in force before it is declared")
 	}
+	wantText(t, "a prediction with the pipeline file's rules", says("predict", story, "--config", config), want)
+
 	says("kb", "import", rules)
-	if got := says("run", story); !strings.Contains(got, want) || !strings.Contains(got, "resign ⇒ sing (declared)") {
-		t.Errorf("after the import a run gave %s", got)
-	}
-	if o := ensue(t, "", "kb", "import", data, writeFile(t, "my.rules", "resign => dance\nresign => danse")); o.status != 1 || !strings.Contains(o.stderr, "my.rules:2") {
-		t.Errorf("a mistake gave %+v", o)
-	}
-	if got := says("kb", "query", "sing"); !strings.Contains(got, "declared at my.rules:1") {
-		t.Errorf("a failed import left %s", got)
-	}
+	wantText(t, "a run after the import", says("run", story), want, "resign ⇒ sing (declared)")
+
+	mistaken := writeFile(t, "my.rules", "resign => dance\nresign => danse")
+	wantFailure(t, "a mistake", ensue(t, "", "kb", "import", data, mistaken), "my.rules:2")
+	wantText(t, "a query after a failed import", says("kb", "query", "sing"), "declared at my.rules:1")
+
 	says("kb", "import", writeFile(t, "my.rules", "resign => dance, whistle"))
 	if stats := objects(t, "", "kb", "stats", data)[0]; stats["declared"] != 2.0 || stats["documents"] != 1.0 {
 		t.Errorf("a second version left %v", stats)
@@ -44,9 +46,9 @@ func TestDeclaredRulesComeAndGo(t *testing.T) {
 	if stats := objects(t, "", "kb", "stats", data)[0]; stats["declared"] != 0.0 {
 		t.Errorf("removal left %v", stats)
 	}
-	if o := ensue(t, "", "lint", writeFile(t, "pipeline.yaml", "rules: "+writeFile(t, "bad.rules", "resign"))); !strings.Contains(o.stderr, "bad.rules:1") {
-		t.Errorf("lint gave %+v", o)
-	}
+
+	badConfig := writeFile(t, "pipeline.yaml", "rules: "+writeFile(t, "bad.rules", "resign"))
+	wantText(t, "the errors of lint", ensue(t, "", "lint", badConfig).stderr, "bad.rules:1")
 }
 
 func TestQueryAndExport(t *testing.T) {
@@ -56,25 +58,22 @@ func TestQueryAndExport(t *testing.T) {
 	}
 	flags := []string{"--data", t.TempDir(), "--knowledge=none"}
 	kb := func(stdin string, args ...string) string {
-		return ensue(t, stdin, append(append([]string{"kb"}, args...), flags...)...).stdout
+		return ensue(t, stdin, slices.Concat([]string{"kb"}, args, flags)...).stdout
 	}
 	objects(t, lines, append([]string{"run"}, flags...)...)
-	got := kb("", "query", "danced")
-	for _, want := range []string{"Causes", "X win ⇒ X dance", "4 sentences, mined: because", "The 2 villagers danced because they won.  [n0]"} {
-		if !strings.Contains(got, want) {
-			t.Errorf("%q is missing from %s", want, got)
-		}
-	}
-	has(t, objects(t, "", append([]string{"kb", "query", "win"}, flags...)...)[0], "cause effect support connectives source shared.cause sentences.text sentences.id")
+	wantText(t, "the query", kb("", "query", "danced"),
+		"Causes", "X win ⇒ X dance", "4 sentences, mined: because", "The 2 villagers danced because they won.  [n0]")
+	has(t, objects(t, "", append([]string{"kb", "query", "win"}, flags...)...)[0],
+		"cause effect support connectives source shared.cause sentences.text sentences.id")
 	if got := kb(kb("", "export"), "import", "-"); got != "-: 1 rules in force\n" {
 		t.Errorf("importing the export gave %q", got)
 	}
 	kb("", "import", writeFile(t, `=cmd.rules`, `=a"b.00 => dance`))
 	rows, err := csv.NewReader(strings.NewReader(kb("", "export", "--format=csv"))).ReadAll()
-	if err != nil || len(rows) != 4 || rows[1][0] != `'=a"b` || rows[1][11] != "'=cmd.rules:1" {
+	const causeColumn, originColumn = 0, 11
+	if err != nil || len(rows) != 4 || rows[1][causeColumn] != `'=a"b` || rows[1][originColumn] != "'=cmd.rules:1" {
 		t.Errorf("the CSV is %q, %v", rows, err)
 	}
-	if got := kb("", "export", "--format=dot"); !strings.Contains(got, `"=a\"b.00" -> "dance.01"`) || !strings.Contains(got, `"win.01" -> "dance.01" [label="4"`) {
-		t.Errorf("the graph is %s", got)
-	}
+	graph := kb("", "export", "--format=dot")
+	wantText(t, "the graph", graph, `"=a\"b.00" -> "dance.01"`, `"win.01" -> "dance.01" [label="4"`)
 }

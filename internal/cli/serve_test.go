@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -24,47 +26,62 @@ type site struct {
 	stop func()
 }
 
+// serve starts a command on a free port of loopback, and waits until it is ready.
 func serve(t testing.TB, args ...string) site {
 	ctx, cancel := context.WithCancel(context.Background())
 	log, stderr := io.Pipe()
-	status, address := make(chan int, 1), make(chan string, 1)
+	status := make(chan int, 1)
 	go func() {
 		defer stderr.Close()
-		status <- Run(ctx, Process{append(args, "--device=cpu", "--listen=0", "--rate=0"), strings.NewReader(""), io.Discard, stderr, defaultPipeline(), nil})
+		status <- Run(ctx, Process{
+			Args:     append(args, "--device=cpu", "--listen=0", "--rate=0"),
+			Stdin:    strings.NewReader(""),
+			Stdout:   io.Discard,
+			Stderr:   stderr,
+			Pipeline: defaultPipeline(),
+		})
 	}()
-	var text strings.Builder
-	go func() {
-		defer close(address)
-		for lines := bufio.NewScanner(log); lines.Scan(); {
-			if url := regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(lines.Text()); url != "" {
-				address <- url
-				_, _ = io.Copy(io.Discard, log)
-			}
-			text.WriteString(lines.Text())
+	stop := sync.OnceFunc(func() {
+		cancel()
+		if <-status != 0 {
+			t.Error("the command did not stop cleanly")
 		}
-	}()
-	s := site{t, <-address, sync.OnceFunc(func() {
-		if cancel(); <-status != 0 {
-			t.Error("it did not stop cleanly")
-		}
-	})}
-	if t.Cleanup(s.stop); s.url == "" {
-		t.Fatal(text.String())
+	})
+	t.Cleanup(stop)
+	url, logged := announcedURL(log)
+	go func() { _, _ = io.Copy(io.Discard, log) }()
+	if url == "" {
+		t.Fatal(logged)
 	}
+	s := site{TB: t, url: url, stop: stop}
 	s.await("/readyz", "ready\n")
 	return s
 }
 
+// announcedURL reads a command's log up to the address that it listens at. If there is none, it returns the whole log.
+func announcedURL(log io.Reader) (url, logged string) {
+	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
+	lines := bufio.NewScanner(log)
+	for lines.Scan() {
+		if url := address.FindString(lines.Text()); url != "" {
+			return url, ""
+		}
+		logged += lines.Text() + "\n"
+	}
+	return "", logged
+}
+
+// do sends a request. The headers are names and values in turn.
 func (s site) do(method, path, body string, headers ...string) *http.Response {
 	s.Helper()
 	r, err := http.NewRequestWithContext(s.Context(), method, s.url+path, strings.NewReader(body))
+	if err != nil {
+		s.Fatal(err)
+	}
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
-	var response *http.Response
-	if err == nil {
-		response, err = http.DefaultClient.Do(r)
-	}
+	response, err := http.DefaultClient.Do(r)
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -82,85 +99,92 @@ func (s site) text(method, path, body string, headers ...string) (int, string) {
 // call gets a path, or posts to it if there is a body.
 func call[T any](s site, path, body string, headers ...string) (out T) {
 	s.Helper()
-	status, text := s.text(map[bool]string{true: "GET", false: "POST"}[body == ""], path, body, headers...)
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
+	status, text := s.text(method, path, body, headers...)
 	if err := json.Unmarshal([]byte(text), &out); err != nil || status >= 300 {
 		s.Fatalf("%s gave %d %.300s", path, status, text)
 	}
 	return out
 }
 
+// await gets a path until its body has some text.
 func (s site) await(path, want string) {
 	s.Helper()
-	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-		if _, got := s.text("GET", path, ""); strings.Contains(got, want) {
+	deadline := time.Now().Add(3 * time.Minute)
+	for {
+		_, got := s.text("GET", path, "")
+		if strings.Contains(got, want) {
 			return
-		} else if time.Since(start) > 3*time.Minute {
+		}
+		if time.Now().After(deadline) {
 			s.Fatalf("%s never had %s, but %.500s", path, want, got)
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
-// events reads so many from the stream, and returns the ids of their documents and the id of the last.
+// events reads n predictions from a stream. It returns the ids of their documents, joined, and the last event id.
 func (s site) events(n int, path string, headers ...string) (ids, last string) {
 	response := s.do("GET", path, "", headers...)
 	defer response.Body.Close()
 	lines := bufio.NewScanner(response.Body)
-	for lines.Buffer(nil, 1<<20); n > 0 && lines.Scan(); {
-		var p schemas.Prediction
-		if id, ok := strings.CutPrefix(lines.Text(), "id: "); ok {
-			last = id
-		} else if json.Unmarshal([]byte(strings.TrimPrefix(lines.Text(), "data: ")), &p) == nil {
-			ids, n = ids+p.ID, n-1
+	lines.Buffer(nil, 1<<20)
+	for n > 0 && lines.Scan() {
+		field, value, _ := strings.Cut(lines.Text(), ": ")
+		switch field {
+		case "id":
+			last = value
+		case "data":
+			var p schemas.Prediction
+			if err := json.Unmarshal([]byte(value), &p); err != nil {
+				s.Fatal(err)
+			}
+			ids += p.ID
+			n--
 		}
 	}
 	return ids, last
 }
 
-const ferryNews = `{"id": "a", "story": "ferry/1", "text": "A ferry ran aground off Tessaly in a storm. Water flooded the deck, and passengers were trapped."}`
+const ferryNews = `{"id": "a", "story": "ferry/1", ` +
+	`"text": "A ferry ran aground off Tessaly in a storm. Water flooded the deck, and passengers were trapped."}`
 
 func TestAStoryOverHTTP(t *testing.T) {
 	data := "--data=" + t.TempDir()
 	s := serve(t, "run", data)
-	has(t, call[map[string]any](s, "/v1/predict?article=true", ferryNews), "id model next.text missing.after article.timeline")
-	if p := call[schemas.Prediction](s, "/v1/predict", "[Update] The dam burst.", "Content-Type", "text/plain"); len(p.Next) != 10 || call[api.StoryList](s, "/v1/stories", "").Total != 0 {
-		t.Errorf("a plain text gave %+v, or a prediction was stored", p)
-	}
-	call[api.Receipt](s, "/v1/documents", ferryNews+"\n"+ferryNews)
-	s.await("/v1/predictions/a", "forecast")
-	expected := call[schemas.Prediction](s, "/v1/predictions/a", "").Forecast.Next[0].Lemma
-	call[api.Receipt](s, "/v1/stories/ferry%2F1/events", fmt.Sprintf(`{"id": "b", "events": [{"lemma": "flood"}, {"lemma": %q}]}`, expected))
-	s.await("/v1/predictions/b", "forecast")
-	s.await("/v1/stories/ferry%2F1", `"documents":2`)
-	d := call[schemas.Dossier](s, "/v1/stories/ferry%2F1", "")
-	if len(d.CameTrue) != 1 || d.CameTrue[0].Lemma != expected || d.CameTrue[0].Document != "b" || d.CameTrue[0].Sentence != 1 {
-		t.Errorf("%s was expected, and these came true: %+v", expected, d.CameTrue)
-	}
-	if f := call[schemas.Prediction](s, "/v1/predictions/b", "").Forecast; len(f.Next) < 5 || len(f.Baseline) != len(f.Next) || strings.Contains(fmt.Sprint(f.Baseline), "flood") {
-		t.Errorf("the second forecast is %+v", f)
-	}
-	for _, e := range d.Next {
-		if strings.Contains(" run trap storm flood "+expected+" ", " "+e.Lemma+" ") {
-			t.Errorf("the story has told of %s, and it is forecast", e.Lemma)
-		}
-	}
+	checkPredictStoresNothing(t, s)
+	checkAForecastComesTrue(t, s)
 	for path, fields := range map[string]string{
-		"/v1/stories?entity=Tessaly": "stories.next.text stories.came_true.quote", "/v1/scores": "scores.hit_rate scores.baseline.hits scores.calibration.observed",
-		"/v1/rules?word=Crashed": "effects.text effects.cause.predicate", "/v1/evidence?cause=crash.01&effect=die.01": "sentences",
-		"/v1/similar?event=water+floods+ship": "matches.sentence",
-		"/v1/lag":                             "stages.status history.messages", "/v1/pipeline": "stages.from in_use feeds letters", "/v1/predictions": "predictions.story", "/v1/openapi.json": "paths",
+		"/v1/stories?entity=Tessaly":                "stories.next.text stories.came_true.quote",
+		"/v1/scores":                                "scores.hit_rate scores.baseline.hits scores.calibration.observed",
+		"/v1/rules?word=Crashed":                    "effects.text effects.cause.predicate",
+		"/v1/evidence?cause=crash.01&effect=die.01": "sentences",
+		"/v1/similar?event=water+floods+ship":       "matches.sentence",
+		"/v1/lag":                                   "stages.status history.messages",
+		"/v1/pipeline":                              "stages.from in_use feeds letters",
+		"/v1/predictions":                           "predictions.story",
+		"/v1/openapi.json":                          "paths",
 	} {
 		has(t, call[map[string]any](s, path, ""), fields)
 	}
 	s.await("/metrics", `state="hit"} 1`)
-
 	first, id := s.events(1, "/v1/stream?after=0")
-	if s.stop(); objects(t, "", "score", data)[0]["hits"] != 1.0 || objects(t, "", "stories", "--predicate=flood", data)[0]["id"] != "ferry/1" {
-		t.Error("the commands do not agree with the API")
+	s.stop()
+
+	// The commands agree with the API.
+	if score := objects(t, "", "score", data)[0]; score["hits"] != 1.0 {
+		t.Errorf("the score is %v, want one hit", score)
 	}
-	if text := ensue(t, "", "stories", "ferry/1", data).stdout + ensue(t, "", "score", data).stdout; !strings.Contains(text, "2 documents") || !strings.Contains(text, "baseline") {
-		t.Errorf("they print %s", text)
+	if story := objects(t, "", "stories", "--predicate=flood", data)[0]; story["id"] != "ferry/1" {
+		t.Errorf("the story of the flood is %v", story["id"])
 	}
-	// A process that runs no model loads one when it is asked, and the stream goes on after a restart.
+	wantText(t, "the story", ensue(t, "", "stories", "ferry/1", data).stdout, "2 documents")
+	wantText(t, "the score", ensue(t, "", "score", data).stdout, "baseline")
+
+	// A process that runs no model loads the models when it is asked, and the stream goes on after a restart.
 	s = serve(t, "run", "--stage=mine", data)
 	has(t, call[map[string]any](s, "/v1/predict", ferryNews), "next.text")
 	if second, _ := s.events(1, "/v1/stream?after=0", "Last-Event-ID", id); first+second != "ab" {
@@ -170,14 +194,72 @@ func TestAStoryOverHTTP(t *testing.T) {
 	s.await("/v1/lag", `"messages":1`)
 }
 
+func checkPredictStoresNothing(t *testing.T, s site) {
+	explained := call[map[string]any](s, "/v1/predict?article=true", ferryNews)
+	has(t, explained, "id model next.text missing.after article.timeline")
+	plain := call[schemas.Prediction](s, "/v1/predict", "[Update] The dam burst.", "Content-Type", "text/plain")
+	if len(plain.Next) != 10 {
+		t.Errorf("a plain text gave %+v", plain)
+	}
+	if call[api.StoryList](s, "/v1/stories", "").Total != 0 {
+		t.Error("a prediction was stored")
+	}
+}
+
+// checkAForecastComesTrue starts the story ferry/1 with document a, and then sends what was forecast as document b.
+func checkAForecastComesTrue(t *testing.T, s site) {
+	const story = "/v1/stories/ferry%2F1"
+	call[api.Receipt](s, "/v1/documents", ferryNews+"\n"+ferryNews)
+	s.await("/v1/predictions/a", "forecast")
+	expected := call[schemas.Prediction](s, "/v1/predictions/a", "").Forecast.Next[0].Lemma
+	sequel := fmt.Sprintf(`{"id": "b", "events": [{"lemma": "flood"}, {"lemma": %q}]}`, expected)
+	call[api.Receipt](s, story+"/events", sequel)
+	s.await("/v1/predictions/b", "forecast")
+	s.await(story, `"documents":2`)
+
+	dossier := call[schemas.Dossier](s, story, "")
+	if len(dossier.CameTrue) != 1 {
+		t.Fatalf("%s was expected, and these came true: %+v", expected, dossier.CameTrue)
+	}
+	if hit := dossier.CameTrue[0]; hit.Lemma != expected || hit.Document != "b" || hit.Sentence != 1 {
+		t.Errorf("%s was expected, and this came true: %+v", expected, hit)
+	}
+	f := call[schemas.Prediction](s, "/v1/predictions/b", "").Forecast
+	if len(f.Next) < 5 || len(f.Baseline) != len(f.Next) || strings.Contains(fmt.Sprint(f.Baseline), "flood") {
+		t.Errorf("the second forecast is %+v", f)
+	}
+	told := []string{"run", "trap", "storm", "flood", expected}
+	for _, e := range dossier.Next {
+		if slices.Contains(told, e.Lemma) {
+			t.Errorf("the story has told of %s, and it is forecast", e.Lemma)
+		}
+	}
+}
+
+func TestProbesNeedNoToken(t *testing.T) {
+	t.Setenv(api.TokenVariable, "secret")
+	s := serve(t, "run", "--stage=source", "--data="+t.TempDir())
+	for path, want := range map[string]string{"/healthz": "ok\n", "/readyz": "ready\n"} {
+		if status, got := s.text("GET", path, ""); status != http.StatusOK || got != want {
+			t.Errorf("%s gave %d %q, want 200 %q", path, status, got, want)
+		}
+	}
+	if status, _ := s.text("GET", "/metrics", ""); status != http.StatusUnauthorized {
+		t.Errorf("/metrics gave %d without the token, want 401", status)
+	}
+}
+
 func TestEachPostIsTheNewest(t *testing.T) {
 	s := serve(t, "run", "--data="+t.TempDir())
 	version := func(story, date, dead string) string {
-		return fmt.Sprintf(`{"id": "v", "story": %q, "published": %q, "text": "%s people died."}`+"\n", story, date, dead)
+		const format = `{"id": "v", "story": %q, "published": %q, "text": "%s people died."}` + "\n"
+		return fmt.Sprintf(format, story, date, dead)
 	}
 	for revision, body := range []string{
-		version("a", "2025-03-04", "Five") + version("a", "2025-03-04", "Six"), version("a", "2025-03-04", "Five"),
-		version("b", "2025-03-04", "Five"), `{"revision": 4,` + version("b", "2026-03-04", "Five")[1:],
+		version("a", "2025-03-04", "Five") + version("a", "2025-03-04", "Six"),
+		version("a", "2025-03-04", "Five"),
+		version("b", "2025-03-04", "Five"),
+		strings.Replace(version("b", "2026-03-04", "Five"), "{", `{"revision": 4,`, 1),
 	} {
 		call[api.Receipt](s, "/v1/documents", body)
 		s.await("/v1/predictions/v", fmt.Sprintf(`"revision":%d`, revision+1))
@@ -185,8 +267,10 @@ func TestEachPostIsTheNewest(t *testing.T) {
 	s.await("/v1/stories", `"id":"b","title":"Five people died.","documents":1,"started":"2026-03-04`)
 	s.await("/v1/stories", `"total":1`)
 	const events = `{"story": "b", "events": [{"lemma": "flee"}]}`
-	if a, b := call[api.Receipt](s, "/v1/documents", events), call[api.Receipt](s, "/v1/stories/b/events", events); a.IDs[0] != b.IDs[0] {
-		t.Errorf("the same events have the ids %v and %v", a, b)
+	asDocument := call[api.Receipt](s, "/v1/documents", events)
+	appended := call[api.Receipt](s, "/v1/stories/b/events", events)
+	if asDocument.IDs[0] != appended.IDs[0] {
+		t.Errorf("the same events have the ids %v and %v", asDocument, appended)
 	}
 }
 
@@ -199,22 +283,34 @@ func TestEventsDoNotOvertakeTexts(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	s := serve(t, "run", "--stage=source", "--data="+t.TempDir())
-	for _, c := range [][3]string{
-		{"POST /v1/predict", "", "400 the body is empty"}, {"POST /v1/predict", `{"text": 1`, "400 body:1: it is not JSON"},
-		{"POST /v1/predict", `{"titel": "x"}`, `400 body:1: the document has no "text"`}, {"POST /v1/predict", `[{"text": "a"}, {"text": "b"}]`, "400 the body has 2 documents"},
-		{"POST /v1/documents", ferryNews + "\n{", "400 body:2"}, {"POST /v1/documents", strings.Repeat(" ", 8<<20+1), "413 the body is past the limit"},
-		{"POST /v1/stories/x/events", ferryNews, "400 send {"}, {"POST /v1/stories/x/events", `{"events": [{"subject": "x"}]}`, `400 body:1: event 1: it needs a "lemma"`},
-		{"GET /v1/predict", "", "405 /v1/predict takes POST"}, {"GET /v1/story", "", "404 there is no GET"}, {"GET /v1/stories/x", "", "404 there is no story"},
-		{"GET /v1/stories?top=0", "", "400 top must be"}, {"GET /v1/stories?limit=3", "", `400 there is no parameter "limit"`}, {"GET /v1/rules", "", "400 the parameter word is needed"},
-		{"GET /v1/stream?after=x", "", "400 that event id"}, {"GET /v1/stream?after=1", "", "400 that event id"},
-		{"POST /v1/stories/x/events", `[{"lemma": "x"}]`, "400 send {"}, {"POST /v1/documents", `{"events": []}`, `400 body:1: "events" must be`},
-		{"GET /v1/stories/%ff", "", "400 a parameter is not"}, {"GET /v1/similar?event=a|b", "", "400 an event in parts"},
+	for _, c := range []struct{ request, body, want string }{
+		{"POST /v1/predict", "", "400 the body is empty"},
+		{"POST /v1/predict", `{"text": 1`, "400 body:1: it is not JSON"},
+		{"POST /v1/predict", `{"titel": "x"}`, `400 body:1: the document has no "text"`},
+		{"POST /v1/predict", `[{"text": "a"}, {"text": "b"}]`, "400 the body has 2 documents"},
+		{"POST /v1/documents", ferryNews + "\n{", "400 body:2"},
+		{"POST /v1/documents", strings.Repeat(" ", 8<<20+1), "413 the body is past the limit"},
+		{"POST /v1/stories/x/events", ferryNews, "400 send {"},
+		{"POST /v1/stories/x/events", `{"events": [{"subject": "x"}]}`, `400 body:1: event 1: it needs a "lemma"`},
+		{"GET /v1/predict", "", "405 /v1/predict takes POST"},
+		{"GET /v1/story", "", "404 there is no GET"},
+		{"GET /v1/stories/x", "", "404 there is no story"},
+		{"GET /v1/stories?top=0", "", "400 top must be"},
+		{"GET /v1/stories?limit=3", "", `400 there is no parameter "limit"`},
+		{"GET /v1/rules", "", "400 the parameter word is needed"},
+		{"GET /v1/stream?after=x", "", "400 that event id"},
+		{"GET /v1/stream?after=1", "", "400 that event id"},
+		{"POST /v1/stories/x/events", `[{"lemma": "x"}]`, "400 send {"},
+		{"POST /v1/documents", `{"events": []}`, `400 body:1: "events" must be`},
+		{"GET /v1/stories/%ff", "", "400 a parameter is not"},
+		{"GET /v1/similar?event=a|b", "", "400 an event in parts"},
 	} {
-		method, path, _ := strings.Cut(c[0], " ")
-		status, text := s.text(method, path, c[1])
+		method, path, _ := strings.Cut(c.request, " ")
+		status, text := s.text(method, path, c.body)
 		var f api.Failure
-		if _ = json.Unmarshal([]byte(text), &f); !strings.HasPrefix(fmt.Sprint(status, " ", f.Message), c[2]) {
-			t.Errorf("%s: got %d %s, want %s", c[0], status, text, c[2])
+		err := json.Unmarshal([]byte(text), &f)
+		if err != nil || !strings.HasPrefix(fmt.Sprint(status, " ", f.Message), c.want) {
+			t.Errorf("%s: got %d %s, want %s", c.request, status, text, c.want)
 		}
 	}
 	if call[api.LagReport](s, "/v1/lag", "").Stages[0].Messages != 0 {
@@ -223,25 +319,32 @@ func TestBadRequests(t *testing.T) {
 }
 
 func TestPredictAndReplayGroupStories(t *testing.T) {
+	// Each id of the demo is made-up-STORY-N, which gives the document's true story.
+	const idStart = `"id": "made-up-`
 	var news string
 	for line := range strings.Lines(string(demoNews)) {
-		news += strings.Replace(line, `"id": "made-up-`, `"gold_story": "`+strings.Split(line, "-")[2]+`", "id": "`, 1)
+		_, id, _ := strings.Cut(line, idStart)
+		story, _, _ := strings.Cut(id, "-")
+		news += strings.Replace(line, idStart, `"gold_story": "`+story+`", "id": "`, 1)
 	}
-	stories, data := map[any]int{}, "--data="+t.TempDir()
+	predicted := map[any]int{}
 	for _, p := range objects(t, news, "predict") {
-		stories[p["story"]]++
+		predicted[p["story"]]++
 	}
+	data := "--data=" + t.TempDir()
 	file := writeFile(t, "news.jsonl", news)
 	objects(t, "", "replay", file, data)
+	replayed := map[any]int{}
 	for _, s := range objects(t, "", "stories", data) {
-		stories[s["id"]] -= int(s["documents"].(float64))
+		replayed[s["id"]] = int(s["documents"].(float64))
 	}
-	for id, left := range stories {
-		if left != 0 || len(stories) < 3 {
-			t.Errorf("predict and replay differ by %d documents in %s, of %d stories", left, id, len(stories))
-		}
+	if len(predicted) < 3 || !maps.Equal(predicted, replayed) {
+		t.Errorf("the sizes of the stories are %v from predict and %v from replay", predicted, replayed)
 	}
-	if r := objects(t, "", "eval", "threads", file)[0]; r["f1"].(float64) < 0.9 || r["baselines"].(map[string]any)["alone"].(map[string]any)["recall"] != 0.3 {
-		t.Errorf("got %v", r)
+
+	result := objects(t, "", "eval", "threads", file)[0]
+	alone := result["baselines"].(map[string]any)["alone"].(map[string]any)
+	if result["f1"].(float64) < 0.9 || alone["recall"] != 0.3 {
+		t.Errorf("got %v", result)
 	}
 }
