@@ -6,6 +6,7 @@ import (
 
 	"ensue/abstract"
 	"ensue/internal/api/query"
+	"ensue/internal/ingest/input"
 	"ensue/internal/nn/device"
 	"ensue/preprocess"
 	"ensue/schemas"
@@ -13,7 +14,7 @@ import (
 
 var errNoText = errors.New(`the record holds events, and this command needs a document with a "text"`)
 
-// A lazyAnnotator is loaded only if a text is met.
+// A lazyAnnotator loads its model at the first call, so an input that holds only events never pays for it.
 type lazyAnnotator func() (*preprocess.Annotator, error)
 
 func lazily(where, path string) lazyAnnotator {
@@ -31,13 +32,15 @@ func (a *app) lazyAnnotator(path string) (lazyAnnotator, error) {
 	return open, nil
 }
 
-// together reads the documents among some records.
-func (open lazyAnnotator) together(records []record) error {
+// annotateTogether annotates the documents among some records in one call, and keeps each annotation in its record.
+// It does nothing if there is no annotator, or fewer than two documents.
+func (open lazyAnnotator) annotateTogether(records []record) error {
 	var docs []*schemas.Document
 	var owners []*record
 	for i, r := range records {
 		if r.Err == nil && r.Document != nil {
-			docs, owners = append(docs, r.Document), append(owners, &records[i])
+			docs = append(docs, r.Document)
+			owners = append(owners, &records[i])
 		}
 	}
 	if open == nil || len(docs) < 2 {
@@ -48,17 +51,20 @@ func (open lazyAnnotator) together(records []record) error {
 		return err
 	}
 	annotations, err := annotator.AnnotateAll(docs)
-	for i, a := range annotations {
-		owners[i].read = a
+	for i, annotation := range annotations {
+		owners[i].annotated = annotation
 	}
 	return err
 }
 
+// annotation returns the whole annotation of a record that holds a document or a partial annotation.
 func (open lazyAnnotator) annotation(r record) (*schemas.Annotation, error) {
 	annotator, err := open()
 	switch {
-	case err != nil || r.read != nil:
-		return r.read, err
+	case err != nil:
+		return nil, err
+	case r.annotated != nil:
+		return r.annotated, nil
 	case r.Annotation != nil:
 		return annotator.Complete(r.Annotation)
 	case r.Document != nil:
@@ -67,6 +73,7 @@ func (open lazyAnnotator) annotation(r record) (*schemas.Annotation, error) {
 	return nil, errNoText
 }
 
+// events returns the events that a record holds, or else the events of its text.
 func (open lazyAnnotator) events(r record) (*schemas.Events, error) {
 	if r.Events != nil {
 		return r.Events, nil
@@ -78,10 +85,9 @@ func (open lazyAnnotator) events(r record) (*schemas.Events, error) {
 	return abstract.Events(annotation)
 }
 
+// document returns the events of a document.
 func (open lazyAnnotator) document(d *schemas.Document) (*schemas.Events, error) {
-	var r record
-	r.Document = d
-	return open.events(r)
+	return open.events(record{Record: input.Record{Document: d}})
 }
 
 func (open lazyAnnotator) reader() query.Reader { return open.document }

@@ -10,97 +10,164 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/engine"
-	"ensue/internal/safe"
 	"ensue/schemas"
 )
 
+type dlqOptions struct {
+	stage    string
+	all, raw bool
+}
+
 func (a *app) dlqCommand() *cobra.Command {
-	var stage string
-	var all, raw bool
-	// with gives f the letters that some refs or ids name, or else all.
-	with := func(f func(context.Context, *engine.Pipeline, []engine.Letter) error) func(*cobra.Command, []string) error {
-		return func(c *cobra.Command, names []string) error {
-			return a.withTopics(c.Context(), func(p *engine.Pipeline) error {
-				letters, err := p.Letters(c.Context(), func(l engine.Letter) bool {
-					return (stage == "" || l.Stage == stage) && (len(names) == 0 || slices.Contains(names, l.Ref) || slices.Contains(names, l.ID))
-				})
-				for _, name := range names {
-					if err == nil && !slices.ContainsFunc(letters, func(l engine.Letter) bool { return l.Ref == name || l.ID == name }) {
-						err = fmt.Errorf(`no dead letter has the ref or the id %q; see "ensue dlq list"`, name)
-					}
-				}
-				if err != nil {
-					return err
-				} else if len(letters) == 0 {
-					a.notef("There are no dead letters.")
-					return nil
-				}
-				return f(c.Context(), p, letters)
-			})
-		}
+	var o dlqOptions
+	list := &cobra.Command{
+		Use:   "list [LETTER...]",
+		Short: "List them, oldest first",
+		RunE:  func(c *cobra.Command, names []string) error { return a.listLetters(c.Context(), o, names) },
 	}
-	list := &cobra.Command{Use: "list [LETTER...]", Short: "List them, oldest first", RunE: with(a.listLetters)}
-	show := &cobra.Command{Use: "show LETTER...", Short: "Print some with their messages", Args: cobra.MinimumNArgs(1)}
-	show.Flags().BoolVar(&raw, "raw", false, "write only the bytes of the message, as they came")
-	show.RunE = with(func(ctx context.Context, p *engine.Pipeline, letters []engine.Letter) error {
-		if raw && (len(letters) > 1 || isTerminal(a.Stdout)) {
-			return errors.New("--raw writes one letter, to a file or a pipe; name its ref, and redirect the output")
-		}
-		return p.OpenLetters(ctx, letters, func(l engine.Letter) error {
-			if raw {
-				return a.print(string(l.Value))
-			}
-			return a.showLetter(l)
-		})
-	})
-	retry := &cobra.Command{Use: "retry [LETTER...]", Short: "Send some back to the stage that failed on them", Args: func(_ *cobra.Command, names []string) error {
-		if len(names) == 0 && !all && stage == "" {
-			return errors.New("name the letters to retry, or give --stage or --all")
-		}
-		return nil
-	}}
-	retry.Flags().BoolVar(&all, "all", false, "retry every letter")
-	retry.RunE = with(a.retryLetters)
+	show := &cobra.Command{
+		Use:   "show LETTER...",
+		Short: "Print some with their messages",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  func(c *cobra.Command, names []string) error { return a.showLetters(c.Context(), o, names) },
+	}
+	show.Flags().BoolVar(&o.raw, "raw", false, "write only the bytes of the message, as they came")
+	retry := &cobra.Command{
+		Use:   "retry [LETTER...]",
+		Short: "Send some back to the stage that failed on them",
+		Args:  o.checkRetry,
+		RunE:  func(c *cobra.Command, names []string) error { return a.retryLetters(c.Context(), o, names) },
+	}
+	retry.Flags().BoolVar(&o.all, "all", false, "retry every letter")
+
 	c := group("dlq", "List, show and retry the records that a stage failed on", list, show, retry)
 	c.Long = "A LETTER is the ref that list prints, or a document's id."
-	c.PersistentFlags().StringVar(&stage, "stage", "", "only the letters of the stage with this `name`")
+	c.PersistentFlags().StringVar(&o.stage, "stage", "", "only the letters of the stage with this `name`")
 	return c
 }
 
-func (a *app) listLetters(_ context.Context, _ *engine.Pipeline, letters []engine.Letter) error {
-	if a.json {
-		return printEach(a, letters)
+// checkRetry keeps a bare "dlq retry" from sending every letter back.
+func (o *dlqOptions) checkRetry(_ *cobra.Command, names []string) error {
+	if len(names) == 0 && !o.all && o.stage == "" {
+		return errors.New("name the letters to retry, or give --stage or --all")
 	}
+	return nil
+}
+
+// findLetters returns the letters that some refs or ids name, or all letters if there are no names. A stage that is
+// not empty narrows the choice. If there is no letter, it tells the user so.
+func (a *app) findLetters(
+	ctx context.Context, p *engine.Pipeline, stage string, names []string,
+) ([]engine.Letter, error) {
+	letters, err := p.Letters(ctx, func(l engine.Letter) bool {
+		ofStage := stage == "" || l.Stage == stage
+		named := len(names) == 0 || slices.Contains(names, l.Ref) || slices.Contains(names, l.ID)
+		return ofStage && named
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		hasName := func(l engine.Letter) bool { return l.Ref == name || l.ID == name }
+		if !slices.ContainsFunc(letters, hasName) {
+			return nil, fmt.Errorf(`no dead letter has the ref or the id %q; see "ensue dlq list"`, name)
+		}
+	}
+	if len(letters) == 0 {
+		a.notef("There are no dead letters.")
+	}
+	return letters, nil
+}
+
+func (a *app) listLetters(ctx context.Context, o dlqOptions, names []string) error {
+	return a.readExisting(ctx, func(p *engine.Pipeline) error {
+		letters, err := a.findLetters(ctx, p, o.stage, names)
+		if err != nil || len(letters) == 0 {
+			return err
+		}
+		if a.json {
+			return printEach(a, letters)
+		}
+		return a.print(letterTable(letters))
+	})
+}
+
+func letterTable(letters []engine.Letter) string {
 	rows := [][]any{{"REF", "TIME", "STAGE", "ID", "REASON"}}
 	for _, l := range letters {
 		rows = append(rows, []any{l.Ref, l.Time, l.Stage, shorten(l.ID, 40), shorten(l.Reason, 120)})
 	}
-	return a.print(table(rows))
+	return table(rows)
+}
+
+func (a *app) showLetters(ctx context.Context, o dlqOptions, names []string) error {
+	return a.readExisting(ctx, func(p *engine.Pipeline) error {
+		letters, err := a.findLetters(ctx, p, o.stage, names)
+		if err != nil {
+			return err
+		}
+		if !o.raw {
+			return p.OpenLetters(ctx, letters, a.showLetter)
+		}
+		if len(letters) > 1 || isTerminal(a.Stdout) {
+			return errors.New("--raw writes one letter, to a file or a pipe; name its ref, and redirect the output")
+		}
+		return p.OpenLetters(ctx, letters, func(l engine.Letter) error { return a.print(string(l.Value)) })
+	})
 }
 
 func (a *app) showLetter(l engine.Letter) error {
 	if a.json {
 		return a.printJSON(l)
 	}
-	message := fmt.Sprintf("%q", l.Value[:min(len(l.Value), 500)])
-	if d := new(schemas.Document); schemas.Unmarshal(l.Value, d) == nil && d.Title+d.Text != "" {
-		message = fmt.Sprintf("title %q, text %q", d.Title, shorten(d.Text, 2000))
-	} else if utf8.Valid(l.Value) {
-		message = shorten(string(l.Value), 2000)
+	rows := [][]any{
+		{"ref", l.Ref},
+		{"id", l.ID},
+		{"stage", l.Stage},
+		{"reason", l.Reason},
+		{"time", l.Time},
+		{"place", fmt.Sprintf("%s, partition %d, offset %d", l.Topic, l.Partition, l.Offset)},
+		{"bytes", len(l.Value)},
+		{"message", describeMessage(l.Value)},
 	}
-	return a.print(table([][]any{
-		{"ref", l.Ref}, {"id", l.ID}, {"stage", l.Stage}, {"reason", l.Reason}, {"time", l.Time},
-		{"place", fmt.Sprintf("%s, partition %d, offset %d", l.Topic, l.Partition, l.Offset)}, {"bytes", len(l.Value)}, {"message", message},
-	}) + "\n")
+	return a.print(table(rows) + "\n")
 }
 
-func (a *app) retryLetters(ctx context.Context, p *engine.Pipeline, letters []engine.Letter) error {
-	return p.OpenLetters(ctx, letters, func(l engine.Letter) error {
-		if err := p.Retry(ctx, l); err != nil {
+// describeMessage shows the start of a message: as a document if it is one, or else as text, or else as quoted bytes.
+func describeMessage(value []byte) string {
+	const mostRunes, mostBytes = 2000, 500
+	var d schemas.Document
+	err := schemas.Unmarshal(value, &d)
+	switch {
+	case err == nil && d.Title+d.Text != "":
+		return fmt.Sprintf("title %q, text %q", d.Title, shorten(d.Text, mostRunes))
+	case utf8.Valid(value):
+		return shorten(string(value), mostRunes)
+	}
+	return fmt.Sprintf("%q", atMost(value, mostBytes))
+}
+
+func (a *app) retryLetters(ctx context.Context, o dlqOptions, names []string) error {
+	settings, err := a.existingSettings()
+	if err != nil {
+		return err
+	}
+	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error {
+		letters, err := a.findLetters(ctx, p, o.stage, names)
+		if err != nil || len(letters) == 0 {
 			return err
-		} else if l.Value = nil; a.json {
-			return a.printJSON(l)
 		}
-		return a.print(safe.Line(fmt.Sprintf("%s is back on %s, for %s", l.ID, l.Topic, l.Stage)) + "\n")
+		return p.OpenLetters(ctx, letters, func(l engine.Letter) error { return a.retryLetter(ctx, p, l) })
 	})
+}
+
+func (a *app) retryLetter(ctx context.Context, p *engine.Pipeline, l engine.Letter) error {
+	if err := p.Retry(ctx, l); err != nil {
+		return err
+	}
+	if a.json {
+		l.Value = nil
+		return a.printJSON(l)
+	}
+	return a.print(safeLinef("%s is back on %s, for %s", l.ID, l.Topic, l.Stage))
 }

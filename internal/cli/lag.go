@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,135 +11,184 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/internal/engine"
+	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
-// errLagging ends a command with the status 2, so that a monitor can tell it from a failure to look.
+// errLagging ends a command with exitLagging, so that a monitor can tell lag from a failure to measure it.
 var errLagging = errors.New("past a threshold")
 
 // thresholds are the lag that a live stage may have.
 type thresholds struct {
+	// messages is no limit if it is negative.
 	messages int64
-	age      time.Duration
+	// age is no limit if it is zero.
+	age time.Duration
+	// verdicts are the statuses that no stage may have.
 	verdicts []string
 }
 
-func (t *thresholds) check() error {
-	for i, v := range t.verdicts {
-		if t.verdicts[i] = strings.ToLower(strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSpace(v))); !slices.Contains(engine.Verdicts, t.verdicts[i]) {
-			return fmt.Errorf("there is no verdict %q; choose from %s", v, strings.Join(engine.Verdicts, ", "))
+// normalise spells each verdict as the engine does, so that "falling-behind" needs no quotes in a shell.
+func (t *thresholds) normalise() error {
+	spaces := strings.NewReplacer("-", " ", "_", " ")
+	for i, given := range t.verdicts {
+		verdict := strings.ToLower(spaces.Replace(strings.TrimSpace(given)))
+		if !slices.Contains(engine.Verdicts, verdict) {
+			return fmt.Errorf("there is no verdict %q; choose from %s", given, strings.Join(engine.Verdicts, ", "))
 		}
+		t.verdicts[i] = verdict
 	}
 	return nil
 }
 
-func (t *thresholds) passed(lags []schemas.Lag) (err error) {
+// enforce returns an errLagging for each live stage that is past a threshold.
+func (t *thresholds) enforce(lags []schemas.Lag) error {
+	var errs []error
 	for _, l := range lags {
+		if l.Backfill {
+			continue
+		}
 		switch {
-		case l.Backfill:
 		case t.messages >= 0 && l.Messages > t.messages:
-			err = errors.Join(err, fmt.Errorf("%s is %d messages behind: %w", l.Stage, l.Messages, errLagging))
+			errs = append(errs, fmt.Errorf("%s is %d messages behind: %w", l.Stage, l.Messages, errLagging))
 		case t.age > 0 && l.Seconds > t.age.Seconds():
-			err = errors.Join(err, fmt.Errorf("%s is %s behind: %w", l.Stage, seconds(l.Seconds), errLagging))
+			errs = append(errs, fmt.Errorf("%s is %s behind: %w", l.Stage, describeSeconds(l.Seconds), errLagging))
 		case slices.Contains(t.verdicts, l.Status):
-			err = errors.Join(err, fmt.Errorf("%s is %s: %w", l.Stage, l.Status, errLagging))
+			errs = append(errs, fmt.Errorf("%s is %s: %w", l.Stage, l.Status, errLagging))
 		}
 	}
-	return err
+	return errors.Join(errs...)
+}
+
+type lagOptions struct {
+	limits thresholds
+	watch  bool
+	every  time.Duration
+	stages []string
 }
 
 func (a *app) lagCommand() *cobra.Command {
-	var t thresholds
-	var watch bool
-	var every time.Duration
-	var names []string
+	var o lagOptions
 	c := &cobra.Command{
 		Use:   "lag",
 		Short: "Show how far each stage is behind its topic",
 		Long: `If a stage is running, it is watched for three seconds to find its rate. The exit
 status is 2 if a stage is past a threshold, which also ends --watch. Replays pass none.`,
 		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			if err := t.check(); err != nil {
-				return err
-			} else if every <= 0 {
-				return errors.New("--every must be a time such as 5s")
-			}
-			ctx := c.Context()
-			return a.withTopics(ctx, func(p *engine.Pipeline) error {
-				for look := p.WatchLag().Measure; ; {
-					lags, err := look(ctx)
-					if err == nil {
-						lags, err = ofStages(lags, names)
-					}
-					if err == nil {
-						err = errors.Join(a.showLag(lags, watch), t.passed(lags))
-					}
-					if watch && ctx.Err() != nil {
-						return nil
-					} else if err != nil || !watch {
-						return err
-					}
-					select {
-					case <-time.After(every):
-					case <-ctx.Done():
-						return nil
-					}
-				}
-			})
-		},
+		RunE: func(c *cobra.Command, _ []string) error { return a.lag(c.Context(), &o) },
 	}
-	c.Flags().BoolVarP(&watch, "watch", "w", false, "go on showing it")
-	c.Flags().DurationVar(&every, "every", 2*time.Second, "the `time` between two looks of --watch")
-	c.Flags().StringSliceVar(&names, "stage", nil, "show only the stages with these `names`")
-	c.Flags().Int64Var(&t.messages, "max-messages", -1, "the most `messages` that may wait for a stage")
-	c.Flags().DurationVar(&t.age, "max-age", 0, "the longest `time` that one may have waited")
-	c.Flags().StringSliceVar(&t.verdicts, "fail-on", nil, "`verdicts` that no stage may have, such as stalled,stopped")
+	flags := c.Flags()
+	flags.BoolVarP(&o.watch, "watch", "w", false, "go on showing it")
+	flags.DurationVar(&o.every, "every", 2*time.Second, "the `time` between two looks of --watch")
+	flags.StringSliceVar(&o.stages, "stage", nil, "show only the stages with these `names`")
+	flags.Int64Var(&o.limits.messages, "max-messages", -1, "the most `messages` that may wait for a stage")
+	flags.DurationVar(&o.limits.age, "max-age", 0, "the longest `time` that one may have waited")
+	flags.StringSliceVar(&o.limits.verdicts, "fail-on", nil,
+		"`verdicts` that no stage may have, such as stalled,stopped")
 	return c
 }
 
-func ofStages(lags []schemas.Lag, names []string) (chosen []schemas.Lag, err error) {
-	var all []string
+func (a *app) lag(ctx context.Context, o *lagOptions) error {
+	if err := o.limits.normalise(); err != nil {
+		return err
+	}
+	if o.every <= 0 {
+		return errors.New("--every must be a time such as 5s")
+	}
+	return a.readExisting(ctx, func(p *engine.Pipeline) error {
+		if o.watch {
+			return a.watchLag(ctx, o, p.WatchLag())
+		}
+		return a.measureLag(ctx, o, p.WatchLag())
+	})
+}
+
+// watchLag shows the lag again and again. Ctrl-C is the usual way to end it, and so is no error.
+func (a *app) watchLag(ctx context.Context, o *lagOptions, watcher *engine.LagWatcher) error {
+	for {
+		err := a.measureLag(ctx, o, watcher)
+		if err == nil {
+			err = sys.Sleep(ctx, o.every)
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// measureLag shows the lag once, and fails if a stage is past a threshold.
+func (a *app) measureLag(ctx context.Context, o *lagOptions, watcher *engine.LagWatcher) error {
+	all, err := watcher.Measure(ctx)
+	if err != nil {
+		return err
+	}
+	lags, err := ofStages(all, o.stages)
+	if err != nil {
+		return err
+	}
+	// A monitor must learn of the lag even if the table could not be written.
+	printErr := a.showLag(lags, o.watch)
+	return errors.Join(printErr, o.limits.enforce(lags))
+}
+
+// ofStages returns the lags of the named stages, or of all stages if names is nil.
+func ofStages(lags []schemas.Lag, names []string) ([]schemas.Lag, error) {
+	var known []string
+	var chosen []schemas.Lag
 	for _, l := range lags {
-		if all = append(all, l.Stage); names == nil || slices.Contains(names, l.Stage) {
+		known = append(known, l.Stage)
+		if names == nil || slices.Contains(names, l.Stage) {
 			chosen = append(chosen, l)
 		}
 	}
 	for _, name := range names {
-		if !slices.Contains(all, name) {
-			return nil, fmt.Errorf("the pipeline has no stage %q; choose from %s", name, strings.Join(all, ", "))
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("the pipeline has no stage %q; choose from %s", name, strings.Join(known, ", "))
 		}
 	}
 	return chosen, nil
 }
 
-func seconds(s float64) string { return time.Duration(s * 1e9).Round(time.Second).String() }
-
 func (a *app) showLag(lags []schemas.Lag, watching bool) error {
+	const clearScreen = "\x1b[H\x1b[2J"
 	if a.json {
 		return printEach(a, lags)
 	}
-	rows := [][]any{{"STAGE", "TOPIC", "PARTITION", "MESSAGES", "OLDEST", "RATE", "CATCH UP", "STATUS"}}
-	row := func(stage, topic string, partition any, b schemas.Backlog) {
-		catchUp := "-"
-		if b.CatchUp != nil {
-			catchUp = seconds(*b.CatchUp)
-		}
-		rows = append(rows, []any{stage, topic, partition, b.Messages, seconds(b.Seconds), fmt.Sprintf("%.1f/s", b.Rate), catchUp, b.Status})
+	if !watching {
+		return a.print(lagTable(lags))
 	}
+	text := time.Now().Format(time.DateTime) + "\n" + lagTable(lags) + "\n"
+	if isTerminal(a.Stdout) {
+		text = clearScreen + text
+	}
+	return a.print(text)
+}
+
+func lagTable(lags []schemas.Lag) string {
+	rows := [][]any{{"STAGE", "TOPIC", "PARTITION", "MESSAGES", "OLDEST", "RATE", "CATCH UP", "STATUS"}}
 	for _, l := range lags {
-		if row(l.Stage, l.Topic, "all", l.Backlog); len(l.Partitions) > 1 {
+		rows = append(rows, backlogRow(l.Stage, l.Topic, "all", l.Backlog))
+		if len(l.Partitions) > 1 {
 			for _, p := range l.Partitions {
-				row("", "", p.Partition, p.Backlog)
+				rows = append(rows, backlogRow("", "", p.Partition, p.Backlog))
 			}
 		}
 	}
-	if !watching {
-		return a.print(table(rows))
+	return table(rows)
+}
+
+func backlogRow(stage, topic string, partition any, b schemas.Backlog) []any {
+	rate := fmt.Sprintf("%.1f/s", b.Rate)
+	catchUp := "-"
+	if b.CatchUp != nil {
+		catchUp = describeSeconds(*b.CatchUp)
 	}
-	start := ""
-	if isTerminal(a.Stdout) {
-		start = "\x1b[H\x1b[2J"
-	}
-	return a.print(start + time.Now().Format(time.DateTime) + "\n" + table(rows) + "\n")
+	return []any{stage, topic, partition, b.Messages, describeSeconds(b.Seconds), rate, catchUp, b.Status}
+}
+
+func describeSeconds(seconds float64) string {
+	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -14,13 +13,91 @@ import (
 	"ensue/internal/engine"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
-	"ensue/internal/safe"
 	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
-// A listed is a model as commands print it. One that is published has no card until it is named.
-type listed struct {
+func (a *app) modelsCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "models [MODEL...]",
+		Short: "Print the cards of models, and list, promote or roll back those of the pipeline",
+		Long:  "A MODEL is a file, or a name that list prints.",
+		Args:  cobra.ArbitraryArgs,
+		RunE:  func(c *cobra.Command, names []string) error { return a.showCards(c.Context(), names) },
+	}
+	c.AddCommand(&cobra.Command{
+		Use:   "list",
+		Short: "List the bundled and the published models, and mark those in use",
+		Args:  cobra.NoArgs,
+		RunE:  func(c *cobra.Command, _ []string) error { return a.listModels(c.Context()) },
+	})
+	c.AddCommand(&cobra.Command{
+		Use:   "promote MODEL",
+		Short: "Put a model of events in use on every worker, with no trial",
+		Args:  cobra.ExactArgs(1),
+		RunE:  func(c *cobra.Command, args []string) error { return a.promoteModel(c.Context(), args[0]) },
+	})
+	c.AddCommand(&cobra.Command{
+		Use:   "rollback",
+		Short: "Undo the last promotion",
+		Args:  cobra.NoArgs,
+		RunE:  func(c *cobra.Command, _ []string) error { return a.rollBackModel(c.Context()) },
+	})
+	return c
+}
+
+func (a *app) showCards(ctx context.Context, names []string) error {
+	models, err := a.namedModels(ctx, names)
+	if err != nil {
+		return err
+	}
+	return printItems(a, models, describeCard)
+}
+
+func (a *app) listModels(ctx context.Context) error {
+	models, err := a.allModels(ctx)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return printEach(a, models)
+	}
+	return a.print(modelTable(models))
+}
+
+func (a *app) promoteModel(ctx context.Context, model string) error {
+	return a.changeModels(ctx, schemas.Promoted, func(m engine.Models) (string, error) { return m.Promote(ctx, model) })
+}
+
+func (a *app) rollBackModel(ctx context.Context) error {
+	return a.changeModels(ctx, schemas.RolledBack, func(m engine.Models) (string, error) { return m.Rollback(ctx) })
+}
+
+// changeModels makes a change that returns the name of a model, and then prints which models are in use.
+func (a *app) changeModels(ctx context.Context, action string, change func(engine.Models) (string, error)) error {
+	settings, err := a.settings()
+	if err != nil {
+		return err
+	}
+	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error {
+		name, err := change(p.Models())
+		if err != nil {
+			return err
+		}
+		_, inUse, err := p.Models().List(ctx)
+		if err != nil {
+			return err
+		}
+		if a.json {
+			return a.printJSON(map[string]any{"model": name, "action": action, "in_use": inUse})
+		}
+		return a.print(fmt.Sprintf("%s %s; in use: %s\n", action, name, strings.Join(inUse, ", ")))
+	})
+}
+
+// A modelEntry is a model as commands print it. A published model has no card unless the user names it, because
+// the card is in the model's file.
+type modelEntry struct {
 	Model  string         `json:"model"`
 	Kind   string         `json:"kind"`
 	Source string         `json:"source"`
@@ -31,173 +108,132 @@ type listed struct {
 	*bundle.Card
 }
 
-func published(m *schemas.Model, inUse bool) listed {
-	return listed{Model: m.ID, Kind: m.Kind, Source: schemas.Published, Bytes: m.Bytes, InUse: inUse, Time: m.Time, Trial: m.Trial}
+func publishedEntry(m *schemas.Model, inUse bool) modelEntry {
+	return modelEntry{
+		Model:  m.ID,
+		Kind:   m.Kind,
+		Source: schemas.Published,
+		Bytes:  m.Bytes,
+		InUse:  inUse,
+		Time:   m.Time,
+		Trial:  m.Trial,
+	}
 }
 
-func listFile(source string, file []byte, unread error) (listed, error) {
-	if unread != nil {
-		return listed{}, unread
-	}
+// decodeEntry describes the content of a model's file. Source says where the content came from.
+func decodeEntry(source string, file []byte) (modelEntry, error) {
 	b, err := bundle.Decode(file)
 	if err != nil {
-		return listed{}, fmt.Errorf("%s: %w", source, err)
+		return modelEntry{}, fmt.Errorf("%s: %w", source, err)
 	}
-	return listed{Model: b.Name, Kind: b.Kind, Source: source, Bytes: len(file), Card: &b.Card}, nil
+	return modelEntry{Model: b.Name, Kind: b.Kind, Source: source, Bytes: len(file), Card: &b.Card}, nil
 }
 
-func (a *app) modelsCommand() *cobra.Command {
-	c := &cobra.Command{
-		Use:   "models [MODEL...]",
-		Short: "Print the cards of models, and list, promote or roll back those of the pipeline",
-		Long:  "A MODEL is a file, or a name that list prints.",
-		Args:  cobra.ArbitraryArgs,
-		RunE: func(c *cobra.Command, names []string) error {
-			models, err := a.namedModels(c.Context(), names)
-			for i := 0; i < len(models) && err == nil; i++ {
-				err = a.showCard(models[i])
-			}
-			return err
-		},
-	}
-	c.AddCommand(&cobra.Command{
-		Use: "list", Short: "List the bundled and the published models, and mark those in use", Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			models, err := a.allModels(c.Context())
-			if err != nil {
-				return err
-			}
-			return a.listModels(models)
-		},
-	}, &cobra.Command{
-		Use: "promote MODEL", Short: "Put a model of events in use on every worker, with no trial", Args: cobra.ExactArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			return a.changeModels(c.Context(), schemas.Promoted, func(p *engine.Pipeline) (string, error) { return p.Models().Promote(c.Context(), args[0]) })
-		},
-	}, &cobra.Command{
-		Use: "rollback", Short: "Undo the last promotion", Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			return a.changeModels(c.Context(), schemas.RolledBack, func(p *engine.Pipeline) (string, error) { return p.Models().Rollback(c.Context()) })
-		},
-	})
-	return c
-}
-
-func (a *app) changeModels(ctx context.Context, action string, change func(*engine.Pipeline) (string, error)) error {
-	config, err := a.settings()
+func readEntry(source, path string) (modelEntry, error) {
+	file, err := os.ReadFile(path)
 	if err != nil {
-		return err
+		return modelEntry{}, err
 	}
-	return engine.With(ctx, config, func(p *engine.Pipeline) error {
-		name, err := change(p)
-		if err != nil {
-			return err
-		}
-		_, inUse, err := p.Models().List(ctx)
-		if err != nil {
-			return err
-		} else if a.json {
-			return a.printJSON(map[string]any{"model": name, "action": action, "in_use": inUse})
-		}
-		return a.print(fmt.Sprintf("%s %s; in use: %s\n", action, name, strings.Join(inUse, ", ")))
-	})
+	return decodeEntry(source, file)
 }
 
-// allModels returns the bundled ones, and then those of the pipeline, if there is one.
-func (a *app) allModels(ctx context.Context) (models []listed, err error) {
-	config, err := a.settings()
-	others, inUse := []*schemas.Model(nil), infer.Kinds()
-	if err == nil && (a.data != "" || needData(config) == nil) {
-		err = a.withTopics(ctx, func(p *engine.Pipeline) (err error) { others, inUse, err = p.Models().List(ctx); return err })
-	}
+// allModels returns the bundled models, and then the published models if there is a pipeline.
+func (a *app) allModels(ctx context.Context) ([]modelEntry, error) {
+	published, inUse, err := a.publishedModels(ctx)
 	if err != nil {
 		return nil, err
 	}
+	var models []modelEntry
 	for _, kind := range bundled.Kinds {
 		file, err := bundled.File(kind)
-		m, err := listFile("bundled", file, err)
-		if m.InUse = slices.Contains(inUse, kind) || !slices.Contains(infer.Kinds(), kind); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		m, err := decodeEntry("bundled", file)
+		if err != nil {
+			return nil, err
+		}
+		// Only a model of events can be replaced by a promotion.
+		replaceable := slices.Contains(infer.Kinds(), kind)
+		m.InUse = !replaceable || slices.Contains(inUse, kind)
+		models = append(models, m)
+	}
+	for _, m := range published {
+		models = append(models, publishedEntry(m, slices.Contains(inUse, m.ID)))
+	}
+	return models, nil
+}
+
+// publishedModels returns a pipeline's own models, and the names of the models of events that it uses.
+// The default data folder need not exist, but a folder that the user named must.
+func (a *app) publishedModels(ctx context.Context) (models []*schemas.Model, inUse []string, err error) {
+	settings, err := a.settings()
+	if err != nil {
+		return nil, nil, err
+	}
+	if a.data == "" && !hasData(settings) {
+		return nil, infer.Kinds(), nil
+	}
+	if err := needData(settings); err != nil {
+		return nil, nil, err
+	}
+	err = a.readPipeline(ctx, settings, func(p *engine.Pipeline) (err error) {
+		models, inUse, err = p.Models().List(ctx)
+		return err
+	})
+	return models, inUse, err
+}
+
+// namedModels returns the models that some files, names or kinds stand for, or all models if there are no names.
+func (a *app) namedModels(ctx context.Context, names []string) (models []modelEntry, err error) {
+	if len(names) == 0 {
+		return a.allModels(ctx)
+	}
+	// Files alone are described without opening a pipeline.
+	var known []modelEntry
+	if slices.ContainsFunc(names, func(name string) bool { return !sys.Exists(name) }) {
+		known, err = a.allModels(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range names {
+		m, err := a.namedModel(ctx, name, known)
+		if err != nil {
 			return nil, err
 		}
 		models = append(models, m)
 	}
-	for _, m := range others {
-		models = append(models, published(m, slices.Contains(inUse, m.ID)))
-	}
 	return models, nil
 }
 
-func (a *app) namedModels(ctx context.Context, names []string) (models []listed, err error) {
-	var all []listed
-	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !sys.Exists(name) }) {
-		if all, err = a.allModels(ctx); err != nil || len(names) == 0 {
-			return all, err
-		}
+// namedModel returns a model with its card. A file wins over a known model of the same name.
+func (a *app) namedModel(ctx context.Context, name string, known []modelEntry) (modelEntry, error) {
+	if sys.Exists(name) {
+		return readEntry(name, name)
 	}
-	for _, name := range names {
-		m, path := listed{}, name
-		if i := slices.IndexFunc(all, func(m listed) bool { return m.Model == name || m.Kind == name }); i >= 0 && !sys.Exists(name) {
-			m = all[i]
-		} else if !sys.Exists(name) {
-			return nil, fmt.Errorf(`there is no file or model %s; see "ensue models list"`, name)
-		}
-		if m.Source == schemas.Published {
-			err = a.withTopics(ctx, func(p *engine.Pipeline) (err error) { path, err = p.Models().File(ctx, name); return err })
-		}
-		if m.Card == nil {
-			file, unread := os.ReadFile(path)
-			read, err := listFile(name, file, errors.Join(err, unread))
-			if m.Card = read.Card; err != nil {
-				return nil, err
-			} else if m.Model == "" {
-				m = read
-			}
-		}
-		models = append(models, m)
+	i := slices.IndexFunc(known, func(m modelEntry) bool { return m.Model == name || m.Kind == name })
+	if i < 0 {
+		return modelEntry{}, fmt.Errorf(`there is no file or model %s; see "ensue models list"`, name)
 	}
-	return models, nil
+	m := known[i]
+	if m.Source != schemas.Published {
+		return m, nil
+	}
+	card, err := a.publishedCard(ctx, name)
+	m.Card = card
+	return m, err
 }
 
-func (a *app) listModels(models []listed) error {
-	if a.json {
-		return printEach(a, models)
+func (a *app) publishedCard(ctx context.Context, name string) (*bundle.Card, error) {
+	settings, err := a.existingSettings()
+	if err != nil {
+		return nil, err
 	}
-	rows := [][]any{{"MODEL", "IN USE", "PUBLISHED", "RECALL@10", "RIVAL'S"}}
-	for _, m := range models {
-		row := []any{m.Model, map[bool]string{true: "yes"}[m.InUse], m.Source, "", ""}
-		if m.Time != "" {
-			row[2] = m.Time
-		}
-		if t := m.Trial; t != nil {
-			row[3], row[4] = fmt.Sprintf("%.1f%%", 100*t.Recall), fmt.Sprintf("%.1f%%", 100*t.RivalRecall)
-		}
-		rows = append(rows, row)
+	path, err := a.publishedFile(ctx, settings, name)
+	if err != nil {
+		return nil, err
 	}
-	return a.print(table(rows))
-}
-
-func (a *app) showCard(m listed) error {
-	if a.json {
-		return a.printJSON(m)
-	}
-	text := safe.Line(fmt.Sprintf("%s  %s, %.1f MB%s", m.Model, m.Source, float64(m.Bytes)/1e6, map[bool]string{true: ", in use"}[m.InUse])) + "\n"
-	row := func(name, value string) {
-		if value != "" {
-			text += fmt.Sprintf("  %-8s %s\n", name, safe.Line(value))
-		}
-	}
-	if row("time", m.Time); m.Trial != nil {
-		row("trial", describeTrial(m.Trial))
-	}
-	if m.Card != nil {
-		row("licence", m.Licence)
-		row("command", m.Command)
-		for _, credit := range m.Data {
-			row("data", credit)
-		}
-		for _, s := range m.Scores {
-			row("score", fmt.Sprintf("%s: %.6g", s.Name, float64(int(s.Value*1e4+0.5))/1e4))
-		}
-	}
-	return a.print(text + "\n")
+	m, err := readEntry(name, path)
+	return m.Card, err
 }

@@ -10,209 +10,142 @@ import (
 	"github.com/spf13/cobra"
 
 	"ensue/infer"
-	"ensue/internal/engine"
-	"ensue/internal/ingest"
 	"ensue/internal/ingest/input"
 	"ensue/internal/lang/text"
 	"ensue/internal/story"
 	"ensue/internal/sys"
-	"ensue/mine"
-	"ensue/preprocess"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 const probabilityNote = `Predictions are expectations about text, not reports of fact. A percentage is
 the chance that one more sentence, at the end or left out of the middle, would
 tell of such an event. The names in it are a guess.`
 
-// readKnowledge returns the base, with what a pipeline adds if the user named one.
-func (a *app) readKnowledge(c stages.Config) (*mine.Knowledge, error) {
-	if a.data == "" && len(a.brokers) == 0 {
-		return mine.Load(c.Knowledge, c.Rules...)
-	} else if err := needData(c); err != nil {
-		return nil, err
-	}
-	return engine.StoredKnowledge(a.command.Context(), c)
-}
-
-// openPredictor opens the named models, or else those in use in a pipeline that the user named.
-func (a *app) openPredictor(c stages.Config, named string) (_ *infer.Predictor, err error) {
-	paths := []string{named}
-	if named == "" && (a.data != "" || len(a.brokers) > 0) {
-		if paths, err = engine.StoredModels(a.command.Context(), c); err != nil {
-			return nil, err
-		}
-	}
-	return infer.OpenOn(a.device, paths...)
-}
-
-// eachEvents does work on the events of every record of some inputs.
-func eachEvents[T any](ctx context.Context, a *app, annotator string, names []string, work func(*schemas.Events) (T, error), emit func(T) error) error {
-	in, err := a.openInput(names)
-	if err != nil {
-		return err
-	}
-	read, err := a.lazyAnnotator(annotator)
-	if err != nil {
-		return err
-	}
-	return each(ctx, a, in, read, func(r record) (out T, err error) {
-		d, err := read.events(r)
-		if err != nil {
-			return out, err
-		}
-		return work(d)
-	}, emit)
+type predictOptions struct {
+	models     modelFlags
+	rollout    int
+	candidates []string
 }
 
 func (a *app) predictCommand() *cobra.Command {
-	var models modelFlags
-	var rollout int
-	var candidates []string
+	var o predictOptions
 	c := &cobra.Command{
 		Use:   "predict [INPUT...]",
 		Short: "Print predictions, and change nothing",
-		Long:  "Predict uses the bundled knowledge and models, or those of --data or --brokers. It\ngroups its input into stories, but only run forecasts those.\n\n" + probabilityNote,
-		RunE: func(c *cobra.Command, args []string) error {
-			config, err := models.settings(a)
-			if err != nil {
-				return err
-			}
-			k, err := a.readKnowledge(config)
-			if err != nil {
-				return err
-			}
-			p, err := a.openPredictor(config, models.infer.Model)
-			if err != nil {
-				return err
-			}
-			o := infer.Options{Top: models.infer.Top, All: models.infer.All, NamePeople: models.infer.NamePeople, Rollout: rollout}
-			o.Candidates, err = a.readCandidates(c.Context(), models.annotator, candidates)
-			if err := cmp.Or(err, o.Check()); err != nil {
-				return err
-			}
-			stories, err := story.NewIndex(threadOptions(config))
-			if err != nil {
-				return err
-			}
-			type predicted struct {
-				*schemas.Prediction
-				events *schemas.Events
-			}
-			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (predicted, error) {
-				out, err := p.Predict(d, k, o)
-				return predicted{out, d}, err
-			}, func(out predicted) error {
-				out.Story = stories.Assign(out.events)
-				return a.show(out.Prediction)
-			})
-		},
+		Long: `Predict uses the bundled knowledge and models, or those of --data or --brokers. It
+groups its input into stories, but only run forecasts those.
+
+` + probabilityNote,
+		RunE: func(c *cobra.Command, inputs []string) error { return a.predict(c.Context(), &o, inputs) },
 	}
-	models.addLists(c.Flags())
-	c.Flags().IntVar(&rollout, "rollout", 0, "unfold so many `events` after the text, each the likeliest after those before it")
-	c.Flags().StringArrayVar(&candidates, "candidates", nil, "`events` to rank, as sentences with semicolons between them, or a file with one a line")
+	flags := c.Flags()
+	o.models.addLists(flags)
+	flags.IntVar(&o.rollout, "rollout", 0,
+		"unfold so many `events` after the text, each the likeliest after those before it")
+	flags.StringArrayVar(&o.candidates, "candidates", nil,
+		"`events` to rank, as sentences with semicolons between them, or a file with one a line")
 	return c
 }
 
-// readCandidates returns those of the flag, each read as a sentence.
-func (a *app) readCandidates(ctx context.Context, annotator string, values []string) (out []infer.Candidate, err error) {
-	const most = 1000
-	var texts []string
-	for _, value := range values {
-		ends := ";\n"
-		if sys.Exists(value) {
-			if value, err = input.ReadText(value); err != nil {
-				return nil, err
-			}
-			ends = "\n"
-		}
-		texts = append(texts, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(ends, r) })...)
+// A predictedDocument keeps a prediction with the events that it was made from.
+type predictedDocument struct {
+	*schemas.Prediction
+	events *schemas.Events
+}
+
+func (a *app) predict(ctx context.Context, o *predictOptions, inputs []string) error {
+	settings, err := o.models.settings(a)
+	if err != nil {
+		return err
 	}
-	if len(texts) > most {
-		return nil, fmt.Errorf("there are %d candidates, and the limit is %d", len(texts), most)
+	k, err := a.readKnowledge(settings)
+	if err != nil {
+		return err
+	}
+	predictor, err := a.openPredictor(settings, o.models.infer.Model)
+	if err != nil {
+		return err
+	}
+	lists, err := a.listOptions(ctx, o)
+	if err != nil {
+		return err
+	}
+	stories, err := story.NewIndex(threadOptions(settings))
+	if err != nil {
+		return err
+	}
+	work := func(d *schemas.Events) (predictedDocument, error) {
+		prediction, err := predictor.Predict(d, k, lists)
+		return predictedDocument{Prediction: prediction, events: d}, err
+	}
+	// A document's story depends on the documents before it, so stories are assigned in the order of the input.
+	emit := func(d predictedDocument) error {
+		d.Story = stories.Assign(d.events)
+		return a.show(d.Prediction)
+	}
+	return eachEvents(ctx, a, o.models.annotator, inputs, work, emit)
+}
+
+// listOptions returns what the flags ask a prediction to list.
+func (a *app) listOptions(ctx context.Context, o *predictOptions) (infer.Options, error) {
+	candidates, err := a.readCandidates(ctx, o.models.annotator, o.candidates)
+	if err != nil {
+		return infer.Options{}, err
+	}
+	lists := infer.Options{
+		Top:        o.models.infer.Top,
+		All:        o.models.infer.All,
+		NamePeople: o.models.infer.NamePeople,
+		Rollout:    o.rollout,
+		Candidates: candidates,
+	}
+	return lists, lists.Check()
+}
+
+// readCandidates returns the candidates in the values of --candidates, each read as a sentence.
+func (a *app) readCandidates(ctx context.Context, annotator string, values []string) ([]infer.Candidate, error) {
+	lines, err := splitCandidates(values)
+	if err != nil {
+		return nil, err
 	}
 	read := lazily(a.device, annotator)
-	for _, line := range texts {
-		if line = strings.TrimSpace(line); line == "" || ctx.Err() != nil {
+	var candidates []infer.Candidate
+	for _, line := range lines {
+		line = strings.TrimSpace(line)
+		if line == "" || ctx.Err() != nil {
 			continue
 		}
 		d, err := read.document(&schemas.Document{Header: schemas.Header{ID: "candidate"}, Text: text.AsSentence(line)})
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, infer.Candidate{Text: line, Events: d.Events})
+		candidates = append(candidates, infer.Candidate{Text: line, Events: d.Events})
 	}
-	if len(values) > 0 && len(out) == 0 {
-		return nil, cmp.Or(ctx.Err(), errors.New("--candidates has no text; give a sentence, or a file with one a line"))
+	if len(values) > 0 && len(candidates) == 0 {
+		return nil, cmp.Or(ctx.Err(), errNoCandidates)
 	}
-	return out, nil
+	return candidates, nil
 }
 
-func (a *app) eventsCommand() *cobra.Command {
-	var models modelFlags
-	c := &cobra.Command{
-		Use:   "events [INPUT...]",
-		Short: "Print the events of each document, and the causal links between them",
-		RunE: func(c *cobra.Command, args []string) error {
-			if _, err := models.settings(a); err != nil {
-				return err
-			}
-			return eachEvents(c.Context(), a, models.annotator, args, func(d *schemas.Events) (schemas.Record, error) { return d, nil }, a.show)
-		},
-	}
-	models.addAnnotator(c.Flags(), "annotator")
-	models.addAnnotator(c.Flags(), "model")
-	return c
-}
+var errNoCandidates = errors.New("--candidates has no text; give a sentence, or a file with one a line")
 
-func (a *app) annotateCommand() *cobra.Command {
-	var models modelFlags
-	var format string
-	var pretokenized bool
-	c := &cobra.Command{
-		Use:   "annotate [INPUT...]",
-		Short: "Print the syntax, names, roles and coreference of each document",
-		RunE: func(c *cobra.Command, args []string) error {
-			show := func(d *schemas.Annotation) error { return a.show(d) }
-			switch {
-			case format == "conllu" && a.json:
-				return errors.New("choose one of --json and --format conllu")
-			case format == "conllu":
-				show = func(d *schemas.Annotation) error { return a.print(preprocess.CoNLLU(d)) }
-			case format == "json":
-				a.json = true
-			case format != "text":
-				return fmt.Errorf("there is no format %q; choose text, json or conllu", format)
-			}
-			if _, err := models.settings(a); err != nil {
-				return err
-			}
-			in, err := a.openInput(args, func(o *ingest.Options) {
-				if pretokenized {
-					o.Format = input.Text
-				}
-			})
+// splitCandidates returns the lines of each value that names a file, and the parts between semicolons of any other.
+func splitCandidates(values []string) ([]string, error) {
+	const most = 1000
+	var lines []string
+	for _, value := range values {
+		content := strings.ReplaceAll(value, ";", "\n")
+		if sys.Exists(value) {
+			var err error
+			content, err = input.ReadText(value)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			read, err := a.lazyAnnotator(models.annotator)
-			if err != nil {
-				return err
-			}
-			if !pretokenized {
-				return each(c.Context(), a, in, read, read.annotation, show)
-			}
-			annotator, err := read()
-			if err != nil {
-				return err
-			}
-			return each(c.Context(), a, in, nil, func(r record) (*schemas.Annotation, error) { return annotator.AnnotateTokens(r.Document) }, show)
-		},
+		}
+		lines = append(lines, strings.FieldsFunc(content, func(r rune) bool { return r == '\n' })...)
 	}
-	models.addAnnotator(c.Flags(), "annotator")
-	models.addAnnotator(c.Flags(), "model")
-	c.Flags().StringVar(&format, "format", "text", "text, json or conllu")
-	c.Flags().BoolVar(&pretokenized, "pretokenized", false, "read each input as one document with a sentence a line, split at spaces")
-	return c
+	if len(lines) > most {
+		return nil, fmt.Errorf("there are %d candidates, and the limit is %d", len(lines), most)
+	}
+	return lines, nil
 }

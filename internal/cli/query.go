@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,70 +11,100 @@ import (
 
 	"ensue/internal/engine"
 	"ensue/internal/nn/device"
-	"ensue/internal/safe"
 	"ensue/mine"
 	"ensue/schemas"
 )
 
+type queryOptions struct {
+	models         *modelFlags
+	format         string
+	top, sentences int
+}
+
 func (a *app) kbQuery(models *modelFlags) *cobra.Command {
-	var format string
-	var top, sentences int
+	o := queryOptions{models: models}
 	c := &cobra.Command{
-		Use: "query WORD", Short: "Print the causes and effects of an event, strongest first", Args: cobra.MinimumNArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			if err := a.checkRuleFormat(&format); err != nil {
-				return err
-			} else if top < 0 || sentences < 0 {
-				return errors.New("--top and --sentences must be at least 0")
-			} else if format != "text" && !c.Flags().Changed("top") {
-				top = 0
-			}
-			return a.withKnowledge(c.Context(), models, func(k *mine.Knowledge, p *engine.Pipeline) error {
-				word := strings.Join(args, " ")
-				sides, err := lazily(device.CPU, "").reader().Rules(k, word)
-				totals := [2]int{len(sides[0]), len(sides[1])}
-				if err == nil && totals == [2]int{} {
-					a.notef(`No rule has %q. Try a verb, such as "arrest".`, word)
-				}
-				for i := range sides {
-					if top > 0 {
-						sides[i] = sides[i][:min(top, totals[i])]
-					}
-				}
-				rules := slices.Concat(sides[:]...)
-				evidence := make([][]mine.Evidence, len(rules))
-				if err == nil && p != nil {
-					evidence, err = p.Evidence(c.Context(), rules, sentences)
-				}
-				if err != nil {
-					return err
-				} else if format != "text" {
-					return a.exportRules(format, rules, evidence)
-				}
-				n := len(sides[0])
-				return a.print(ruleTable("Causes", sides[0], evidence[:n], totals[0]) + ruleTable("Effects", sides[1], evidence[n:], totals[1]))
-			})
-		},
+		Use:   "query WORD",
+		Short: "Print the causes and effects of an event, strongest first",
+		Args:  cobra.MinimumNArgs(1),
+		RunE:  func(c *cobra.Command, words []string) error { return a.queryKnowledge(c.Context(), o, words) },
 	}
-	addRuleFormat(c, &format)
-	c.Flags().IntVar(&top, "top", 20, "how many causes, and how many effects, to list; zero is all, which is the default in formats other than text")
-	c.Flags().IntVar(&sentences, "sentences", 3, "how many sentences of your own documents to give for each rule")
+	addRuleFormat(c, &o.format)
+	c.Flags().IntVar(&o.top, "top", 20,
+		"how many causes, and how many effects, to list; zero is all, which is the default in formats other than text")
+	c.Flags().IntVar(&o.sentences, "sentences", 3, "how many sentences of your own documents to give for each rule")
 	return c
 }
 
+func (a *app) queryKnowledge(ctx context.Context, o queryOptions, words []string) (err error) {
+	o.format, err = a.ruleFormat(o.format)
+	if err != nil {
+		return err
+	}
+	if o.top < 0 || o.sentences < 0 {
+		return errors.New("--top and --sentences must be at least 0")
+	}
+	if o.format != "text" && !a.command.Flags().Changed("top") {
+		o.top = 0
+	}
+	return a.withKnowledge(ctx, o.models, func(k *mine.Knowledge, p *engine.Pipeline) error {
+		return a.showRulesOf(ctx, o, k, p, strings.Join(words, " "))
+	})
+}
+
+// showRulesOf prints the causes and the effects of a word. With no pipeline, the rules have no sentences.
+func (a *app) showRulesOf(
+	ctx context.Context, o queryOptions, k *mine.Knowledge, p *engine.Pipeline, word string,
+) error {
+	sides, err := lazily(device.CPU, "").reader().Rules(k, word)
+	if err != nil {
+		return err
+	}
+	allCauses, allEffects := sides[0], sides[1]
+	if len(allCauses)+len(allEffects) == 0 {
+		a.notef(`No rule has %q. Try a verb, such as "arrest".`, word)
+	}
+	causes := o.strongest(allCauses)
+	effects := o.strongest(allEffects)
+	rules := slices.Concat(causes, effects)
+	evidence := make([][]mine.Evidence, len(rules))
+	if p != nil {
+		evidence, err = p.Evidence(ctx, rules, o.sentences)
+		if err != nil {
+			return err
+		}
+	}
+	if o.format != "text" {
+		return a.exportRules(o.format, rules, evidence)
+	}
+	causeTable := ruleTable("Causes", causes, evidence[:len(causes)], len(allCauses))
+	effectTable := ruleTable("Effects", effects, evidence[len(causes):], len(allEffects))
+	return a.print(causeTable + effectTable)
+}
+
+// strongest returns as many of some sorted rules as --top allows.
+func (o queryOptions) strongest(rules []*schemas.Rule) []*schemas.Rule {
+	if o.top == 0 {
+		return rules
+	}
+	return atMost(rules, o.top)
+}
+
+// ruleTable lists some rules with their sentences. Total also counts the rules that were left out.
 func ruleTable(heading string, rules []*schemas.Rule, evidence [][]mine.Evidence, total int) string {
 	if total == 0 {
 		return ""
 	}
-	lines := []string{heading}
+	var b strings.Builder
+	b.WriteString(heading + "\n")
 	for i, r := range rules {
-		lines = append(lines, safe.Line(fmt.Sprintf("  %-36s %s", mine.Sketch(r), provenance(r))))
+		b.WriteString(safeLinef("  %-36s %s", mine.Sketch(r), provenance(r)))
 		for _, e := range evidence[i] {
-			lines = append(lines, safe.Line(fmt.Sprintf("      %s  [%s]", shorten(e.Text, 300), e.ID)))
+			b.WriteString(safeLinef("      %s  [%s]", shorten(e.Text, 300), e.ID))
 		}
 	}
 	if total > len(rules) {
-		lines = append(lines, fmt.Sprintf("  and %d more, which --top 0 lists", total-len(rules)))
+		fmt.Fprintf(&b, "  and %d more, which --top 0 lists\n", total-len(rules))
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return b.String()
 }

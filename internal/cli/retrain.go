@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
@@ -11,60 +13,80 @@ import (
 	"ensue/stages"
 )
 
+type retrainOptions struct {
+	models modelFlags
+	given  config.Train
+}
+
 func (a *app) trainCommand() *cobra.Command {
-	var models modelFlags
-	var given config.Train
-	c := group("train", "Retrain on the pipeline's events, or train a model to a file",
-		a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
-	c.Long = `With no KIND, it trains KnowSemLM on the events that run and replay have read,
+	var o retrainOptions
+	c := &cobra.Command{
+		Use:   "train",
+		Short: "Retrain on the pipeline's events, or train a model to a file",
+		Long: `With no KIND, it trains KnowSemLM on the events that run and replay have read,
 and publishes it. It is promoted only if it beats the model in use on the newest
-documents, which are held out. With a KIND, it writes a file and promotes nothing.`
-	set, unknown := c.Flags(), c.RunE
-	models.addKnowledge(set)
-	set.BoolVar(&given.Scratch, "scratch", false, "start from nothing, and not from the model in use")
-	set.Float64Var(&given.Epochs, "epochs", 0, "passes over the documents (default 2, or 5 from scratch)")
-	set.Float64Var(&given.HoldOut, "hold-out", 0, "the `share` of the documents to hold out (default 0.1)")
-	set.IntVar(&given.MinCount, "min-count", 0, "how often a new predicate or word must occur to be learnt (default 20)")
-	c.RunE = func(c *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			return unknown(c, args)
-		}
-		config, err := models.settings(a)
-		if err == nil {
-			err = needData(config)
-		}
+documents, which are held out. With a KIND, it writes a file and promotes nothing.`,
+		RunE: func(c *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return explainGroup(c, args)
+			}
+			return a.retrain(c.Context(), &o)
+		},
+	}
+	c.AddCommand(
+		a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
+	flags := c.Flags()
+	o.models.addKnowledge(flags)
+	flags.BoolVar(&o.given.Scratch, "scratch", false, "start from nothing, and not from the model in use")
+	flags.Float64Var(&o.given.Epochs, "epochs", 0, fmt.Sprintf(
+		"passes over the documents (default %d, or %d from scratch)", config.DefaultEpochs, config.ScratchEpochs))
+	flags.Float64Var(&o.given.HoldOut, "hold-out", a.defaults.Train.HoldOut, "the `share` of the documents to hold out")
+	flags.IntVar(&o.given.MinCount, "min-count", config.DefaultMinCount,
+		"how often a new predicate or word must occur to be learnt")
+	return c
+}
+
+// override lays the flags that the user gave over the section "train" of the pipeline file.
+func (o *retrainOptions) override(flags *pflag.FlagSet, section *config.Train) error {
+	override(flags, "scratch", &section.Scratch, o.given.Scratch)
+	override(flags, "epochs", &section.Epochs, o.given.Epochs)
+	override(flags, "hold-out", &section.HoldOut, o.given.HoldOut)
+	override(flags, "min-count", &section.MinCount, o.given.MinCount)
+	return section.Check()
+}
+
+func (a *app) retrain(ctx context.Context, o *retrainOptions) error {
+	settings, err := o.models.settings(a)
+	if err != nil {
+		return err
+	}
+	if err := needData(settings); err != nil {
+		return err
+	}
+	if err := o.override(a.command.Flags(), &settings.Train); err != nil {
+		return err
+	}
+	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error {
+		m, err := stages.Retrain(ctx, p.Config(), p.Archive(), p.Models(), a.trainingProgress)
+		a.endBar()
 		if err != nil {
 			return err
 		}
-		override(set, "scratch", &config.Train.Scratch, given.Scratch)
-		override(set, "epochs", &config.Train.Epochs, given.Epochs)
-		override(set, "hold-out", &config.Train.HoldOut, given.HoldOut)
-		override(set, "min-count", &config.Train.MinCount, given.MinCount)
-		if err := config.Train.Check(); err != nil {
-			return err
-		}
-		return engine.With(c.Context(), config, func(p *engine.Pipeline) error {
-			m, err := stages.Retrain(c.Context(), p.Config(), p.Archive(), p.Models(), a.trainingProgress)
-			if a.endBar(); err != nil {
-				return err
-			} else if a.json {
-				return a.printJSON(published(m, m.Trial.Won))
-			}
-			verdict := "not promoted: it does not clearly beat the model in use"
-			if m.Trial.Won {
-				verdict = "promoted"
-			}
-			return a.print(fmt.Sprintf("%s  %s\n  %s\n", m.ID, verdict, describeTrial(m.Trial)))
-		})
+		return a.showRetrained(m)
+	})
+}
+
+func (a *app) showRetrained(m *schemas.Model) error {
+	if a.json {
+		return a.printJSON(publishedEntry(m, m.Trial.Won))
 	}
-	return c
+	verdict := "not promoted: it does not clearly beat the model in use"
+	if m.Trial.Won {
+		verdict = "promoted"
+	}
+	return a.print(fmt.Sprintf("%s  %s\n  %s\n", m.ID, verdict, describeTrial(m.Trial)))
 }
 
 func (a *app) trainingProgress(step, steps int, loss float64) {
 	a.progress(fmt.Sprintf("training, loss %.3f", loss), step, steps)
-}
-
-func describeTrial(t *schemas.Trial) string {
-	return fmt.Sprintf("recall@10 %.1f%%, against %.1f%% then in use and %.1f%% for frequency, on %d events of %d documents; it learnt from %d others",
-		100*t.Recall, 100*t.RivalRecall, 100*t.Frequency, t.Items, t.HeldOut, t.Documents)
 }

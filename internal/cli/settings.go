@@ -3,47 +3,63 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"ensue/infer"
+	"ensue/internal/config"
 	"ensue/internal/engine"
-	"ensue/internal/sys"
 	"ensue/stages"
 )
 
-// settings returns the default pipeline, under the user's file and flags.
-func (a *app) settings() (c stages.Config, err error) {
-	if err := c.Read("the default pipeline", a.Pipeline); err != nil {
-		return c, err
+const defaultPipelineName = "the default pipeline"
+
+// statedDefaults returns the settings of the default pipeline file as they are with no environment variable set,
+// so that help reads the same everywhere.
+func statedDefaults(file []byte) (defaults config.Pipeline) {
+	withoutVariables := os.Expand(string(file), func(variable string) string {
+		_, fallback, _ := strings.Cut(variable, ":")
+		return fallback
+	})
+	// A mistake in the file is reported when a command reads its settings.
+	_ = defaults.Read(defaultPipelineName, []byte(withoutVariables))
+	return defaults
+}
+
+// settings returns the default pipeline, with the user's file and the shared flags laid over it.
+func (a *app) settings() (settings config.Pipeline, err error) {
+	if err := settings.Read(defaultPipelineName, a.Pipeline); err != nil {
+		return settings, err
 	}
 	if a.config != "" {
 		file, err := os.ReadFile(a.config)
 		if err != nil {
-			return c, err
+			return settings, err
 		}
-		if err := c.Read(a.config, file); err != nil {
-			return c, err
+		if err := settings.Read(a.config, file); err != nil {
+			return settings, err
 		}
 	}
-	if c.Data = cmp.Or(a.data, c.Data); len(a.brokers) > 0 {
-		c.Kafka.Brokers = a.brokers
+	settings.Data = cmp.Or(a.data, settings.Data)
+	if len(a.brokers) > 0 {
+		settings.Kafka.Brokers = a.brokers
 	}
-	c.Device = cmp.Or(a.device, c.Device)
-	a.device = c.Device
-	err = a.source.override(&c.Source)
-	a.source.inForce = new(c)
-	return c, err
+	settings.Device = cmp.Or(a.device, settings.Device)
+	a.device = settings.Device
+	if err := a.source.override(&settings.Source); err != nil {
+		return settings, err
+	}
+	a.source.inForce = new(settings)
+	return settings, nil
 }
 
-// needData fails if the data folder is missing, so that a mistyped one is not taken for empty.
-func needData(c stages.Config) error {
-	if len(c.Kafka.Brokers) == 0 && !sys.Exists(c.Data) {
-		return fmt.Errorf(`there is no data folder %s; "ensue run" makes one, and --data or --brokers names another`, c.Data)
+// override sets an option to the value of a flag, if the user gave that flag.
+func override[T any](set *pflag.FlagSet, flag string, option *T, value T) {
+	if set.Changed(flag) {
+		*option = value
 	}
-	return nil
 }
 
 // modelFlags override the options of the stages that have models.
@@ -52,7 +68,7 @@ type modelFlags struct {
 	annotator, knowledge string
 	rules                []string
 	infer                stages.InferOptions
-	// lists says that --top is that of infer, and not the command's own.
+	// lists says that --top sets the length of the lists of predictions. Some commands have a --top of their own.
 	lists bool
 }
 
@@ -64,37 +80,43 @@ func (m *modelFlags) addAnnotator(set *pflag.FlagSet, name string) {
 func (m *modelFlags) addKnowledge(set *pflag.FlagSet) {
 	m.set = set
 	set.StringVar(&m.knowledge, "knowledge", "", "a base `file` or none, in place of the bundled knowledge")
-	set.StringSliceVar(&m.rules, "rules", nil, "`files` of declared rules, or sets that \"ensue kb sets\" lists, besides those of the pipeline file")
+	set.StringSliceVar(&m.rules, "rules", nil,
+		"`files` of declared rules, or sets that \"ensue kb sets\" lists, besides those of the pipeline file")
 }
 
 func (m *modelFlags) addModels(set *pflag.FlagSet) {
 	m.addAnnotator(set, "annotator")
 	m.addKnowledge(set)
-	set.StringVar(&m.infer.Model, "model", "", "the event `models`, in place of those in use: knowsemlm, shem, a name or a file, or two with a comma between")
+	set.StringVar(&m.infer.Model, "model", "",
+		"the event `models`, in place of those in use: knowsemlm, shem, a name or a file, or two with a comma between")
 }
 
 func (m *modelFlags) addLists(set *pflag.FlagSet) {
 	m.addModels(set)
 	m.lists = true
-	set.IntVar(&m.infer.Top, "top", 10, "how many next events, and how many missing ones, to list")
+	set.IntVar(&m.infer.Top, "top", infer.DefaultTop, "how many next events, and how many missing ones, to list")
 	set.BoolVar(&m.infer.All, "all", false, `list events that the text already has, and those as common as "say"`)
-	set.BoolVar(&m.infer.NamePeople, "name-people", false, "allow a person's name in a predicted crime, arrest or death")
+	set.BoolVar(&m.infer.NamePeople, "name-people", false,
+		"allow a person's name in a predicted crime, arrest or death")
 }
 
 // settings lays the flags over the app's settings. The flags then hold the
 // options in force, for a command that runs no pipeline.
-func (m *modelFlags) settings(a *app) (stages.Config, error) {
-	c, err := a.settings()
+func (m *modelFlags) settings(a *app) (config.Pipeline, error) {
+	settings, err := a.settings()
 	if err != nil {
-		return c, err
+		return settings, err
 	}
 	if m.lists && m.infer.Top < 1 {
-		return c, errors.New("--top must be at least 1")
+		return settings, errors.New("--top must be at least 1")
 	}
-	c.Knowledge, c.Rules = cmp.Or(m.knowledge, c.Knowledge), append(c.Rules, m.rules...)
+	settings.Knowledge = cmp.Or(m.knowledge, settings.Knowledge)
+	settings.Rules = append(settings.Rules, m.rules...)
+
+	// The loop overwrites the flags, and a second stage of a kind must still see what the user gave.
 	given := *m
-	for _, s := range c.Stages {
-		switch o := s.Options.(type) {
+	for _, stage := range settings.Stages {
+		switch o := stage.Options.(type) {
 		case *stages.PreprocessOptions:
 			o.Model = cmp.Or(given.annotator, o.Model)
 			m.annotator = o.Model
@@ -102,28 +124,29 @@ func (m *modelFlags) settings(a *app) (stages.Config, error) {
 			override(m.set, "top", &o.Top, given.infer.Top)
 			override(m.set, "all", &o.All, given.infer.All)
 			override(m.set, "name-people", &o.NamePeople, given.infer.NamePeople)
-			if o.Model, err = a.findModels(c, cmp.Or(given.infer.Model, o.Model)); err != nil {
-				return c, err
+			o.Model, err = a.findModels(settings, cmp.Or(given.infer.Model, o.Model))
+			if err != nil {
+				return settings, err
 			}
 			m.infer = *o
 		}
 	}
-	return c, nil
+	return settings, nil
 }
 
-// findModels puts the path of its file in place of each name of a published model.
-func (a *app) findModels(c stages.Config, list string) (_ string, err error) {
-	ctx, names := a.command.Context(), strings.Split(list, ",")
+// findModels takes a list of models with commas, and replaces the name of each published model with its file's path.
+func (a *app) findModels(settings config.Pipeline, list string) (string, error) {
+	ctx := a.command.Context()
+	names := strings.Split(list, ",")
 	for i, name := range names {
-		if err == nil && engine.MayBePublished(name) && needData(c) == nil {
-			err = engine.With(ctx, c, func(p *engine.Pipeline) (err error) { names[i], err = p.Models().File(ctx, name); return err })
+		if !engine.MayBePublished(name) || !hasData(settings) {
+			continue
 		}
+		path, err := a.publishedFile(ctx, settings, name)
+		if err != nil {
+			return "", err
+		}
+		names[i] = path
 	}
-	return strings.Join(names, ","), err
-}
-
-func override[T any](set *pflag.FlagSet, flag string, option *T, value T) {
-	if set.Changed(flag) {
-		*option = value
-	}
+	return strings.Join(names, ","), nil
 }

@@ -9,89 +9,104 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/model/similar"
 	"ensue/internal/nn/device"
-	"ensue/internal/safe"
 	"ensue/schemas"
 )
 
+type searchOptions struct {
+	models similarityFlags
+	top    int
+	topic  string
+}
+
 func (a *app) similarCommand() *cobra.Command {
-	var flags similarityFlags
-	var top int
-	var topic string
+	var o searchOptions
 	c := &cobra.Command{
-		Use: "similar EVENT [INPUT...]", Short: "Find the events of your documents that are nearest to one", Args: cobra.MinimumNArgs(1),
+		Use:   "similar EVENT [INPUT...]",
+		Short: "Find the events of your documents that are nearest to one",
 		Long: `With no input it searches what run and replay have read. EVENT is a few words in
 quotes, or "subject | predicate | object", where a blank part matches anything.`,
-		Example: `  ensue similar "troops seize city"` + "\n" + `  ensue similar "| resign |" news.jsonl`,
-		RunE: func(c *cobra.Command, args []string) error {
-			if top < 1 {
-				return errors.New("--top must be at least 1")
-			}
-			m, err := flags.open(a)
-			if err != nil {
-				return err
-			}
-			query, err := lazily(device.CPU, flags.annotator).reader().Event(args[0])
-			if err != nil {
-				return err
-			}
-			search := m.Search(query, top)
-			if err := a.eachStored(c.Context(), flags.annotator, topic, args[1:], search.Add); err != nil {
-				return err
-			}
-			matches := search.Nearest()
-			a.notef("Nearest to %q among %d documents.", strings.Join(query[:], " | "), search.Documents())
-			return a.showMatches(matches)
-		},
+		Example: `  ensue similar "troops seize city"
+  ensue similar "| resign |" news.jsonl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error { return a.findSimilar(c.Context(), &o, args[0], args[1:]) },
 	}
-	flags.add(c)
-	c.Flags().IntVar(&top, "top", 10, "how many events to list")
-	c.Flags().StringVar(&topic, "topic", "events", "the topic to search when there is no input")
+	o.models.add(c)
+	c.Flags().IntVar(&o.top, "top", 10, "how many events to list")
+	c.Flags().StringVar(&o.topic, "topic", config.EventsTopic, "the topic to search when there is no input")
 	return c
 }
 
-// eachStored gives f the valid events of some inputs, or else of a topic.
-func (a *app) eachStored(ctx context.Context, annotator, topic string, inputs []string, f func(*schemas.Events)) error {
-	if len(inputs) == 1 && engine.IsDataFolder(inputs[0]) {
-		return fmt.Errorf("%s is a data folder; name it with --data", inputs[0])
-	} else if len(inputs) > 0 {
-		err := eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, d.Validate() },
-			func(d *schemas.Events) error { f(d); return nil })
-		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%w; an event of several words needs quotes around it", err)
-		}
+func (a *app) findSimilar(ctx context.Context, o *searchOptions, phrase string, inputs []string) error {
+	if o.top < 1 {
+		return errors.New("--top must be at least 1")
+	}
+	m, err := o.models.open(a)
+	if err != nil {
 		return err
 	}
-	return a.withTopics(ctx, func(p *engine.Pipeline) error {
-		take := func(r schemas.Record) error {
-			d, ok := r.(*schemas.Events)
-			if !ok {
-				return fmt.Errorf("the topic %s does not hold events; name the one that the abstract stage writes", topic)
-			} else if err := d.Validate(); err != nil {
-				a.report(d.ID, err)
-			} else {
-				f(d)
-			}
+	event, err := lazily(device.CPU, o.models.annotator).reader().Event(phrase)
+	if err != nil {
+		return err
+	}
+	search := m.Search(event, o.top)
+	if len(inputs) > 0 {
+		err = a.searchInputs(ctx, o.models.annotator, inputs, search.Add)
+	} else {
+		err = a.searchTopic(ctx, o.topic, search.Add)
+	}
+	if err != nil {
+		return err
+	}
+	matches := search.Nearest()
+	a.notef("Nearest to %q among %d documents.", strings.Join(event[:], " | "), search.Documents())
+	return printItems(a, matches, describeMatch)
+}
+
+// searchInputs gives add the valid events of some inputs.
+func (a *app) searchInputs(ctx context.Context, annotator string, inputs []string, add func(*schemas.Events)) error {
+	if len(inputs) == 1 && engine.IsDataFolder(inputs[0]) {
+		return fmt.Errorf("%s is a data folder; name it with --data", inputs[0])
+	}
+	validate := func(d *schemas.Events) (*schemas.Events, error) { return d, d.Validate() }
+	err := eachEvents(ctx, a, annotator, inputs, validate, neverFails(add))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w; an event of several words needs quotes around it", err)
+	}
+	return err
+}
+
+// searchTopic gives add the valid events of a topic, and then the events that replays wrote to its backfill topic.
+func (a *app) searchTopic(ctx context.Context, topic string, add func(*schemas.Events)) error {
+	visit := func(r schemas.Record) error {
+		d, ok := r.(*schemas.Events)
+		if !ok {
+			return fmt.Errorf("the topic %s does not hold events; name the one that the abstract stage writes", topic)
+		}
+		if err := d.Validate(); err != nil {
+			a.report(d.ID, err)
 			return nil
 		}
-		err := p.Tail(ctx, topic, engine.TailOptions{FromStart: true}, take)
-		if replayed := topic + ".backfill"; err == nil && !strings.HasSuffix(topic, ".backfill") {
-			err = p.Tail(ctx, replayed, engine.TailOptions{FromStart: true}, take)
+		add(d)
+		return nil
+	}
+	topics := []string{topic}
+	if !strings.HasSuffix(topic, config.BackfillSuffix) {
+		topics = append(topics, topic+config.BackfillSuffix)
+	}
+	return a.readExisting(ctx, func(p *engine.Pipeline) error {
+		for _, name := range topics {
+			if err := p.Tail(ctx, name, engine.TailOptions{FromStart: true}, visit); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
-func (a *app) showMatches(matches []similar.Match) (err error) {
-	if a.json {
-		return printEach(a, matches)
-	}
-	for _, m := range matches {
-		if err == nil {
-			err = a.print(safe.Line(fmt.Sprintf("%.2f  %s  [%s]", m.Score, m.Text, m.ID)) + "\n" + safe.Line("      "+shorten(m.Sentence, 300)) + "\n")
-		}
-	}
-	return err
+func describeMatch(m similar.Match) string {
+	return safeLinef("%.2f  %s  [%s]", m.Score, m.Text, m.ID) + safeLinef("      %s", shorten(m.Sentence, 300))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 	"time"
@@ -13,8 +12,6 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/ingest"
 	"ensue/internal/ingest/web"
-	"ensue/internal/safe"
-	"ensue/stages"
 )
 
 // sourceFlags has a flag for each field of the pipeline file's source.
@@ -22,26 +19,32 @@ type sourceFlags struct {
 	set   *pflag.FlagSet
 	given config.Source
 	// inForce is set once the settings are read.
-	inForce *stages.Config
+	inForce *config.Pipeline
 }
-
-func flagName(f reflect.StructField) string { return strings.ReplaceAll(f.Tag.Get("yaml"), "_", "-") }
 
 func newSourceFlags() *sourceFlags {
 	s := &sourceFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
-	for f, v := range reflect.ValueOf(&s.given).Elem().Fields() {
-		doc := strings.TrimSuffix(f.Tag.Get("doc"), ".")
-		doc = strings.ToLower(doc[:1]) + doc[1:]
-		switch p := v.Addr().Interface().(type) {
+	for field, value := range reflect.ValueOf(&s.given).Elem().Fields() {
+		switch target := value.Addr().Interface().(type) {
 		case *string:
-			s.set.StringVar(p, flagName(f), "", doc)
+			s.set.StringVar(target, flagName(field), "", flagHelp(field))
 		case *bool:
-			s.set.BoolVar(p, flagName(f), false, doc)
+			s.set.BoolVar(target, flagName(field), false, flagHelp(field))
 		case *time.Duration:
-			s.set.DurationVar(p, flagName(f), 0, doc)
+			s.set.DurationVar(target, flagName(field), 0, flagHelp(field))
 		}
 	}
 	return s
+}
+
+func flagName(field reflect.StructField) string {
+	return strings.ReplaceAll(field.Tag.Get("yaml"), "_", "-")
+}
+
+// flagHelp turns the sentence that documents a field into a phrase.
+func flagHelp(field reflect.StructField) string {
+	doc := strings.TrimSuffix(field.Tag.Get("doc"), ".")
+	return strings.ToLower(doc[:1]) + doc[1:]
 }
 
 // addTo gives the flags to each command under c that takes an INPUT.
@@ -54,16 +57,17 @@ func (s *sourceFlags) addTo(c *cobra.Command) {
 	}
 }
 
-func (s *sourceFlags) override(c *config.Source) error {
-	for f, v := range reflect.ValueOf(s.given).Fields() {
-		if s.set.Changed(flagName(f)) {
-			reflect.ValueOf(c).Elem().FieldByIndex(f.Index).Set(v)
+// override lays the flags that the user gave over the section "source" of the pipeline file.
+func (s *sourceFlags) override(section *config.Source) error {
+	for field, value := range reflect.ValueOf(s.given).Fields() {
+		if s.set.Changed(flagName(field)) {
+			reflect.ValueOf(section).Elem().FieldByIndex(field.Index).Set(value)
 		}
 	}
-	if c.Poll == 0 {
+	if section.Poll == 0 {
 		return errors.New("poll cannot be zero; give a time such as 5m")
 	}
-	return c.Check()
+	return section.Check()
 }
 
 func (a *app) sourceOptions() (ingest.Options, error) {
@@ -72,18 +76,29 @@ func (a *app) sourceOptions() (ingest.Options, error) {
 			return ingest.Options{}, err
 		}
 	}
-	c, own := a.source.inForce.Source, []string{a.source.inForce.Data}
-	for _, sink := range a.source.inForce.Sinks {
-		own = append(own, sink.JSONL+sink.CSV)
-	}
+	settings := a.source.inForce
+	source := settings.Source
 	return ingest.Options{
-		Options: c.InputOptions(),
-		Web:     web.Options{Timeout: c.Timeout, HostDelay: c.HostDelay, AllowPrivate: c.AllowPrivate},
-		Stdin:   a.Stdin, Poll: c.Poll, Articles: c.Articles, Own: own,
+		Options:  source.InputOptions(),
+		Web:      web.Options{Timeout: source.Timeout, HostDelay: source.HostDelay, AllowPrivate: source.AllowPrivate},
+		Stdin:    a.Stdin,
+		Poll:     source.Poll,
+		Articles: source.Articles,
+		Own:      writtenPaths(settings),
 	}, nil
 }
 
-// openInput opens the named inputs, or standard input if there are none. A change may adjust how.
+// writtenPaths returns the folder and the files that a pipeline writes, which it must not read back as news.
+func writtenPaths(settings *config.Pipeline) []string {
+	paths := []string{settings.Data}
+	for _, sink := range settings.Sinks {
+		// A sink has at most one of the two files.
+		paths = append(paths, sink.JSONL+sink.CSV)
+	}
+	return paths
+}
+
+// openInput opens the named inputs, or standard input if there are none. Each change adjusts the options first.
 func (a *app) openInput(names []string, changes ...func(*ingest.Options)) (*ingest.Reader, error) {
 	if len(names) == 0 {
 		if isTerminal(a.Stdin) {
@@ -99,56 +114,4 @@ func (a *app) openInput(names []string, changes ...func(*ingest.Options)) (*inge
 		change(&o)
 	}
 	return ingest.Open(names, o)
-}
-
-func (a *app) feedsCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "feeds",
-		Short: "Show the last success and the last error of each address that run has read",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			config, err := a.settings()
-			if config.Kafka.Brokers = nil; err != nil {
-				return err
-			} else if err := needData(config); err != nil {
-				return err
-			}
-			statuses, bad := ingest.Statuses(config.FeedsFolder())
-			if len(statuses) == 0 && bad == nil {
-				a.notef(`No address has been read into %s. "ensue run --follow ADDRESS" follows a feed.`, config.Data)
-			}
-			for _, s := range statuses {
-				if a.json {
-					err = a.printJSON(s)
-				} else {
-					err = a.print(describeFeed(s))
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return bad
-		},
-	}
-}
-
-func describeFeed(s ingest.Status) string {
-	when := func(t time.Time) string {
-		if t.IsZero() {
-			return "never"
-		}
-		return t.Local().Format(time.DateTime)
-	}
-	state := "ok"
-	if s.Failures > 0 {
-		state = fmt.Sprintf("FAILING, %d in a row", s.Failures)
-	}
-	text := fmt.Sprintf("%s  %s\n  last success  %s, %d items; %d sent in all\n", safe.Line(s.Address), state, when(s.LastSuccess), s.Items, s.Sent)
-	if s.LastError != "" {
-		text += fmt.Sprintf("  last error    %s, %s\n", when(s.LastFailure), safe.Line(s.LastError))
-	}
-	if s.NextPoll.After(time.Now()) {
-		text += fmt.Sprintf("  next poll     %s\n", when(s.NextPoll))
-	}
-	return text
 }

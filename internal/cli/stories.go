@@ -11,33 +11,37 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
-	"ensue/internal/safe"
 	"ensue/internal/story/board"
 	"ensue/schemas"
 	"ensue/stages"
 )
 
-// withStories gives use the stories of live news or of replays. If live news has none, it gives those of replays.
+// withStories gives use the stories of replays if backfill is set or live news has none, and otherwise live stories.
 func (a *app) withStories(ctx context.Context, backfill bool, use func(*board.Board) error) error {
-	return a.withTopics(ctx, func(p *engine.Pipeline) error {
-		if !backfill {
-			live, count, err := currentBoard(ctx, p)
-			if err != nil {
-				return err
-			}
-			if count > 0 {
-				return use(live)
-			}
-		}
-		replayed, count, err := currentBoard(ctx, p.Backfill())
+	return a.readExisting(ctx, func(p *engine.Pipeline) error {
+		b, err := a.chooseBoard(ctx, p, backfill)
 		if err != nil {
 			return err
 		}
-		if !backfill && count > 0 {
-			a.notef("Live news has no stories, so these are those of replays.")
-		}
-		return use(replayed)
+		return use(b)
 	})
+}
+
+func (a *app) chooseBoard(ctx context.Context, p *engine.Pipeline, backfill bool) (*board.Board, error) {
+	if !backfill {
+		live, count, err := currentBoard(ctx, p)
+		if err != nil || count > 0 {
+			return live, err
+		}
+	}
+	replayed, count, err := currentBoard(ctx, p.Backfill())
+	if err != nil {
+		return nil, err
+	}
+	if !backfill && count > 0 {
+		a.notef("Live news has no stories, so these are those of replays.")
+	}
+	return replayed, nil
 }
 
 // currentBoard returns a pipeline's stories with all that its topics now hold, and counts them.
@@ -58,44 +62,65 @@ func currentBoard(ctx context.Context, p *engine.Pipeline) (*board.Board, int, e
 	return b, count, err
 }
 
+func addBackfillFlag(c *cobra.Command, backfill *bool) {
+	c.Flags().BoolVar(backfill, "backfill", false, "look at replays in place of live news")
+}
+
+type storiesOptions struct {
+	query    board.Query
+	backfill bool
+}
+
 func (a *app) storiesCommand() *cobra.Command {
-	var q board.Query
-	var backfill bool
+	var o storiesOptions
 	c := &cobra.Command{
-		Use: "stories [ID]", Short: "List the stories that run has followed, or print one", Args: cobra.MaximumNArgs(1),
-		Long: "The story that grew last is first.\n\n" + probabilityNote,
-		RunE: func(c *cobra.Command, args []string) error {
-			if q.Top < 0 {
-				return errors.New("--top must be at least 0")
-			} else if a.json && !c.Flags().Changed("top") {
-				q.Top = 0
-			}
-			return a.withStories(c.Context(), backfill, func(b *board.Board) error {
-				if len(args) > 0 {
-					return a.showDossier(b, args[0])
-				}
-				stories, err := b.Stories(q)
-				if err == nil && len(stories) == 0 {
-					a.notef(`No story fits. "ensue run" makes them from its input.`)
-				}
-				if err != nil || a.json {
-					return errors.Join(err, printEach(a, stories))
-				}
-				for i := 0; i < len(stories) && err == nil; i++ {
-					err = a.printLines(func(linef printer) { writeStory(linef, &stories[i], 3) })
-				}
-				return err
-			})
-		},
+		Use:   "stories [ID]",
+		Short: "List the stories that run has followed, or print one",
+		Long:  "The story that grew last is first.\n\n" + probabilityNote,
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  func(c *cobra.Command, args []string) error { return a.showStories(c.Context(), o, args) },
 	}
-	c.Flags().StringVar(&q.Words, "search", "", "only those with these `words` in a title, a name, an event or a scenario")
-	c.Flags().StringVar(&q.Entity, "entity", "", "only those with this `name`")
-	c.Flags().StringVar(&q.Predicate, "predicate", "", "only those that assert or expect an event with this `lemma`")
-	c.Flags().StringVar(&q.Scenario, "scenario", "", "only those of this `scenario`")
-	c.Flags().IntVar(&q.Least, "least", 1, "only those with so many `documents`")
-	c.Flags().IntVar(&q.Top, "top", 20, "how many to list; zero is all, which is the default with --json")
-	c.Flags().BoolVar(&backfill, "backfill", false, "look at replays in place of live news")
+	flags := c.Flags()
+	flags.StringVar(&o.query.Words, "search", "",
+		"only those with these `words` in a title, a name, an event or a scenario")
+	flags.StringVar(&o.query.Entity, "entity", "", "only those with this `name`")
+	flags.StringVar(&o.query.Predicate, "predicate", "", "only those that assert or expect an event with this `lemma`")
+	flags.StringVar(&o.query.Scenario, "scenario", "", "only those of this `scenario`")
+	flags.IntVar(&o.query.Least, "least", 1, "only those with so many `documents`")
+	flags.IntVar(&o.query.Top, "top", 20, "how many to list; zero is all, which is the default with --json")
+	addBackfillFlag(c, &o.backfill)
 	return c
+}
+
+func (a *app) showStories(ctx context.Context, o storiesOptions, args []string) error {
+	if o.query.Top < 0 {
+		return errors.New("--top must be at least 0")
+	}
+	if a.json && !a.command.Flags().Changed("top") {
+		o.query.Top = 0
+	}
+	return a.withStories(ctx, o.backfill, func(b *board.Board) error {
+		if len(args) > 0 {
+			return a.showDossier(b, args[0])
+		}
+		return a.listStories(b, o.query)
+	})
+}
+
+func (a *app) listStories(b *board.Board, q board.Query) error {
+	const rowsPerList = 3
+	stories, err := b.Stories(q)
+	if err != nil {
+		return err
+	}
+	if len(stories) == 0 {
+		a.notef(`No story fits. "ensue run" makes them from its input.`)
+	}
+	return printItems(a, stories, func(s schemas.Story) string {
+		var out paragraph
+		writeStory(&out, &s, rowsPerList)
+		return out.String()
+	})
 }
 
 func (a *app) showDossier(b *board.Board, id string) error {
@@ -108,88 +133,45 @@ func (a *app) showDossier(b *board.Board, id string) error {
 	case a.json:
 		return a.printJSON(d)
 	}
-	return a.printLines(func(linef printer) {
-		writeStory(linef, &d.Story, len(d.Next)+len(d.CameTrue))
-		for _, article := range d.Articles {
-			linef("")
-			linef("  %s  %s  [%s]", article.Time, article.Title, article.ID)
-			for _, step := range article.Timeline {
-				if m := step.Missing; m != nil {
-					linef("    missing %4.1f%%  %s", 100*m.Probability, m.Text)
-				} else {
-					linef("    %-8s  %s(%s, %s)", step.Modality, step.Word, shorten(blank(step.Subject), 40), shorten(blank(step.Object), 40))
-				}
+	var out paragraph
+	allRows := len(d.Next) + len(d.CameTrue)
+	writeStory(&out, &d.Story, allRows)
+	for _, article := range d.Articles {
+		out.linef("")
+		out.linef("  %s  %s  [%s]", article.Time, article.Title, article.ID)
+		for _, step := range article.Timeline {
+			if m := step.Missing; m != nil {
+				out.linef("    missing %4.1f%%  %s", 100*m.Probability, m.Text)
+			} else {
+				out.linef("    %-8s  %s", step.Modality, describeCall(step.Word, step.Subject, step.Object))
 			}
 		}
-	})
+	}
+	return a.print(out.String())
 }
 
-func writeStory(linef printer, s *schemas.Story, most int) {
-	linef("%s  [%s]", shorten(s.Title, 140), s.ID)
-	linef("  %d %s, %.10s to %.10s  %s", s.Documents, map[bool]string{true: "document", false: "documents"}[s.Documents == 1], s.Started, s.Updated, strings.Join(s.Entities, ", "))
-	for i, e := range s.Next[:min(most, len(s.Next))] {
-		writeExpectation(linef, "next", i, e)
+// writeStory writes a story's heading, what is expected next, and what came true. Each list has at most so many rows.
+func writeStory(out *paragraph, s *schemas.Story, rows int) {
+	noun := "documents"
+	if s.Documents == 1 {
+		noun = "document"
 	}
-	for i, h := range s.CameTrue[:min(most, len(s.CameTrue))] {
-		writeExpectation(linef, "true", i, schemas.Expectation{Text: h.Text, Probability: h.Probability}, fmt.Sprintf(`after %s: "%s"`, lead(h.LeadSeconds), shorten(h.Quote, 100)))
+	out.linef("%s  [%s]", shorten(s.Title, 140), s.ID)
+	// The first ten characters of a time are its date.
+	out.linef("  %d %s, %.10s to %.10s  %s", s.Documents, noun, s.Started, s.Updated, strings.Join(s.Entities, ", "))
+	writeExpectations(out, "next", atMost(s.Next, rows))
+	for i, hit := range atMost(s.CameTrue, rows) {
+		note := fmt.Sprintf(`after %s: "%s"`, describeLead(hit.LeadSeconds), shorten(hit.Quote, 100))
+		writeExpectation(out, "true", i, schemas.Expectation{Text: hit.Text, Probability: hit.Probability}, note)
 	}
 }
 
-func lead(seconds int64) string {
-	if d := time.Duration(seconds) * time.Second; d < 48*time.Hour {
-		return fmt.Sprintf("%.1f hours", d.Hours())
+// describeLead gives the time from a forecast to its hit, in hours or in days.
+func describeLead(seconds int64) string {
+	const secondsPerDay = 24 * 60 * 60
+	lead := time.Duration(seconds) * time.Second
+	if lead < 48*time.Hour {
+		return fmt.Sprintf("%.1f hours", lead.Hours())
 	}
-	return fmt.Sprintf("%.1f days", float64(seconds)/(24*60*60))
-}
-
-func (a *app) scoreCommand() *cobra.Command {
-	var backfill bool
-	c := &cobra.Command{
-		Use: "score", Short: "Print how each model's forecasts of stories have fared", Args: cobra.NoArgs,
-		Long: `Each of the first ten events of a story's forecast is a prediction. It is tested once
-a later document of the story comes before it expires, and is a hit if that asserts it.
-The baseline lists the commonest events that the story has not told, and is scored alike.`,
-		RunE: func(c *cobra.Command, _ []string) error {
-			return a.withStories(c.Context(), backfill, func(b *board.Board) error {
-				scores, err := b.Scores()
-				if err == nil && len(scores) == 0 {
-					a.notef(`Nothing has been forecast. "ensue run" does so for each story of its input.`)
-				}
-				if err != nil || a.json {
-					return errors.Join(err, printEach(a, scores))
-				}
-				for i := 0; i < len(scores) && err == nil; i++ {
-					err = a.print(describeScore(&scores[i]))
-				}
-				return err
-			})
-		},
-	}
-	c.Flags().BoolVar(&backfill, "backfill", false, "look at replays in place of live news")
-	return c
-}
-
-func describeScore(s *schemas.Score) string {
-	text := fmt.Sprintf("%s\n  %d predictions: %d open, %d tested in %d stories, %d settled\n\n", safe.Line(s.Model), s.Predictions, s.Open, s.Tested, s.Stories, s.Settled)
-	if s.Tested == 0 {
-		return text
-	}
-	span := func(interval [2]float64, scale float64, unit string) string {
-		if interval[1] == 0 {
-			return "-"
-		}
-		return fmt.Sprintf("%.2f to %.2f%s", scale*interval[0], scale*interval[1], unit)
-	}
-	rows := [][]any{{"", "", "hits", "hit rate", "95% interval", "mean lead"}}
-	for i, t := range []schemas.Tally{s.Tally, s.Baseline} {
-		rows = append(rows, []any{"", []string{"model", "baseline"}[i], t.Hits, fmt.Sprintf("%.2f%%", 100*t.HitRate), span(t.Interval, 100, "%"), lead(t.LeadSeconds)})
-	}
-	if s.Lift > 0 {
-		rows = append(rows, []any{"", "lift", "", fmt.Sprintf("%.2f×", s.Lift), span(s.LiftInterval, 1, "×")})
-	}
-	bands := [][]any{{"", "probability", "sentences", "promised", "observed"}}
-	for _, b := range s.Calibration {
-		bands = append(bands, []any{"", fmt.Sprintf("%.0f to %.0f%%", 100*b.From, 100*b.To), b.Sentences, fmt.Sprintf("%.1f%%", 100*b.Promised), fmt.Sprintf("%.1f%%", 100*b.Observed)})
-	}
-	return text + table(rows) + "\n" + table(bands) + "\n"
+	return fmt.Sprintf("%.1f days", float64(seconds)/secondsPerDay)
 }

@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -13,47 +10,62 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/internal/engine"
-	"ensue/internal/eval"
 	"ensue/internal/sys"
-	"ensue/mine"
-	"ensue/schemas"
 	"ensue/train"
 )
 
-// trainer completes a command that makes a bundle with f.
-func (a *app) trainer(c *cobra.Command, o *train.Options, f func(ctx context.Context, args []string) ([]byte, error)) *cobra.Command {
+// A fitFunc trains a model on a command's arguments, and returns the content of the model's file.
+type fitFunc func(ctx context.Context, args []string) ([]byte, error)
+
+// trainer completes a command that trains a model with fit, writes its file, and prints its card.
+func (a *app) trainer(c *cobra.Command, o *train.Options, fit fitFunc) *cobra.Command {
 	var out string
 	c.Flags().StringVarP(&out, "out", "o", c.Name()+".model", "the `file` to write")
 	c.Flags().StringVar(&o.Licence, "licence", "", "the licence, for the model's card")
 	c.Flags().StringArrayVar(&o.Credits, "credit", nil, "a source of the data, for the model's card")
 	c.RunE = func(c *cobra.Command, args []string) error {
-		// Better to fail now than after an hour.
-		if info, err := os.Stat(filepath.Dir(out)); err != nil || !info.IsDir() || sys.Exists(out+"/.") {
-			return fmt.Errorf("cannot write %s; name a file in a folder that exists with --out", out)
-		}
-		o.Command = "ensue"
-		for _, arg := range a.Args {
-			if strings.ContainsAny(arg, " \"'()") {
-				arg = strconv.Quote(arg)
-			}
-			o.Command += " " + arg
-		}
+		o.Command = commandLine(a.Args)
 		o.Progress = a.trainingProgress
-		file, err := f(c.Context(), args)
-		if a.endBar(); err != nil {
-			return err
-		}
-		if err := sys.WriteFile(out, func(w io.Writer) error { _, err := w.Write(file); return err }); err != nil {
-			return err
-		}
-		m, err := listFile(out, file, nil)
-		if err != nil {
-			return err
-		}
-		return a.showCard(m)
+		return a.trainToFile(c.Context(), fit, args, out)
 	}
 	return c
+}
+
+func (a *app) trainToFile(ctx context.Context, fit fitFunc, args []string, out string) error {
+	// Better to fail now than after an hour.
+	if !isFolder(filepath.Dir(out)) || sys.Exists(out+"/.") {
+		return fmt.Errorf("cannot write %s; name a file in a folder that exists with --out", out)
+	}
+	file, err := fit(ctx, args)
+	a.endBar()
+	if err != nil {
+		return err
+	}
+	if err := sys.WriteBytes(out, file); err != nil {
+		return err
+	}
+	m, err := decodeEntry(out, file)
+	if err != nil {
+		return err
+	}
+	return a.showCard(m)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// commandLine returns the command that a model's card records, with quotes where a shell would need them.
+func commandLine(args []string) string {
+	line := "ensue"
+	for _, arg := range args {
+		if strings.ContainsAny(arg, ` "'()`) {
+			arg = strconv.Quote(arg)
+		}
+		line += " " + arg
+	}
+	return line
 }
 
 func addFitFlags(c *cobra.Command, o *train.Options, epochs *float64, defaultEpochs float64) {
@@ -63,8 +75,8 @@ func addFitFlags(c *cobra.Command, o *train.Options, epochs *float64, defaultEpo
 	c.Flags().StringVar(&o.Checkpoint, "checkpoint", "", "a `file` to save progress in, and to resume from")
 }
 
-// scoreWith returns a train.Options.Score that lets f read the bundle from a file.
-func (a *app) scoreWith(f func(path string) ([]result, error)) func([]byte) (map[string]float64, error) {
+// scoreWith returns a train.Options.Score that writes the model to a temporary file, for score to read.
+func (a *app) scoreWith(score func(path string) ([]result, error)) func([]byte) (map[string]float64, error) {
 	return func(file []byte) (map[string]float64, error) {
 		a.endBar()
 		dir, err := os.MkdirTemp("", "ensue")
@@ -72,146 +84,47 @@ func (a *app) scoreWith(f func(path string) ([]result, error)) func([]byte) (map
 			return nil, err
 		}
 		defer os.RemoveAll(dir)
-		if err := os.WriteFile(filepath.Join(dir, "model"), file, 0o600); err != nil {
+		path := filepath.Join(dir, "model")
+		if err := os.WriteFile(path, file, 0o600); err != nil {
 			return nil, err
 		}
-		results, err := f(filepath.Join(dir, "model"))
-		scores := map[string]float64{}
-		for _, r := range results {
-			for _, f := range r.figures {
-				if f.Measure == r.figures[0].Measure {
-					scores[strings.TrimSuffix(strings.TrimSpace(r.task+" "+r.layer)+" "+f.Measure+", "+f.System, ", ")] = f.Value
-				}
+		results, err := score(path)
+		return cardScores(results), err
+	}
+}
+
+// cardScores returns the headline measure of each result, for the model and for each baseline, by its name on a card.
+func cardScores(results []result) map[string]float64 {
+	scores := map[string]float64{}
+	for _, r := range results {
+		for _, f := range r.figures {
+			headline := r.figures[0]
+			if f.Measure != headline.Measure {
+				continue
 			}
-		}
-		return scores, err
-	}
-}
-
-func (a *app) trainAnnotator() *cobra.Command {
-	var o train.AnnotatorOptions
-	c := &cobra.Command{Use: "annotator FOLDER", Short: "Fine-tune an encoder on a folder of gold corpora", Args: cobra.ExactArgs(1)}
-	addFitFlags(c, &o.Options, &o.Epochs, 7)
-	c.Flags().StringVar(&o.Encoder, "encoder", "", "a `folder` with the config.json, vocab.txt and model.safetensors of an uncased BERT")
-	c.Flags().IntVar(&o.Layers, "layers", 4, "how many of the encoder's layers to keep; zero keeps all")
-	c.Flags().StringVar(&o.From, "from", "", "an annotator's `file` to go on from, in place of --encoder; \"annotator\" is the bundled one")
-	c.Flags().IntVar(&o.Inner, "inner", 0, "how many units each feed-forward layer keeps; zero keeps all")
-	c.Flags().StringVar(&o.Names, "names", "", "a `file` of sentences with model-labelled names, from tools/label_names.py")
-	c.Flags().IntVar(&o.Generation, "generation", 1, "orders annotators: the records of a higher one replace those of a lower")
-	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {
-		if o.Gold = args[0]; (o.Encoder == "") == (o.From == "") {
-			return nil, errors.New("name either the folder of a pretrained encoder, such as all-MiniLM-L6-v2, with --encoder, or an annotator with --from")
-		}
-		o.Score = a.scoreWith(func(path string) ([]result, error) { return a.scoreAnnotator(path, o.Gold, "dev") })
-		return train.Annotator(ctx, o)
-	})
-}
-
-// stream yields the events of some inputs, or else of a log that the user named, and then any error.
-func (a *app) stream(ctx context.Context, annotator string, inputs []string) iter.Seq2[*schemas.Events, error] {
-	return func(yield func(*schemas.Events, error) bool) {
-		stopped := false
-		emit := func(d *schemas.Events) error {
-			if stopped = stopped || !yield(d, nil); stopped {
-				return context.Canceled
+			name := strings.TrimSpace(r.task+" "+r.layer) + " " + f.Measure
+			if f.System != "" {
+				name += ", " + f.System
 			}
-			return nil
-		}
-		var err error
-		if len(inputs) > 0 || a.data == "" && len(a.brokers) == 0 {
-			err = eachEvents(ctx, a, annotator, inputs, func(d *schemas.Events) (*schemas.Events, error) { return d, nil }, emit)
-		} else {
-			err = a.withTopics(ctx, func(p *engine.Pipeline) error {
-				docs, err := p.Archive().Latest(ctx, 0)
-				for i := 0; i < len(docs) && err == nil; i++ {
-					err = emit(docs[i])
-				}
-				return err
-			})
-		}
-		if err != nil && !stopped {
-			yield(nil, err)
+			scores[name] = f.Value
 		}
 	}
+	return scores
 }
-
-// corpus returns the events of some inputs.
-func (a *app) corpus(ctx context.Context, annotator string, inputs []string) (docs []*schemas.Events, err error) {
-	for d, err := range a.stream(ctx, annotator, inputs) {
-		if err != nil {
-			return nil, err
-		}
-		docs = append(docs, d)
-	}
-	return docs, nil
-}
-
-const corpusNote = `An input holds documents, or the output of "ensue events --json", which saves reading
-them again. With no input, --data or --brokers names a pipeline whose events are read.`
 
 func (a *app) trainKnowledge() *cobra.Command {
 	var o train.Options
 	var models modelFlags
-	c := &cobra.Command{Use: "knowledge [INPUT...]", Short: "Mine a base for the knowledge base to start from", Long: corpusNote}
+	c := &cobra.Command{
+		Use:   "knowledge [INPUT...]",
+		Short: "Mine a base for the knowledge base to start from",
+		Long:  corpusNote,
+	}
 	models.addAnnotator(c.Flags(), "annotator")
-	return a.trainer(c, &o, func(ctx context.Context, args []string) ([]byte, error) {
+	return a.trainer(c, &o, func(ctx context.Context, inputs []string) ([]byte, error) {
 		if _, err := models.settings(a); err != nil {
 			return nil, err
 		}
-		return train.Knowledge(a.stream(ctx, models.annotator, args), o)
-	})
-}
-
-func (a *app) trainKnowSemLM() *cobra.Command {
-	var o train.KnowSemLMOptions
-	var models modelFlags
-	var background, dev []string
-	c := &cobra.Command{
-		Use: "knowsemlm [INPUT...]", Short: "Train a model of events on news",
-		Long: corpusNote + "\nWith --knowledge none the model is the FES-RNNLM.",
-	}
-	addFitFlags(c, &o.Options, &o.Epochs, 5)
-	models.addAnnotator(c.Flags(), "annotator")
-	models.addKnowledge(c.Flags())
-	addBackground(c, &background)
-	c.Flags().StringArrayVar(&dev, "dev", nil, "an `input` of held-out documents, to score the model on for its card")
-	c.Flags().BoolVar(&o.Paper, "paper", false, "train the paper's network, which reads only events")
-	c.Flags().BoolVar(&o.Bilinear, "bilinear", false, "train the log-bilinear FES-LM, a baseline with no LSTM")
-	c.Flags().StringVar(&o.Init, "init", "", "a model's `file` to fine-tune; \"knowsemlm\" is the bundled one")
-	c.Flags().IntVar(&o.Width, "width", 0, "the size of an event's vector (default 128, or 200 with --paper)")
-	c.Flags().IntVar(&o.State, "state", 0, "the size of the LSTM (default 128, or 64 with --paper)")
-	c.Flags().IntVar(&o.MinCount, "min-count", 20, "how often a predicate or a word must occur to be learnt")
-	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {
-		config, err := models.settings(a)
-		if err != nil {
-			return nil, err
-		}
-		k, err := mine.Load(config.Knowledge, config.Rules...)
-		if err != nil {
-			return nil, err
-		} else if config.Knowledge != "none" || len(config.Rules) > 0 {
-			o.Knowledge = k
-		}
-		if len(dev) > 0 {
-			if _, err := a.openInput(dev); err != nil {
-				return nil, err
-			}
-			o.Score = a.scoreWith(func(path string) ([]result, error) {
-				s, err := a.scorer(models.annotator, path, k)
-				results := []result{eval.Next: {task: "next"}, eval.Missing: {task: "missing"}}
-				for cut := 0; cut < len(results) && err == nil; cut++ {
-					sheet, scoreErr := s.recall(ctx, eval.Cut(cut), 1, dev)
-					results[cut], err = s.result(results[cut].task, sheet, scoreErr)
-				}
-				return results, err
-			})
-		}
-		if o.News, err = a.corpus(ctx, models.annotator, args); err == nil && len(background) > 0 {
-			o.Background, err = a.corpus(ctx, models.annotator, background)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return train.KnowSemLM(ctx, o)
+		return train.Knowledge(a.stream(ctx, models.annotator, inputs), o)
 	})
 }

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ensue/internal/safe"
+	"ensue/schemas"
+)
+
+func modelTable(models []modelEntry) string {
+	rows := [][]any{{"MODEL", "IN USE", "PUBLISHED", "RECALL@10", "RIVAL'S"}}
+	for _, m := range models {
+		var inUse, recall, rivalRecall string
+		if m.InUse {
+			inUse = "yes"
+		}
+		if m.Trial != nil {
+			recall = fmt.Sprintf("%.1f%%", 100*m.Trial.Recall)
+			rivalRecall = fmt.Sprintf("%.1f%%", 100*m.Trial.RivalRecall)
+		}
+		rows = append(rows, []any{m.Model, inUse, cmp.Or(m.Time, m.Source), recall, rivalRecall})
+	}
+	return table(rows)
+}
+
+func (a *app) showCard(m modelEntry) error {
+	if a.json {
+		return a.printJSON(m)
+	}
+	return a.print(describeCard(m))
+}
+
+func describeCard(m modelEntry) string {
+	var b strings.Builder
+	row := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&b, "  %-8s %s\n", name, safe.Line(value))
+		}
+	}
+	inUse := ""
+	if m.InUse {
+		inUse = ", in use"
+	}
+	b.WriteString(safeLinef("%s  %s, %.1f MB%s", m.Model, m.Source, float64(m.Bytes)/1e6, inUse))
+	row("time", m.Time)
+	if m.Trial != nil {
+		row("trial", describeTrial(m.Trial))
+	}
+	if m.Card != nil {
+		row("licence", m.Licence)
+		row("command", m.Command)
+		for _, credit := range m.Data {
+			row("data", credit)
+		}
+		for _, s := range m.Scores {
+			toFourPlaces := float64(int(s.Value*1e4+0.5)) / 1e4
+			row("score", fmt.Sprintf("%s: %.6g", s.Name, toFourPlaces))
+		}
+	}
+	return b.String() + "\n"
+}
+
+func describeTrial(t *schemas.Trial) string {
+	recalls := fmt.Sprintf("recall@10 %.1f%%, against %.1f%% then in use and %.1f%% for frequency",
+		100*t.Recall, 100*t.RivalRecall, 100*t.Frequency)
+	return fmt.Sprintf("%s, on %d events of %d documents; it learnt from %d others",
+		recalls, t.Items, t.HeldOut, t.Documents)
+}
