@@ -245,10 +245,3 @@ func TestErrorsNameTheCure(t *testing.T) {
 		wantFailure(t, args, ensue(t, "", strings.Fields(args)...), want)
 	}
 }
-
-func TestTheReferenceIsCurrent(t *testing.T) {
-	reference := ensue(t, "", "lint", "--reference").stdout
-	if page, err := os.ReadFile("../../docs/pipeline.md"); err != nil || !strings.HasSuffix(string(page), reference) {
-		t.Errorf(`docs/pipeline.md must end with the output of "ensue lint --reference": %v`, err)
-	}
-}

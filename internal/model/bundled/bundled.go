@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
 
 	"ensue/internal/model/bundle"
-	"ensue/internal/model/counting"
 )
 
 // Kinds lists the kinds of the bundled models, in the order in which they are shown.
@@ -57,18 +55,3 @@ func Open[M any](kind, path string, open func(*bundle.Bundle) (M, error)) (model
 	}
 	return model, nil
 }
-
-// Frequencies are those of the corpus that the bundled KnowSemLM learnt from.
-type Frequencies struct {
-	// Words has its lemmas, commonest first.
-	Words  []string       `msgpack:"words"`
-	Counts counting.Table `msgpack:"counts"`
-}
-
-// Vocabulary returns them without loading the network.
-var Vocabulary = sync.OnceValues(func() (Frequencies, error) {
-	return Open("knowsemlm", "", func(b *bundle.Bundle) (f Frequencies, err error) {
-		err = b.Open(b.Kind, &f)
-		return f, err
-	})
-})
