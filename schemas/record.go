@@ -2,7 +2,6 @@ package schemas
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -18,15 +17,24 @@ type Header struct {
 	Version int `json:"version"`
 	// ID identifies the document. All the records about one document share it.
 	ID string `json:"id"`
-	// Revision is given by the source, and grows with each correction.
+	// Revision grows with each correction. The source gives it, unless Counted is set.
 	Revision int64 `json:"revision"`
-	// Arrived orders the versions of a document that came straight to a topic with no revision.
+	// Counted says that ensue numbered the revision, so that it only informs and does not order the versions.
+	Counted bool `json:"counted,omitempty"`
+	// Arrived is when this version entered the pipeline, in microseconds since 1970.
 	Arrived int64 `json:"arrived,omitempty"`
+	// Origin names the partition at which this version entered the pipeline.
+	Origin string `json:"origin,omitempty"`
+	// OriginOffset is the version's offset in that partition.
+	OriginOffset int64 `json:"origin_offset,omitempty"`
+	// Load is set if the version was sent as part of an input in date order. It is "closed" if all of that
+	// input's earlier records were on their topic before this one, and otherwise "open".
+	Load string `json:"load,omitempty"`
 	// Hash is a hash of the document's title and text.
 	Hash string `json:"hash"`
 	// Annotator names the model that read the text.
 	Annotator string `json:"annotator,omitempty"`
-	// Generation orders annotators. For one revision of a document, the record from the higher generation wins.
+	// Generation orders annotators. For one text of a document, the record from the higher generation wins.
 	Generation int `json:"generation,omitempty"`
 	// Pipeline is a hash of the settings and models of the run that sent the document.
 	Pipeline string `json:"pipeline,omitempty"`
@@ -45,24 +53,6 @@ type Record interface{ Head() *Header }
 
 // Head implements Record.
 func (h *Header) Head() *Header { return h }
-
-// Supersedes reports whether a record replaces another record of the same document.
-// The order is total, so the winner does not depend on which record came first.
-func (h *Header) Supersedes(old *Header) bool {
-	order := cmp.Or(
-		cmp.Compare(h.Revision, old.Revision),
-		cmp.Compare(h.Arrived, old.Arrived),
-		cmp.Compare(h.Generation, old.Generation),
-		cmp.Compare(h.Hash, old.Hash),
-	)
-	switch {
-	case order != 0:
-		return order > 0
-	case h.Deleted != old.Deleted:
-		return h.Deleted
-	}
-	return h.Annotator > old.Annotator
-}
 
 // ErrNewer is wrapped in the error for a record that a later release wrote.
 var ErrNewer = errors.New("upgrade ensue")

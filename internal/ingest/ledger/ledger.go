@@ -16,7 +16,8 @@ import (
 
 const format = 1
 
-// The keys of a ledger start with the id of its log and a slash, and go on with one of these.
+// The keys of a ledger start with the id of its log and a slash, and go on with one of these,
+// or as the keys of a copies.Index do.
 const (
 	// placeKey has the ledger's place in the predictions topic.
 	placeKey = "at"
@@ -24,10 +25,6 @@ const (
 	predictionPrefix = "p/"
 	// sendingPrefix and an id give the last sending of the document from here.
 	sendingPrefix = "s/"
-	// sketchPrefix and an id give the sketch and the date of a document that is no duplicate.
-	sketchPrefix = "k/"
-	// bandPrefix and a band give the id of the latest such document with that band in its sketch.
-	bandPrefix = "b/"
 )
 
 // A Ledger is for one goroutine at a time.
