@@ -36,7 +36,7 @@ func TestLagCountsFromTheFirstOffset(t *testing.T) {
 	h.send(stories(0, 20))
 	cut := time.Now()
 	h.send(stories(20, 50))
-	h.with(func(p *Pipeline) { h.check(p.log.Expire(t.Context(), config.DocumentsTopic, cut)) })
+	h.with(func(p *Pipeline) { h.check(p.cutBefore(t.Context(), config.DocumentsTopic, cut)) })
 	h.wantLag(30, notStarted)
 }
 

@@ -26,7 +26,7 @@ func (s *shared) retry(ctx context.Context, what string, call func() error) erro
 			return ctx.Err()
 		}
 		s.metrics.logErrors.Inc()
-		if time.Since(start) > patience {
+		if errors.Is(err, log.ErrTooLarge) || time.Since(start) > patience {
 			return fmt.Errorf("%s: %w", what, err)
 		}
 		if wait > time.Second {

@@ -52,7 +52,7 @@ func (p *Pipeline) expire(ctx context.Context) error {
 			}
 			wait = min(wait, max(retention/10, time.Second))
 			for _, topic := range bothLanes(name) {
-				if err := p.log.Expire(ctx, topic, time.Now().Add(-retention)); err != nil && ctx.Err() == nil {
+				if err := p.cutBefore(ctx, topic, time.Now().Add(-retention)); err != nil && ctx.Err() == nil {
 					slog.Warn("cannot drop old records", "topic", topic, "error", err)
 				}
 			}
@@ -60,6 +60,22 @@ func (p *Pipeline) expire(ctx context.Context) error {
 		_ = sys.Sleep(ctx, wait)
 	}
 	return nil
+}
+
+// cutBefore drops the messages of a topic that were appended before a time.
+func (p *Pipeline) cutBefore(ctx context.Context, topic string, before time.Time) error {
+	ranges, err := p.log.Ranges(ctx, topic)
+	if err != nil {
+		return err
+	}
+	offsets := make([]int64, len(ranges))
+	for partition, held := range ranges {
+		offsets[partition], err = log.Seek(ctx, p.log, topic, partition, held, before)
+		if err != nil {
+			return err
+		}
+	}
+	return p.log.Cut(ctx, topic, offsets)
 }
 
 // bothLanes returns the names that a topic has in live news and in replays.

@@ -158,9 +158,6 @@ func (d *disk) append(name string, messages []Message) error {
 	if err != nil {
 		return err
 	}
-	if err := checkSizes(messages); err != nil {
-		return err
-	}
 	if len(messages) == 0 {
 		return nil
 	}
@@ -285,6 +282,17 @@ func (d *disk) cut(name string, offset int64) error {
 	// Pebble frees the space only once the deletion has been flushed from memory.
 	_, err = d.db.AsyncFlush()
 	return err
+}
+
+// size estimates the bytes of a topic's entries on disk. It leaves out those that pebble has not flushed yet.
+func (d *disk) size(name string) (int64, error) {
+	ranges, err := d.ranges(name)
+	if err != nil || ranges == nil {
+		return 0, err
+	}
+	bounds := entryBounds(name, ranges[onlyPartition])
+	bytes, err := d.db.EstimateDiskUsage(bounds.LowerBound, bounds.UpperBound)
+	return int64(bytes), err
 }
 
 func (d *disk) commit(group, topic string, offset int64) error {

@@ -160,20 +160,25 @@ func (l *embedded) Create(ctx context.Context, topic string, _ Settings) error {
 	return err
 }
 
-func (l *embedded) Expire(ctx context.Context, topic string, before time.Time) error {
+func (l *embedded) Cut(ctx context.Context, topic string, before []int64) error {
 	ranges, err := l.Ranges(ctx, topic)
-	if err != nil || ranges == nil {
+	if err != nil || ranges == nil || len(before) == 0 {
 		return err
 	}
-	first, err := Seek(ctx, l, topic, onlyPartition, ranges[onlyPartition], before)
-	if err != nil {
-		return err
-	}
-	_, err = l.call(ctx, Request{Op: opCut, Topic: topic, Offset: first})
+	_, err = l.call(ctx, Request{Op: opCut, Topic: topic, Offset: before[onlyPartition]})
 	return err
 }
 
+func (l *embedded) Size(ctx context.Context, topic string) (int64, bool, error) {
+	reply, err := l.call(ctx, Request{Op: opSize, Topic: topic})
+	return reply.Offset, err == nil, err
+}
+
 func (l *embedded) Append(ctx context.Context, topic string, messages []Message) error {
+	// The check is made here, because only the text of an error would come back from another process.
+	if err := checkSizes(topic, messages); err != nil {
+		return err
+	}
 	_, err := l.call(ctx, Request{Op: opAppend, Topic: topic, Messages: messages})
 	return err
 }

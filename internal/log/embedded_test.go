@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"ensue/internal/sys"
 )
@@ -75,11 +74,10 @@ func TestOldMessagesExpire(t *testing.T) {
 	log := openEmbedded(t, dir)
 	check(t, log.Create(t.Context(), testTopic, Settings{}))
 	check(t, log.Append(t.Context(), testTopic, numbered("key", 0, 20)))
-	time.Sleep(time.Millisecond)
-	cut := time.Now()
+	cut := []int64{20}
 	check(t, log.Append(t.Context(), testTopic, numbered("key", 20, 50)))
-	check(t, log.Expire(t.Context(), testTopic, cut))
-	check(t, log.Expire(t.Context(), "unknown", cut))
+	check(t, log.Cut(t.Context(), testTopic, cut))
+	check(t, log.Cut(t.Context(), "unknown", cut))
 	check(t, log.Close())
 
 	log = openEmbedded(t, dir)

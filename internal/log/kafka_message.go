@@ -10,7 +10,7 @@ import (
 )
 
 func (l *kafkaLog) Append(ctx context.Context, topic string, messages []Message) error {
-	if err := checkSizes(messages); err != nil {
+	if err := checkSizes(l.Prefix+topic, messages); err != nil {
 		return err
 	}
 	out := make([]kafka.Message, len(messages))

@@ -80,8 +80,10 @@ func (l *kafkaLog) awaitLeaders(ctx context.Context, topic string) error {
 	}
 }
 
-// Expire does nothing, because the brokers apply a topic's retention by themselves.
-func (l *kafkaLog) Expire(context.Context, string, time.Time) error { return nil }
+// Cut does nothing, because the brokers apply a topic's retention by themselves.
+func (l *kafkaLog) Cut(context.Context, string, []int64) error { return nil }
+
+func (l *kafkaLog) Size(context.Context, string) (int64, bool, error) { return 0, false, nil }
 
 // partitions returns the numbers of a topic's partitions, or nil if there is no such topic.
 func (l *kafkaLog) partitions(ctx context.Context, topic string) ([]int, error) {

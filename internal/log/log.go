@@ -39,6 +39,8 @@ type Settings struct {
 	Retention time.Duration
 	// Compact keeps only the last message with each key.
 	Compact bool
+	// Essential marks a topic from which state is rebuilt, so that it must never lose a message.
+	Essential bool
 }
 
 // A Range is the offsets that a partition holds, from First up to but not including End.
@@ -46,6 +48,9 @@ type Range struct{ First, End int64 }
 
 // ErrOutOfRange is the error of a Fetch outside a partition's range.
 var ErrOutOfRange = errors.New("the offset is outside the partition")
+
+// ErrTooLarge is the error of an Append with a message that the topic can never hold.
+var ErrTooLarge = errors.New("a message is too large")
 
 // NotCommitted stands for the offset of a group that has never committed in a partition.
 const NotCommitted = -1
@@ -64,10 +69,13 @@ type Log interface {
 	ID() string
 	// Create makes a topic, unless it exists.
 	Create(ctx context.Context, topic string, s Settings) error
-	// Expire drops the messages that were appended before a time. It does nothing on Kafka, whose brokers expire
-	// messages by themselves.
-	Expire(ctx context.Context, topic string, before time.Time) error
+	// Cut drops the messages before an offset in each partition of a topic. It leaves alone a partition for which
+	// before has no offset or a negative one, and it does nothing if there is no such topic.
+	Cut(ctx context.Context, topic string, before []int64) error
+	// Size returns roughly how many bytes one copy of a topic takes on disk. Known is false if the log will not say.
+	Size(ctx context.Context, topic string) (bytes int64, known bool, err error)
 	// Append returns once the messages are durable. Messages with the same key stay in order.
+	// It fails with ErrTooLarge only if one message alone is too large. Others may have been written by then.
 	Append(ctx context.Context, topic string, messages []Message) error
 	// Ranges returns the range of each partition, or nil if there is no such topic.
 	Ranges(ctx context.Context, topic string) ([]Range, error)
@@ -85,10 +93,10 @@ type Log interface {
 	Close() error
 }
 
-func checkSizes(messages []Message) error {
+func checkSizes(topic string, messages []Message) error {
 	for _, m := range messages {
 		if len(m.Key)+len(m.Value) > MaxValue+Slack {
-			return fmt.Errorf("a message has %d bytes and the limit is %d", len(m.Value), MaxValue)
+			return fmt.Errorf("%w for %s: it has %d bytes and the limit is %d", ErrTooLarge, topic, len(m.Value), MaxValue)
 		}
 	}
 	return nil

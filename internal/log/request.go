@@ -15,6 +15,7 @@ const (
 	opRanges    = "ranges"
 	opFetch     = "fetch"
 	opCut       = "cut"
+	opSize      = "size"
 	opCommit    = "commit"
 	opCommitted = "committed"
 )
@@ -56,6 +57,10 @@ func (d *disk) do(ctx context.Context, r Request) (Reply, error) {
 		return Reply{Messages: messages, Offset: r.Offset + int64(len(messages))}, err
 	case opCut:
 		return Reply{}, d.cut(r.Topic, r.Offset)
+	case opSize:
+		// The size is the offset at which the topic's bytes would end.
+		size, err := d.size(r.Topic)
+		return Reply{Offset: size}, err
 	case opCommit:
 		return Reply{}, d.commit(r.Group, r.Topic, r.Offset)
 	case opCommitted:
