@@ -20,12 +20,13 @@ func Register[Options any, In, Out schemas.Record](k Kind[Options, In, Out]) {
 		panic(fmt.Sprintf("stages: the options of the kind %q must be a struct; use struct{} for none", k.Name))
 	}
 	free := config.Declare(config.Kind{
-		Name:    k.Name,
-		Doc:     k.Doc,
-		In:      recordType[In](),
-		Out:     recordType[Out](),
-		Alone:   k.Alone,
-		Options: func() any { return new(k.Defaults) },
+		Name:        k.Name,
+		Doc:         k.Doc,
+		In:          recordType[In](),
+		Out:         recordType[Out](),
+		Alone:       k.Alone || k.InDateOrder,
+		InDateOrder: k.InDateOrder,
+		Options:     func() any { return new(k.Defaults) },
 	})
 	if !free {
 		panic(fmt.Sprintf("stages: the kind %q is registered twice", k.Name))

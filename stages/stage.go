@@ -74,6 +74,9 @@ type Kind[Options any, In, Out schemas.Record] struct {
 	// Alone says that one instance does all the work, with one worker, however many processes run the stage.
 	// The others stand by. Calls of Process and Wake then never overlap. Tables need it.
 	Alone bool
+	// InDateOrder has a finite input or a backlog given to the stage by date, and then by id, whatever its order on
+	// the topics. Undated documents follow by arrival. Live news is given as it comes. It implies Alone.
+	InDateOrder bool
 	// SkipsPast says that a stage that has never run starts at the end of its topic, and not at the start.
 	SkipsPast bool
 	// Open is called once for each stage of this kind that a process runs. Tables have no content

@@ -31,11 +31,11 @@ func (o ThreadOptions) Check() error {
 
 func init() {
 	Register(Kind[ThreadOptions, *schemas.Events, *schemas.Events]{
-		Name:     ThreadKind,
-		Doc:      "Groups documents into stories, and gives each what its story has told.",
-		Defaults: ThreadOptions(story.Defaults),
-		Alone:    true,
-		Open:     openThread,
+		Name:        ThreadKind,
+		Doc:         "Groups documents into stories, and gives each what its story has told.",
+		Defaults:    ThreadOptions(story.Defaults),
+		InDateOrder: true,
+		Open:        openThread,
 	})
 }
 

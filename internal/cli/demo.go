@@ -66,9 +66,10 @@ func (a *app) demo(ctx context.Context, o *demoOptions) error {
 	defer listener.Close()
 
 	run := engine.RunOptions{
-		Source: o.source,
-		Follow: true,
-		Print:  func(p *schemas.Prediction) error { return a.show(p) },
+		Source:  o.source,
+		Follow:  true,
+		Endless: true,
+		Print:   func(p *schemas.Prediction) error { return a.show(p) },
 	}
 	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error {
 		a.notef("The console is at http://%s. The news is made up. Press Ctrl-C to stop.", listener.Addr())

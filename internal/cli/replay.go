@@ -76,6 +76,7 @@ func (a *app) replay(ctx context.Context, o *replayOptions, inputs []string) err
 	if err != nil {
 		return err
 	}
+	o.Progress = a.replayProgress
 	if a.Yield != nil {
 		a.Yield()
 	}
@@ -97,7 +98,6 @@ func (a *app) prepareTopicReplay(o *replayOptions, settings config.Pipeline) (er
 	}
 	// The name has the text and not the time, so that "24h" resumes the same replay whenever it is given.
 	o.Name = o.since
-	o.Progress = a.replayProgress
 	return needData(settings)
 }
 
@@ -109,7 +109,7 @@ func (a *app) prepareCorpusReplay(o *replayOptions, inputs []string) error {
 	in := &countedInput{Reader: reader}
 	o.Source = a.sourceOf(in, lazily(a.device, o.models.annotator))
 	o.Name = corpusName(inputs)
-	o.Progress = func(_, waiting, _ int64) { a.replayProgress(in.read.Load(), waiting, int64(in.estimate())) }
+	o.Endless = readsPipe(inputs)
 	return nil
 }
 
@@ -124,8 +124,8 @@ func corpusName(inputs []string) (name string) {
 	return name
 }
 
-func (a *app) replayProgress(sent, waiting, total int64) {
-	a.progress("replayed", int(max(sent-waiting, 0)), int(total))
+func (a *app) replayProgress(passed, waiting, total int64) {
+	a.progress("replayed", int(max(passed-waiting, 0)), int(total))
 }
 
 func (a *app) showReplayed(sent int64) error {

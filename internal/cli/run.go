@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"log/slog"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -82,6 +83,7 @@ func (a *app) run(ctx context.Context, o *runOptions, inputs []string) error {
 	switch {
 	case in != nil:
 		o.Source = a.sourceOf(in, lazily(a.device, o.models.annotator))
+		o.Endless = readsPipe(inputs)
 	case o.sends() && o.listens():
 		// With a source, even an empty one, posted documents go through the ledger, which finds repeats and copies.
 		o.Source = engine.From(slices.Values([]schemas.Record{}))
@@ -106,6 +108,14 @@ func (a *app) openRunInput(o *runOptions, settings config.Pipeline, inputs []str
 		return nil, err
 	}
 	return &countedInput{Reader: reader}, nil
+}
+
+// readsPipe reports whether some inputs include standard input or a named pipe. No input means standard input.
+func readsPipe(inputs []string) bool {
+	return len(inputs) == 0 || slices.ContainsFunc(inputs, func(name string) bool {
+		info, err := os.Stat(name)
+		return name == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	})
 }
 
 // predictionPrinter returns a function that prints a prediction, and shows progress if the input has an end.

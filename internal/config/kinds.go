@@ -14,6 +14,8 @@ type Kind struct {
 	In, Out reflect.Type
 	// Alone says that one instance at a time does its work, with one worker.
 	Alone bool
+	// InDateOrder says that it is given a backlog in the order of the records' dates.
+	InDateOrder bool
 	// Options returns a pointer to a new copy of its default options.
 	Options func() any
 }

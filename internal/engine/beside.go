@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"ensue/internal/config"
-	"ensue/internal/ingest/ledger"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/stages"
@@ -148,12 +147,7 @@ func (p *Pipeline) Send(ctx context.Context, records []schemas.Record) error {
 		if r.config.IsBackfill() {
 			return fmt.Errorf("this process works on replays: %w", ErrNotRunning)
 		}
-		for batch := range slices.Chunk(records, sendBatch) {
-			if err := r.send(ctx, ledger.Posted, batch); err != nil {
-				return err
-			}
-		}
-		return nil
+		return r.sendPosted(ctx, records)
 	})
 }
 

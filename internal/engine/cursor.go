@@ -11,6 +11,7 @@ import (
 
 	"ensue/internal/log"
 	"ensue/internal/store"
+	"ensue/internal/sys"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -83,6 +84,10 @@ func (c *cursor) read(ctx context.Context, forever bool) error {
 	ranges, err := c.ranges(ctx, c.topic)
 	if err != nil {
 		return err
+	}
+	if forever && len(ranges) == 0 {
+		// The topic may yet be made.
+		return sys.Sleep(ctx, time.Second)
 	}
 	for len(c.offsets) < len(ranges) {
 		c.offsets = append(c.offsets, ranges[len(c.offsets)].First)

@@ -22,7 +22,7 @@ func (r *runner) deadLetter(m log.Message, partition int, reason error) log.Mess
 	_ = schemas.Unmarshal(m.Value, &h)
 	id := cmp.Or(clip(h.ID), clip(string(m.Key)), fmt.Sprintf("%s/%d/%d", r.From, partition, m.Offset))
 	letter := &schemas.DeadLetter{
-		Header:    schemas.Header{ID: id, Arrived: arrival(m)},
+		Header:    schemas.Header{ID: id},
 		Stage:     r.Name,
 		Reason:    clip(reason.Error()),
 		Topic:     r.From,
@@ -32,6 +32,7 @@ func (r *runner) deadLetter(m log.Message, partition int, reason error) log.Mess
 		Key:       m.Key[:min(len(m.Key), log.Slack/2)],
 		Value:     m.Value[:min(len(m.Value), log.MaxValue)],
 	}
+	stampEntry(m, &letter.Header)
 	slog.Error("a record went to "+config.DeadLettersTopic, "id", id, "stage", r.Name, "reason", letter.Reason)
 	// A dead letter has only strings, numbers and bytes, so this cannot fail.
 	value, _ := schemas.Marshal(letter)
@@ -94,7 +95,7 @@ func (p *Pipeline) OpenLetters(ctx context.Context, letters []Letter, visit func
 // Retry puts the message of a letter that has its value back on its topic, for only the
 // stage that failed. If the stage fails again, the message becomes a new letter.
 func (p *Pipeline) Retry(ctx context.Context, l Letter) error {
-	again := log.Message{Key: l.Key, Route: []byte(l.ID), Value: l.Value, Note: retryNote(l.Stage, l.Arrived)}
+	again := log.Message{Key: l.Key, Route: []byte(l.ID), Value: l.Value, Note: retryNote(l.DeadLetter)}
 	if err := p.append(ctx, l.Topic, again); err != nil {
 		return err
 	}

@@ -36,12 +36,11 @@ func TestTheSameStoryTwice(t *testing.T) {
 		later := []schemas.Record{
 			article("edited", edited),
 			article("sequel", wire[:len(wire)/3]+inquiry),
-			nextMonth,
 			article("corrected", "Wrong story."),
 			article("/88/dam-bursts", "The dam at Kalda has burst."),
 			article("short", "The dam at Kalda has not burst."),
 		}
-		for _, docs := range [][]schemas.Record{earlier, later} {
+		for _, docs := range [][]schemas.Record{earlier, later, {nextMonth}} {
 			notes := h.mustRun(RunOptions{Source: From(slices.Values(docs))})
 			if len(notes) != len(docs) {
 				h.Errorf("got %d predictions for %d documents", len(notes), len(docs))

@@ -37,7 +37,7 @@ func openEcho(_ *stages.Env, o hookOptions) (stages.Stage[*schemas.Document, *sc
 		if hook, ok := hooks.Load(o.Hook); ok {
 			hook.(func(*schemas.Document))(d)
 		}
-		return &schemas.Prediction{Header: d.Header, Note: d.Text}, nil
+		return &schemas.Prediction{Header: d.Header, Published: d.Published, Note: d.Text}, nil
 	}
 	return stages.Each[*schemas.Document, *schemas.Prediction](echo), nil
 }

@@ -62,6 +62,7 @@ func (r *run) openStage(ctx context.Context, s *config.Stage) error {
 	if err != nil {
 		return err
 	}
+	local.scratch = r.scratch
 	r.runners = append(r.runners, local)
 	if s.From != "" {
 		// The stage's counters then start at zero.
@@ -115,6 +116,9 @@ func (r *run) openPrinter(ctx context.Context) (err error) {
 		if err == nil {
 			err = p.resume(ctx)
 		}
+	}
+	if err == nil && p.ledger != nil && r.Source != nil {
+		err = r.openWitnesses(ctx)
 	}
 	// These are set last, so that what is already on the topic is not printed.
 	p.print = r.Print

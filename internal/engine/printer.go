@@ -83,10 +83,11 @@ func (p *printer) take(_ int, messages []log.Message) error {
 }
 
 // admit reports whether a document must be sent. If its prediction is known, a finite run prints that at once.
-func (p *printer) admit(d *schemas.Document, input string) (bool, error) {
+func (p *printer) admit(d *schemas.Document, pass ledger.Pass) (bool, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	verdict, err := p.ledger.Admit(d, input, !p.all)
+	pass.Awaited = !p.all
+	verdict, err := p.ledger.Admit(d, pass)
 	if err != nil || p.print == nil || p.all {
 		return verdict.Send, err
 	}

@@ -16,9 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"ensue/internal/config"
-	"ensue/internal/log"
 	"ensue/internal/sys"
-	"ensue/schemas"
 )
 
 // ReplayOptions say what to send through the pipeline again. They have either a Source or a Topic.
@@ -27,6 +25,8 @@ type ReplayOptions struct {
 	Stages []string
 	// Source gives a corpus.
 	Source Source
+	// Endless says that the source reads a pipe, as in RunOptions.
+	Endless bool
 	// Name stands for Source or Since, and tells which stopped replay to resume.
 	Name string
 	// Topic is read up to its present end, from Offset of each partition, or from Since if that is later.
@@ -37,18 +37,19 @@ type ReplayOptions struct {
 	Rate float64
 	// Restart forgets how far a stopped replay had come.
 	Restart bool
-	// Progress, if set, is told how many records this call has sent, how many
+	// Progress, if set, is told how many records have had their turn, how many
 	// messages still wait for a stage, and how many records there are, if that is known.
-	Progress func(sent, waiting, total int64)
+	Progress func(passed, waiting, total int64)
 }
 
 // A replay is what a run needs in order to be a replay.
 type replay struct {
 	ReplayOptions
 	// dir has the replay's ledger, and is removed when the replay has finished.
-	dir         string
-	limiter     *rate.Limiter
-	sent, total atomic.Int64
+	dir     string
+	limiter *rate.Limiter
+	// total counts the records of the input, passed those that have had their turn, and sent those that were written.
+	total, passed, sent atomic.Int64
 }
 
 // Replay runs stages on the backfill topics until its records have gone through. If it is
@@ -77,7 +78,7 @@ func (p *Pipeline) Replay(ctx context.Context, o ReplayOptions) (sent int64, err
 		slog.Info("going on with a replay that was stopped; --restart begins it anew")
 	}
 
-	err = p.run(ctx, RunOptions{Stages: o.Stages, Source: o.Source, Backfill: true}, y)
+	err = p.run(ctx, RunOptions{Stages: o.Stages, Source: o.Source, Endless: o.Endless, Backfill: true}, y)
 	if err != nil && !errors.Is(err, ErrDeadLetters) {
 		return y.sent.Load(), err
 	}
@@ -124,112 +125,12 @@ func (p *Pipeline) route(o ReplayOptions) ([]string, error) {
 	return route, nil
 }
 
-// A span is what a replay of a topic has yet to read. The replay's ledger keeps it under spanNote.
-type span struct {
-	schemas.Header
-	Left []log.Range `json:"left"`
-}
-
-const spanNote = "span"
-
-// copyTopic sends the records of a topic to its backfill topic.
-func (r *run) copyTopic(ctx context.Context) error {
-	place := &span{Header: schemas.Header{ID: r.replay.Topic}}
-	found, err := r.printer.ledger.Note(spanNote, place)
-	if err == nil && !found {
-		place.Left, err = r.wholeSpan(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	for _, left := range place.Left {
-		r.replay.total.Add(max(left.End-left.First, 0))
-	}
-	for partition := range place.Left {
-		if err := r.copyPartition(ctx, place, partition); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// wholeSpan returns the offsets of each partition that the replay's options choose.
-func (r *run) wholeSpan(ctx context.Context) ([]log.Range, error) {
-	y := r.replay
-	ranges, err := r.ranges(ctx, y.Topic)
-	if err != nil {
-		return nil, err
-	}
-	for i := range ranges {
-		ranges[i].First = max(ranges[i].First, y.Offset)
-		if y.Since.IsZero() {
-			continue
-		}
-		ranges[i].First, err = log.Seek(ctx, r.log, y.Topic, i, ranges[i], y.Since)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return ranges, nil
-}
-
-// copyPartition sends what is left of one partition, and keeps its place after each batch.
-func (r *run) copyPartition(ctx context.Context, place *span, partition int) error {
-	left := &place.Left[partition]
-	for left.First < left.End {
-		messages, next, err := r.fetch(ctx, r.replay.Topic, partition, left.First)
-		if err != nil {
-			return err
-		}
-		for batch := range slices.Chunk(messages, r.replay.limiter.Burst()) {
-			if err := r.copyBatch(ctx, batch, left.End); err != nil {
-				return err
-			}
-			left.First = batch[len(batch)-1].Offset + 1
-			if err := r.printer.ledger.Keep(spanNote, place); err != nil {
-				return err
-			}
-			if err := r.holdBack(ctx); err != nil {
-				return err
-			}
-		}
-		left.First = next
-	}
-	return nil
-}
-
-// copyBatch sends the messages of a batch that lie before an offset.
-func (r *run) copyBatch(ctx context.Context, batch []log.Message, end int64) error {
-	to := r.config.Lane(r.replay.Topic)
-	recordType := r.config.RecordTypes()[to]
-	var out []log.Message
-	for _, m := range batch {
-		// A message with a note is the retry of a dead letter, which the topic also has in its first place.
-		if m.Offset >= end || m.Note != "" {
-			continue
-		}
-		record := newRecord(recordType)
-		if err := decode(m, record); err != nil {
-			passOver(r.replay.Topic, m, err)
-			continue
-		}
-		record.Head().Replay = r.replay.Stages
-		record.Head().Pipeline = r.fingerprint
-		copied, err := r.encode(to, record)
-		if err != nil {
-			return err
-		}
-		out = append(out, copied)
-	}
-	return r.write(ctx, to, out)
-}
-
 // reportProgress tells of a replay's progress until ctx ends.
 func (r *run) reportProgress(ctx context.Context) error {
 	y := r.replay
 	for y.Progress != nil && sys.Sleep(ctx, 500*time.Millisecond) == nil {
 		if waiting, err := r.waiting(ctx); err == nil {
-			y.Progress(y.sent.Load(), waiting, y.total.Load())
+			y.Progress(y.passed.Load(), waiting, y.total.Load())
 		}
 	}
 	return nil

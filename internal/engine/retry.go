@@ -68,6 +68,10 @@ func (s *shared) fetch(
 		}
 		return nil
 	})
+	origin := s.originOf(topic, partition)
+	for i := range messages {
+		messages[i].Partition, messages[i].Origin = partition, origin
+	}
 	return messages, next, err
 }
 

@@ -25,6 +25,8 @@ type RunOptions struct {
 	Source Source
 	// Follow keeps the run going after the input ends.
 	Follow bool
+	// Endless says that the source reads a pipe, which may never end, so it cannot all be put in date order first.
+	Endless bool
 	// Backfill runs the stages on the topics of replays, to help with those.
 	Backfill bool
 	// Print, if set, is given the prediction of each document of the input, or every
@@ -38,7 +40,8 @@ type RunOptions struct {
 // several goroutines at once, and returns nil only when its records are durable.
 //
 // A *schemas.Document goes to the topic "documents", a whole *schemas.Annotation
-// to "annotations", and *schemas.Events to "events". Each must pass Validate.
+// to "annotations", and *schemas.Events to "events". Each must pass Validate. The records of one call of
+// send are sent in date order. A *schemas.DeadLetter stands for an item that could not be read.
 type Source func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error
 
 // From returns a source that sends one sequence.
@@ -68,7 +71,10 @@ type run struct {
 	// tasks run beside the stages.
 	tasks []task
 	// printer is nil if the run neither has input nor prints.
-	printer *printer
+	printer   *printer
+	witnesses witnesses
+	arrivals  arrivalClock
+	scratch   *scratch
 	// followsKnowledge says that a stage of the run needs the knowledge base.
 	followsKnowledge bool
 	// fingerprint is a hash of the settings and the models, by which a ledger tells a stale prediction.
@@ -93,6 +99,7 @@ func (p *Pipeline) run(ctx context.Context, o RunOptions, y *replay) (err error)
 	working, finish := context.WithCancel(ctx)
 	group, stop := errgroup.WithContext(working)
 	r := &run{Pipeline: p, RunOptions: o, replay: y, stop: stop, abort: abort}
+	r.scratch = &scratch{data: p.config.Data}
 	defer func() {
 		finish()
 		err = errors.Join(err, r.close())
@@ -192,6 +199,9 @@ func (r *run) drainStage(ctx context.Context, s *config.Stage) error {
 	if s.From == "" {
 		return local.runOnce(ctx)
 	}
+	if local != nil {
+		local.draining.Store(true)
+	}
 	if err := r.await(ctx, s); err != nil || local == nil {
 		return err
 	}
@@ -242,7 +252,7 @@ func (r *run) deadLettersError() error {
 func (r *run) close() error {
 	r.lent.Lock()
 	defer r.lent.Unlock()
-	errs := []error{r.extras.close()}
+	errs := []error{r.extras.close(), r.scratch.close()}
 	for _, local := range r.runners {
 		if collector, ok := local.instance.Stage.(prometheus.Collector); ok {
 			r.metrics.registry.Unregister(collector)

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -116,31 +115,21 @@ func TestACommitNeverPassesUnfinishedWork(t *testing.T) {
 	})
 }
 
-func TestASlowStageHoldsBackTheReader(t *testing.T) {
+func TestASlowStageHoldsBackTheSender(t *testing.T) {
 	onEachLog(t, func(h harness) {
-		var read, done, furthestAhead atomic.Int64
-		hooks.Store(h.Data, func(*schemas.Document) {
-			// The first records wait for the reader to run as far as it may.
-			last := int64(-1)
-			for done.Load() == 0 && last != read.Load() {
-				last = read.Load()
-				time.Sleep(300 * time.Millisecond)
+		// The first records wait for the sender to run as far as it may.
+		furthestAhead := 0
+		waitForSender := sync.OnceFunc(func() {
+			for last := -1; last != furthestAhead; time.Sleep(300 * time.Millisecond) {
+				last = furthestAhead
+				furthestAhead = len(h.tail(config.DocumentsTopic))
 			}
-			done.Add(1)
 		})
-		counted := func(yield func(schemas.Record) bool) {
-			for d := range stories(0, 3*mostBehind) {
-				ahead := read.Add(1) - done.Load()
-				furthestAhead.Store(max(furthestAhead.Load(), ahead))
-				if !yield(d) {
-					return
-				}
-			}
-		}
+		hooks.Store(h.Data, func(*schemas.Document) { waitForSender() })
 		h.Stages[0].Batch = 100
-		notes := h.mustRun(RunOptions{Stages: []string{"echo"}, Source: From(counted)})
-		if len(notes) != 3*mostBehind || furthestAhead.Load() > mostBehind+3*sendBatch {
-			h.Errorf("got %d predictions, and the reader was %d ahead", len(notes), furthestAhead.Load())
+		notes := h.mustRun(RunOptions{Stages: []string{"echo"}, Source: From(stories(0, 3*mostBehind))})
+		if len(notes) != 3*mostBehind || furthestAhead > mostBehind+sendBatch {
+			h.Errorf("got %d predictions, and the sender was %d ahead", len(notes), furthestAhead)
 		}
 	})
 }

@@ -43,7 +43,12 @@ type runner struct {
 	// settling takes the requests of settle. Each is a channel that is closed when the request is met.
 	settling chan chan struct{}
 
+	// scratch is where a stage that takes its records in date order holds them.
+	scratch *scratch
+
 	joined atomic.Bool
+	// draining says that a finite run waits for this stage, and no longer for the stages before it.
+	draining atomic.Bool
 	// dead counts the dead letters that have been written.
 	dead atomic.Int64
 }
@@ -80,7 +85,7 @@ func workersOf(s *config.Stage, instance *stages.Instance) int {
 }
 
 // prepare makes what the stage has asked for as it opened.
-func (r *runner) prepare(ctx context.Context) (err error) {
+func (r *runner) prepare(ctx context.Context) error {
 	for _, feed := range r.instance.Feeds {
 		c, err := r.feedCursor(feed)
 		if err != nil {
@@ -93,18 +98,22 @@ func (r *runner) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if r.instance.SkipsPast && r.From != "" {
-		r.start, err = r.ranges(ctx, r.From)
+	if !r.instance.SkipsPast || r.From == "" {
+		return nil
+	}
+	// Only a group that is new skips. For any other, a partition with no commit is new, and all of it is news.
+	at, err := r.progress(ctx, r.Stage)
+	if !slices.ContainsFunc(at.committed, func(offset int64) bool { return offset != log.NotCommitted }) {
+		r.start = at.ranges
 	}
 	return err
 }
 
-// A job is one batch of a partition, or one waking of the stage.
+// A job is one batch of messages, or one waking of the stage.
 type job struct {
-	partition int
-	in        []log.Message
-	// next is the offset to commit after the job, or NotCommitted if the job has none.
-	next int64
+	in []log.Message
+	// commits has the offset to commit after the job, for each partition that it moves.
+	commits map[int]int64
 
 	// done is closed when out, dead, changes and err are final.
 	done               chan struct{}
@@ -115,8 +124,8 @@ type job struct {
 	written chan struct{}
 }
 
-func newJob(partition int, in []log.Message, next int64) *job {
-	return &job{partition: partition, in: in, next: next, done: make(chan struct{})}
+func newJob(in []log.Message, commits map[int]int64) *job {
+	return &job{in: in, commits: commits, done: make(chan struct{})}
 }
 
 // run works until stop ends, and then finishes the jobs that have started. It drops those too when abort ends.
@@ -187,7 +196,7 @@ func (r *runner) read(session context.Context, partition int, offset int64, take
 	if offset == log.NotCommitted && partition < len(r.start) {
 		// An empty job commits the place at which the group begins.
 		offset = r.start[partition].End
-		if !take(newJob(partition, nil, offset)) {
+		if !take(newJob(nil, map[int]int64{partition: offset})) {
 			return nil
 		}
 	}
@@ -205,7 +214,7 @@ func (r *runner) read(session context.Context, partition int, offset int64, take
 			if len(messages) > 0 {
 				offset = messages[0].Offset
 			}
-			if !take(newJob(partition, batch, offset)) {
+			if !take(newJob(batch, map[int]int64{partition: offset})) {
 				return nil
 			}
 		}
@@ -234,21 +243,21 @@ func (r *runner) process(ctx context.Context, j *job) {
 			// What failed because of the abort is no dead letter. The writer drops the job.
 			return
 		case err != nil:
-			j.dead = append(j.dead, r.deadLetter(m, j.partition, err))
+			j.dead = append(j.dead, r.deadLetter(m, m.Partition, err))
 		}
 	}
 }
 
 // meantForOthers reports a message that is another stage's retry, or is in a replay that leaves this stage out.
 func (r *runner) meantForOthers(m log.Message) bool {
-	if stage, _ := readNote(m); stage != "" {
+	if stage := readNote(m).stage; stage != "" {
 		return stage != r.Name
 	}
 	var h schemas.Header
 	if !r.config.IsBackfill() || schemas.Unmarshal(m.Value, &h) != nil {
 		return false
 	}
-	return h.Replay != nil && !slices.Contains(h.Replay, config.LiveName(r.Name))
+	return leftOutOfReplay(&h, r.Name)
 }
 
 // try runs the stage once on some messages. Only if that succeeds does the job gain their outputs.
@@ -312,8 +321,7 @@ func (r *runner) write(session, abort context.Context, s log.Session, queue <-ch
 		}
 		if err := r.commit(session, s, j); err != nil {
 			if session.Err() != nil {
-				slog.Warn("the last batch could not be committed, and will be read again",
-					"stage", r.Name, "partition", j.partition)
+				slog.Warn("the last batch could not be committed, and will be read again", "stage", r.Name)
 			}
 			return unlessEnded(session, err)
 		}
@@ -344,8 +352,10 @@ func (r *runner) store(ctx context.Context, j *job) error {
 }
 
 func (r *runner) commit(session context.Context, s log.Session, j *job) error {
-	if j.next == log.NotCommitted {
-		return nil
+	for partition, offset := range j.commits {
+		if err := r.retry(session, "commit "+r.From, func() error { return s.Commit(partition, offset) }); err != nil {
+			return err
+		}
 	}
-	return r.retry(session, "commit "+r.From, func() error { return s.Commit(j.partition, j.next) })
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ensue/internal/config"
 	"ensue/internal/log"
 	"ensue/stages"
 )
@@ -26,11 +27,7 @@ func (r *runner) startSerial(group *errgroup.Group, session, abort context.Conte
 	}
 	fetched := make(chan *job)
 	if r.From != "" {
-		for partition, offset := range s.Claims {
-			group.Go(func() error {
-				return r.read(session, partition, offset, func(j *job) bool { return put(session, fetched, j) })
-			})
-		}
+		r.startReaders(group, session, s.Claims, fetched)
 	}
 	// The writer outlives the session by what is in the queue, so a job is queued for as long as the writer is there.
 	queue := make(chan *job, 2)
@@ -43,6 +40,20 @@ func (r *runner) startSerial(group *errgroup.Group, session, abort context.Conte
 		defer close(queue)
 		return r.takeTurns(session, abort, fetched, func(j *job) bool { return put(writing, queue, j) })
 	})
+}
+
+// startReaders has the jobs of every claimed partition sent to one channel, in date order if the stage asks for that.
+func (r *runner) startReaders(group *errgroup.Group, session context.Context, claims map[int]int64, to chan<- *job) {
+	hand := func(j *job) bool { return put(session, to, j) }
+	if config.KindOf(r.Kind).InDateOrder {
+		read := make(chan *job)
+		order := r.newReorder(claims, hand)
+		group.Go(func() error { return order.run(session, read) })
+		hand = func(j *job) bool { return put(session, read, j) }
+	}
+	for partition, offset := range claims {
+		group.Go(func() error { return r.read(session, partition, offset, hand) })
+	}
 }
 
 // standBy meets each request to settle at once, since the work is another process's.
@@ -92,7 +103,7 @@ const wakeBatch = 64
 
 // wake returns a finished job with the results of up to most of the timers that are due.
 func (r *runner) wake(ctx context.Context, most int) *job {
-	j := newJob(0, nil, log.NotCommitted)
+	j := newJob(nil, nil)
 	defer close(j.done)
 	now := time.Now()
 	for range most {

@@ -3,76 +3,25 @@ package engine
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"iter"
 	"slices"
+	"sync"
 	"time"
 
 	"ensue/internal/config"
 	"ensue/internal/ingest/ledger"
 	"ensue/internal/log"
-	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
-const (
-	// sendBatch is the most records of the input that are written together.
-	sendBatch = 32
-	// mostBehind is how many messages may wait for the stages of this process before the source stops reading.
-	mostBehind = 512
-)
-
-// feed sends the records of one input, until they end or ctx does.
-func (r *run) feed(ctx context.Context, records iter.Seq[schemas.Record]) error {
-	// The input may block for long, and what it has already given must not wait for more.
-	queue := make(chan schemas.Record, sendBatch)
-	go func() {
-		defer close(queue)
-		for record := range records {
-			if !put(ctx, queue, record) {
-				return
-			}
-		}
-	}()
-	most := sendBatch
-	if r.replay != nil {
-		most = r.replay.limiter.Burst()
-	}
-	input := rand.Text()
-	for {
-		batch := takeWaiting(ctx, queue, most)
-		if len(batch) == 0 {
-			// The sequence may have been cut short.
-			return ctx.Err()
-		}
-		if err := r.send(ctx, input, batch); err != nil {
-			return err
-		}
-		if err := r.holdBack(ctx); err != nil {
-			return err
-		}
-	}
-}
-
-// takeWaiting waits for one record, and returns it with up to most-1 others that are
-// already in the queue. It returns nothing if the queue is closed or ctx ends.
-func takeWaiting(ctx context.Context, queue <-chan schemas.Record, most int) (batch []schemas.Record) {
-	select {
-	case first, ok := <-queue:
-		if !ok {
-			return nil
-		}
-		batch = append(batch, first)
-	case <-ctx.Done():
-		return nil
-	}
-	for len(queue) > 0 && len(batch) < most {
-		batch = append(batch, <-queue)
-	}
-	return batch
+// A delivery says how some records are being sent.
+type delivery struct {
+	// input names one pass over one input, or is ledger.Posted.
+	input string
+	// sorted says that the input is being sent in date order.
+	sorted bool
 }
 
 // An entry is a record of the input on its way to a topic.
@@ -84,42 +33,83 @@ type entry struct {
 	topic    string
 }
 
-// newEntry finds the topic of an input's record, and stamps a copy of the record with its hash and the run's.
-func (r *run) newEntry(original schemas.Record) (entry, error) {
-	var e entry
+func notAnInput(record schemas.Record) error {
+	return fmt.Errorf("a %T cannot be a run's input; give documents, annotations or events", record)
+}
+
+// topicOf returns the topic at which a record of the input enters the pipeline.
+func (r *run) topicOf(record schemas.Record) (string, error) {
+	var topic string
+	switch record.(type) {
+	case *schemas.Document:
+		return r.config.Lane(config.DocumentsTopic), nil
+	case *schemas.Annotation:
+		topic = config.AnnotationsTopic
+	case *schemas.Events:
+		topic = config.EventsTopic
+	default:
+		return "", notAnInput(record)
+	}
+	if !slices.ContainsFunc(r.config.Stages, func(s config.Stage) bool { return s.From == r.config.Lane(topic) }) {
+		return "", fmt.Errorf("%s belongs on the topic %q, and no stage reads that", record.Head().ID, topic)
+	}
+	return r.config.Lane(topic), nil
+}
+
+// newEntry stamps a copy of an input's record with its hash, its arrival and the run's fingerprint.
+func (r *run) newEntry(original schemas.Record) (e entry, err error) {
+	e.topic, err = r.topicOf(original)
+	if err != nil {
+		return e, err
+	}
 	switch in := original.(type) {
 	case *schemas.Document:
 		d := *in
 		d.Hash = d.Sum()
-		e = entry{record: &d, document: &d, topic: config.DocumentsTopic}
+		e.record, e.document = &d, &d
 	case *schemas.Annotation:
 		a := *in
 		a.Hash = cmp.Or(a.Hash, a.Sum())
-		e = entry{record: &a, document: &a.Document, topic: config.AnnotationsTopic}
+		e.record, e.document = &a, &a.Document
 	case *schemas.Events:
 		events := *in
 		events.Thread = nil
-		d := &schemas.Document{Header: events.Header, Published: events.Published, Story: events.Story}
-		if d.Hash == "" {
+		e.record = &events
+		e.document = &schemas.Document{Header: events.Header, Published: events.Published, Story: events.Story}
+		if events.Hash == "" {
 			// A record of events holds only values that JSON can encode.
 			content, _ := json.Marshal(events)
-			d.Hash = fmt.Sprintf("%.16x", sha256.Sum256(content))
+			e.document.Hash = fmt.Sprintf("%.16x", sha256.Sum256(content))
 		}
-		e = entry{record: &events, document: d, topic: config.EventsTopic}
-	default:
-		return e, fmt.Errorf("a %T cannot be a run's input; give documents, annotations or events", original)
 	}
-	read := slices.ContainsFunc(r.config.Stages, func(s config.Stage) bool { return s.From == r.config.Lane(e.topic) })
-	if e.topic != config.DocumentsTopic && !read {
-		return e, fmt.Errorf("%s belongs on the topic %q, and no stage reads that", e.document.ID, e.topic)
+	// The record may be ensue's own output, whose stamps are those of another entry.
+	h := &e.document.Header
+	if h.Counted {
+		h.Revision = 0
 	}
-	e.topic = r.config.Lane(e.topic)
-	e.document.Pipeline = r.fingerprint
-	e.document.Replay = nil
+	h.Counted = false
+	h.Arrived = r.arrivals.next()
+	h.Origin, h.OriginOffset = schemas.Unplaced, 0
+	h.Load = ""
+	h.Pipeline = r.fingerprint
+	h.Replay = nil
 	if r.replay != nil {
-		e.document.Replay = r.replay.Stages
+		h.Replay = r.replay.Stages
 	}
 	return e, nil
+}
+
+// An arrivalClock gives each record that a process sends a later time than the last, whatever the system's clock does.
+type arrivalClock struct {
+	mu   sync.Mutex
+	last int64
+}
+
+func (c *arrivalClock) next() int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.last = max(c.last+1, time.Now().UnixMicro())
+	return c.last
 }
 
 // repeats reports whether two entries are the same version of one document.
@@ -129,21 +119,30 @@ func (e entry) repeats(other entry) bool {
 }
 
 // send writes some records of an input to their topics, in their order.
-func (r *run) send(ctx context.Context, input string, batch []schemas.Record) error {
+func (r *run) send(ctx context.Context, in delivery, batch []schemas.Record) error {
+	if err := r.witness(ctx); err != nil {
+		return err
+	}
 	// The entries that are pending all have one topic.
 	var pending []entry
 	for _, record := range batch {
+		if letter, ok := record.(*schemas.DeadLetter); ok {
+			if err := r.sendLetter(ctx, letter); err != nil {
+				return err
+			}
+			continue
+		}
 		e, err := r.newEntry(record)
 		if err != nil {
 			return err
 		}
 		if len(pending) > 0 && pending[0].topic != e.topic {
-			if err := r.enter(ctx, pending); err != nil {
+			if err := r.enter(ctx, in, pending); err != nil {
 				return err
 			}
 			pending = nil
 		}
-		needed, err := r.admit(e.document, input)
+		needed, err := r.admit(e, in.input)
 		if err != nil {
 			return err
 		}
@@ -151,31 +150,68 @@ func (r *run) send(ctx context.Context, input string, batch []schemas.Record) er
 			pending = append(pending, e)
 		}
 	}
-	return r.enter(ctx, pending)
+	return r.enter(ctx, in, pending)
+}
+
+// sendLetter writes a dead letter that the source has made of an item that it could not read.
+func (r *run) sendLetter(ctx context.Context, original *schemas.DeadLetter) error {
+	letter := *original
+	letter.Topic = r.config.Lane(letter.Topic)
+	letter.Time = cmp.Or(letter.Time, timestamp())
+	letter.Arrived = r.arrivals.next()
+	letter.Origin = schemas.Unplaced
+	if err := r.publish(ctx, config.DeadLettersTopic, &letter); err != nil {
+		return err
+	}
+	r.metrics.dead.WithLabelValues(letter.Stage).Inc()
+	return nil
 }
 
 func (r *run) hasLedger() bool { return r.printer != nil && r.printer.ledger != nil }
 
-// admit reports whether a document must be sent. With no ledger, it is sent as another program would send it.
-func (r *run) admit(d *schemas.Document, input string) (bool, error) {
-	if r.hasLedger() {
-		return r.printer.admit(d, input)
+// admit reports whether an entry must be sent. With no ledger, it is sent as another program would send it.
+func (r *run) admit(e entry, input string) (bool, error) {
+	if !r.hasLedger() {
+		return true, nil
 	}
-	if d.Revision == 0 {
-		d.Arrived = time.Now().UnixMicro()
-	}
-	return true, nil
+	_, isText := e.record.(*schemas.Document)
+	return r.printer.admit(e.document, ledger.Pass{Input: input, Text: isText})
 }
 
 // enter writes some entries to their one topic.
-func (r *run) enter(ctx context.Context, entries []entry) error {
+func (r *run) enter(ctx context.Context, in delivery, entries []entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
 	topic := entries[0].topic
+	// A story's events must not overtake the texts that were sent before them.
+	for _, s := range r.stagesBefore(topic) {
+		if err := r.await(ctx, s); err != nil {
+			return err
+		}
+	}
+	if !in.sorted {
+		return r.enterAs(ctx, in, entries, "")
+	}
+	// A write to several partitions may land in part. So the last entry is written only when
+	// the others are durable, and a stage that has seen it knows that none of them is missing.
+	last := len(entries) - 1
+	if r.config.OnKafka() && last > 0 {
+		if err := r.enterAs(ctx, in, entries[:last], schemas.LoadOpen); err != nil {
+			return err
+		}
+		entries = entries[last:]
+	}
+	return r.enterAs(ctx, in, entries, schemas.LoadClosed)
+}
+
+// enterAs writes some entries in one call, with a value for their Load.
+func (r *run) enterAs(ctx context.Context, in delivery, entries []entry, load string) error {
+	topic := entries[0].topic
 	var messages []log.Message
 	var docs []*schemas.Document
 	for _, e := range entries {
+		e.document.Load = load
 		*e.record.Head() = e.document.Header
 		m, err := r.encode(topic, e.record)
 		if err != nil {
@@ -184,13 +220,15 @@ func (r *run) enter(ctx context.Context, entries []entry) error {
 		messages = append(messages, m)
 		docs = append(docs, e.document)
 	}
-	// A story's events must not overtake the texts that were sent before them.
-	for _, s := range r.stagesBefore(topic) {
-		if err := r.await(ctx, s); err != nil {
-			return err
-		}
+	// Documents that have been read are written even if a signal has just come. A request that gives up is sent again.
+	writing := r.abort
+	if in.input == ledger.Posted {
+		writing = ctx
 	}
-	if err := r.write(ctx, topic, messages); err != nil {
+	if err := r.pace(ctx, len(messages)); err != nil {
+		return err
+	}
+	if err := r.write(writing, topic, messages); err != nil {
 		return err
 	}
 	r.metrics.observeSent(docs)
@@ -211,43 +249,21 @@ func (r *run) stagesBefore(topic string) (chain []*config.Stage) {
 	return chain
 }
 
-// write appends messages of the input, at the pace of the replay if the run is one.
+// pace waits until a replay may send so many more records.
+func (r *run) pace(ctx context.Context, records int) error {
+	if r.replay == nil {
+		return nil
+	}
+	return r.replay.limiter.WaitN(ctx, records)
+}
+
+// write appends messages of the input.
 func (r *run) write(ctx context.Context, topic string, messages []log.Message) error {
+	if err := r.append(ctx, topic, messages...); err != nil {
+		return err
+	}
 	if r.replay != nil {
-		if err := r.replay.limiter.WaitN(ctx, len(messages)); err != nil {
-			return err
-		}
-		defer r.replay.sent.Add(int64(len(messages)))
+		r.replay.sent.Add(int64(len(messages)))
 	}
-	// Documents that have been read are written even if a signal has just come.
-	return r.append(r.abort, topic, messages...)
-}
-
-// holdBack waits while the stages of this process are far behind.
-func (r *run) holdBack(ctx context.Context) error {
-	for {
-		waiting, err := r.waiting(ctx)
-		if err != nil || waiting <= mostBehind {
-			return err
-		}
-		if err := sys.Sleep(ctx, 200*time.Millisecond); err != nil {
-			return err
-		}
-	}
-}
-
-// waiting counts the messages that wait for the stages of this process. It leaves out a stage that
-// writes no topic, so that a server elsewhere that is down cannot keep news from being read.
-func (r *run) waiting(ctx context.Context) (n int64, err error) {
-	for _, local := range r.runners {
-		if local.From == "" || local.To == "" {
-			continue
-		}
-		at, err := r.progress(ctx, local.Stage)
-		if err != nil {
-			return 0, err
-		}
-		n += at.behind()
-	}
-	return n, nil
+	return nil
 }

@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
 	"reflect"
+	"slices"
 
 	"ensue/internal/config"
 	"ensue/internal/ingest/input"
@@ -39,62 +42,107 @@ func (p *Pipeline) encode(topic string, record schemas.Record) (log.Message, err
 	// The last version to arrive need not be the version that wins, so compaction may drop only true repeats.
 	h := record.Head()
 	m.Route = m.Key
-	m.Key = fmt.Appendf(nil, "%s#%d.%d.%d.%.32s.%.32s.%t",
-		h.ID, h.Revision, h.Arrived, h.Generation, h.Hash, h.Annotator, h.Deleted)
+	m.Key = fmt.Appendf(nil, "%s#%d.%d.%d.%d.%.32s.%.32s.%t",
+		h.ID, h.Revision, h.Arrived, h.OriginOffset, h.Generation, h.Hash, h.Annotator, h.Deleted)
 	return m, nil
 }
 
-// retryNote returns the note of a dead letter that is sent back to the one stage that failed on it.
-func retryNote(stage string, arrived int64) string { return fmt.Sprint(stage, " ", arrived) }
-
-// readNote returns what retryNote was given, or zeros for a message that has no note.
-func readNote(m log.Message) (stage string, arrived int64) {
-	if m.Note != "" {
-		_, _ = fmt.Sscan(m.Note, &stage, &arrived)
-	}
-	return stage, arrived
+// A note travels with a dead letter that is sent back. It names the one stage that the message is for, and
+// says how the message first entered the pipeline, so that a retry does not undo a later correction.
+type note struct {
+	stage        string
+	arrived      int64
+	origin       string
+	originOffset int64
 }
 
-// arrival orders messages. A producer may write several in a millisecond, and their offsets order those.
-func arrival(m log.Message) int64 {
-	if _, arrived := readNote(m); arrived != 0 {
-		return arrived
+// retryNote returns the note for a dead letter.
+func retryNote(letter *schemas.DeadLetter) string {
+	return fmt.Sprintln(letter.Stage, letter.Arrived, letter.OriginOffset, letter.Origin)
+}
+
+// readNote returns a message's note, which is empty unless the message is a retry.
+func readNote(m log.Message) (n note) {
+	if m.Note != "" {
+		// A letter may have no origin.
+		_, _ = fmt.Sscan(m.Note, &n.stage, &n.arrived, &n.originOffset, &n.origin)
 	}
-	return m.Time.UnixMilli()*1000 + m.Offset
+	return n
+}
+
+// originOf names a partition as the origin of its records. It returns "" for a topic at which no input enters.
+func (s *shared) originOf(topic string, partition int) string {
+	entries := []string{config.DocumentsTopic, config.AnnotationsTopic, config.EventsTopic}
+	if !slices.Contains(entries, config.LiveName(topic)) {
+		return ""
+	}
+	// Offsets can be compared only within one log.
+	return fmt.Sprintf("%s/%d@%.3x", topic, partition, sha256.Sum256([]byte(s.log.ID())))
+}
+
+// stampEntry notes where and when a record entered the pipeline, unless it entered before this message.
+func stampEntry(m log.Message, h *schemas.Header) {
+	if m.Origin == "" || h.Origin != "" && h.Origin != schemas.Unplaced {
+		return
+	}
+	n := readNote(m)
+	if h.Origin != schemas.Unplaced {
+		h.Arrived = cmp.Or(n.arrived, m.Time.UnixMicro())
+	}
+	h.Origin, h.OriginOffset = m.Origin, m.Offset
+	if n.origin != "" {
+		h.Origin, h.OriginOffset = n.origin, n.originOffset
+	}
 }
 
 // newRecord returns a pointer to a new struct of some type.
 func newRecord(t reflect.Type) schemas.Record { return reflect.New(t).Interface().(schemas.Record) }
 
-// decode reads a message into an empty record. A document or its events may be another program's, in a looser form.
+// decode reads a message into an empty record, and stamps a record that enters the pipeline with this message.
 func decode(m log.Message, into schemas.Record) error {
 	err := schemas.Unmarshal(m.Value, into)
 	if errors.Is(err, schemas.ErrNewer) {
 		return err
 	}
-	if h := into.Head(); err == nil && h.Version > 0 && h.Hash != "" {
-		return nil
+	h := into.Head()
+	own := err == nil && h.Version > 0 && h.Hash != ""
+	if !own {
+		if err := decodeLoosely(m, into, err); err != nil {
+			return err
+		}
 	}
+	// Annotations and events that have no origin were derived before records had one, and do not enter here.
+	if _, isDocument := into.(*schemas.Document); isDocument || !own || h.Origin != "" {
+		stampEntry(m, h)
+	}
+	return nil
+}
+
+// decodeLoosely reads a document or its events in the looser form that another program may write.
+// For any other record it returns strict, which is the error of reading the message as ensue's own.
+func decodeLoosely(m log.Message, into schemas.Record, strict error) error {
 	switch record := into.(type) {
 	case *schemas.Document:
-		loose, err := input.Message(m.Key, m.Value, arrival(m))
+		loose, err := input.Message(m.Key, m.Value, 0)
 		if err != nil {
 			return err
 		}
 		*record = *loose
-		return nil
 	case *schemas.Events:
-		if err == nil && len(record.Sentences) > 0 {
+		if strict == nil && len(record.Sentences) > 0 {
 			return nil
 		}
-		loose, err := input.EventsMessage(m.Key, m.Value, arrival(m))
+		loose, err := input.EventsMessage(m.Key, m.Value, 0)
 		if err != nil {
 			return err
 		}
 		*record = *loose
-		return nil
+	default:
+		return strict
 	}
-	return err
+	// The message may be a copy of ensue's own output, whose stamps are those of another entry.
+	into.Head().Origin = ""
+	return nil
 }
 
 // decodeEach gives visit each message as a record, and passes over the messages that cannot be decoded.

@@ -30,6 +30,9 @@ type Message struct {
 	Note   string
 	Offset int64
 	Time   time.Time
+	// Partition and Origin are for the reader to fill in, and the log does not store them.
+	Partition int
+	Origin    string
 }
 
 // Settings configure a new Kafka topic. The embedded log ignores them.

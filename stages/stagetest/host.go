@@ -24,7 +24,12 @@ type host struct {
 }
 
 func newHost(stopping context.Context) *host {
-	return &host{stopping: stopping, now: Start, config: stages.Config{Device: device.CPU}, topics: map[string][][]byte{}}
+	return &host{
+		stopping: stopping,
+		now:      Start,
+		config:   stages.Config{Device: device.CPU},
+		topics:   map[string][][]byte{},
+	}
 }
 
 func (h *host) Now() time.Time            { return h.now }

@@ -75,63 +75,117 @@ type Verdict struct {
 	Known *schemas.Prediction
 }
 
-// Admit decides whether a document must be sent. It marks a duplicate and, unless the source gave a
-// revision, numbers the document after the last version of its id that differs. Input names one pass
-// over one input, or is Posted.
-//
-// If the caller awaits its prediction, a document is also sent again after a change of
-// the pipeline, or when an earlier run sent it in vain.
-func (l *Ledger) Admit(d *schemas.Document, input string, awaited bool) (v Verdict, err error) {
-	err = l.update(func(b *store.Batch) {
-		var predicted schemas.Prediction
-		var last sending
-		wasPredicted := b.GetRecord(l.key(predictionPrefix+d.ID), &predicted)
-		wasSent := b.GetRecord(l.key(sendingPrefix+d.ID), &last)
-		if wasPredicted && (!wasSent || predicted.Revision > last.Revision) {
-			// Another process has sent a later version than this ledger has.
-			last = sending{Header: predicted.Header, Story: d.Story, Logged: true}
+// A Pass says how a document has come.
+type Pass struct {
+	// Input names one pass over one input, or is Posted.
+	Input string
+	// Text says that the document is bound for a documents topic, and is not another system's annotation or events.
+	Text bool
+	// Awaited says that the caller waits for the prediction. The document is then also sent
+	// again after a change of the pipeline, or when an earlier run sent it in vain.
+	Awaited bool
+}
+
+// A record is all that the ledger has on one id.
+type record struct {
+	predicted schemas.Prediction
+	last      sending
+	history   history
+	// These say which of the three the ledger has. Last may be another route's version, and not one sent from here.
+	wasPredicted, wasSent, wasSeen bool
+}
+
+// recall reads the record of an id, and makes its last sending the latest version by any route.
+func (l *Ledger) recall(r *store.Reader, d *schemas.Document, pass Pass) *record {
+	c := new(record)
+	c.wasPredicted = r.GetRecord(l.key(predictionPrefix+d.ID), &c.predicted)
+	c.wasSent = r.GetRecord(l.key(sendingPrefix+d.ID), &c.last)
+	c.wasSeen = r.GetRecord(l.key(historyPrefix+d.ID), &c.history)
+	adopt := func(h schemas.Header, logged bool) {
+		if !h.HasOwnRevision() && c.last.Revision > h.Revision {
+			h.Revision, h.Counted = c.last.Revision, true
 		}
-		replaced := last.reread(d, input)
-		if d.Revision == 0 && (wasSent || wasPredicted) {
+		c.last = sending{Header: h, Story: d.Story, Logged: logged}
+		c.wasSent = true
+	}
+	if p := &c.predicted; c.wasPredicted && (!c.wasSent || c.last.isBehind(&p.Header)) {
+		adopt(p.Header, true)
+	}
+	if h := &c.history; c.wasSeen && (!c.wasSent || h.overtakes(&c.last)) {
+		// The version may be in the other lane, so this lane is not known to have it.
+		adopt(h.Header, false)
+	}
+	pruned := pass.Text && !l.stillHolds(&c.history) && (c.last.Run != l.run || c.last.Logged && c.history.InOwnLane)
+	if pruned {
+		c.wasPredicted = false
+		c.last.Run, c.last.Logged = "", false
+	}
+	return c
+}
+
+// isBehind reports whether a prediction is of a later version than the sending, which another process must have sent.
+func (s *sending) isBehind(predicted *schemas.Header) bool {
+	if predicted.Origin == "" {
+		return s.Origin == "" && predicted.Revision > s.Revision
+	}
+	return predicted.Arrived > s.Arrived && predicted.Supersedes(&s.Header)
+}
+
+// processed reports whether the stored prediction is that of a document as it stands.
+func (c *record) processed(d *schemas.Document) bool {
+	p := &c.predicted
+	return c.wasPredicted && c.last.matches(d, &c.last.Header) && c.last.matches(d, &p.Header) &&
+		p.Revision == d.Revision && p.Pipeline == d.Pipeline
+}
+
+// Admit decides whether a document must be sent. It marks a duplicate and, unless the source
+// gave a revision, numbers the document after the last version of its id that differs.
+func (l *Ledger) Admit(d *schemas.Document, pass Pass) (v Verdict, err error) {
+	err = l.update(func(b *store.Batch) {
+		c := l.recall(&b.Reader, d, pass)
+		last := &c.last
+		replaced := last.reread(d, pass.Input)
+		// A replay is old news. It must not bring back a text that has been corrected or retracted since.
+		outdated := d.Replay != nil && d.Revision == 0 && c.wasSeen && last.Run != l.run && c.history.hasReplaced(d)
+		if d.Revision == 0 && c.wasSent {
 			d.Revision = last.Revision
 			if !last.matches(d, &last.Header) {
 				d.Revision++
 			}
+			d.Counted = d.Revision != 0
 		}
 		d.DuplicateOf = last.DuplicateOf
 
-		processed := wasPredicted && last.matches(d, &predicted.Header) &&
-			predicted.Revision == d.Revision && predicted.Pipeline == d.Pipeline
 		switch {
-		case replaced:
-		case processed:
-			v.Known = &predicted
-		case l.onItsWay(d, &last, input, awaited):
-		case d.Revision < last.Revision:
-			v.Send = awaited
+		case replaced, outdated:
+		case c.processed(d):
+			v.Known = &c.predicted
+		case l.onItsWay(d, last, pass):
+		case d.Revision < last.Revision && last.HasOwnRevision():
+			v.Send = pass.Awaited || d.Replay != nil
 		default:
-			if last.Hash != d.Hash || last.Deleted != d.Deleted {
+			if !last.SameContent(&d.Header) || last.Pipeline == "" || last.Run == "" {
 				l.markDuplicate(b, d, last.Read > 1)
 			}
 			v.Send = true
 			last.Header, last.Story = d.Header, d.Story
 			last.Run, last.Logged = l.run, false
 		}
-		b.PutRecord(l.key(sendingPrefix+d.ID), &last)
+		b.PutRecord(l.key(sendingPrefix+d.ID), last)
 	})
 	return v, err
 }
 
 // onItsWay reports whether the last sending of a document will do for it.
-func (l *Ledger) onItsWay(d *schemas.Document, last *sending, input string, awaited bool) bool {
+func (l *Ledger) onItsWay(d *schemas.Document, last *sending, pass Pass) bool {
 	if !last.matches(d, &last.Header) || last.Revision != d.Revision {
 		return false
 	}
 	if last.Run == l.run {
 		// A request may be the retry of a request whose write failed.
-		return last.Logged || input != Posted
+		return last.Logged || pass.Input != Posted
 	}
-	return last.Logged && !awaited
+	return last.Logged && !pass.Awaited
 }
 
 // Logged notes that some documents are on their topics.

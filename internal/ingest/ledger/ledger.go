@@ -1,5 +1,6 @@
 // Package ledger remembers what a log has been sent and what it has predicted, so that a document is
-// processed once, its corrections are numbered, and its copies are marked.
+// processed once, its corrections are numbered, and its copies are marked. It also follows the documents
+// topics, so that it never takes a document for unchanged when another route has corrected or retracted it.
 //
 // The ledger never waits for the disk. What a crash loses is either read again from the predictions
 // topic, or sent again, which every stage bears.
@@ -25,6 +26,10 @@ const (
 	predictionPrefix = "p/"
 	// sendingPrefix and an id give the last sending of the document from here.
 	sendingPrefix = "s/"
+	// historyPrefix and an id give what the documents topics hold of the document.
+	historyPrefix = "h/"
+	// witnessPrefix and the name of a documents topic give the ledger's place there.
+	witnessPrefix = "w/"
 )
 
 // A Ledger is for one goroutine at a time.
@@ -33,6 +38,8 @@ type Ledger struct {
 	prefix string
 	// run tells what this run has sent from what an earlier run may have lost.
 	run string
+	// firsts has the first offset that each partition of the documents topic still holds.
+	firsts []int64
 	// clashed says that the user has been warned of an id that is used twice.
 	clashed bool
 }
@@ -78,7 +85,7 @@ func (l *Ledger) Record(predictions []*schemas.Prediction, offsets []int64) erro
 			var old schemas.Header
 			found := b.GetRecord(key, &old)
 			// The same text may have been read again with other models, and the last reading stands.
-			sameText := old.Revision == p.Revision && old.Hash == p.Hash
+			sameText := old.Revision == p.Revision && old.SameContent(&p.Header)
 			if !found || !old.Supersedes(&p.Header) || sameText {
 				b.PutRecord(key, p)
 			}
