@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -123,5 +124,56 @@ func TestAWebhookIsTriedAgain(t *testing.T) {
 	stop()
 	if err := w.insist(t.Context(), strikeAhead()); !errors.As(err, new(Interrupted)) {
 		t.Errorf("a stop gave the prediction up, with %v", err)
+	}
+}
+
+func TestEachVersionHasItsOwnIdempotencyKey(t *testing.T) {
+	keys := make(chan string, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		keys <- r.Header.Get("Idempotency-Key")
+		w.WriteHeader(http.StatusNonAuthoritativeInfo)
+	}))
+	defer server.Close()
+	w := NewWebhook(t.Context(), config.Sink{Webhook: server.URL})
+	keyOf := func(h schemas.Header) string {
+		if err := w.Send(t.Context(), []*schemas.Prediction{{Header: h}}); err != nil {
+			t.Fatal(err)
+		}
+		return <-keys
+	}
+	quoted := regexp.MustCompile(`^"[0-9a-f]{32}"$`)
+	taken := map[string]bool{}
+	for _, h := range []schemas.Header{
+		{Hash: "A", Origin: "documents/0", OriginOffset: 0},
+		{Hash: "B", Origin: "documents/0", OriginOffset: 1},
+		{Hash: "A", Origin: "documents/0", OriginOffset: 2},
+		{Hash: "A", Origin: "documents/1", OriginOffset: 2},
+		{Hash: "A", Origin: "documents/0", OriginOffset: 3, Revision: 1, Counted: true},
+		{Hash: "A", Origin: "documents/0", OriginOffset: 4, Revision: 1, Counted: true},
+		{Hash: "A", Origin: "documents/0", OriginOffset: 5, Revision: 1},
+		{Hash: "A", Origin: "documents/0", OriginOffset: 6, Revision: 1, Deleted: true},
+		{Hash: "A", Arrived: 1},
+		{Hash: "A", Arrived: 2},
+	} {
+		key := keyOf(h)
+		if !quoted.MatchString(key) || taken[key] || keyOf(h) != key {
+			t.Errorf("%+v has the key %s", h, key)
+		}
+		taken[key] = true
+	}
+	if !taken[keyOf(schemas.Header{Hash: "A", Origin: "documents/0", OriginOffset: 7, Revision: 1})] {
+		t.Error("a revision that its source sent again has a new key")
+	}
+}
+
+func TestTheErrorOfAWebhookHasNoSecret(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Location", r.URL.Path+"/%zz")
+		w.WriteHeader(http.StatusFound)
+	}))
+	defer server.Close()
+	w := NewWebhook(t.Context(), config.Sink{Webhook: server.URL + "/SECRET", Attempts: 1})
+	if err := w.insist(t.Context(), strikeAhead()); err == nil || strings.Contains(err.Error(), "SECRET") {
+		t.Errorf("the error is %v", err)
 	}
 }

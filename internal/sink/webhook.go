@@ -60,8 +60,7 @@ func (w *Webhook) insist(ctx context.Context, p *schemas.Prediction) error {
 	if err != nil {
 		return err
 	}
-	version := fmt.Appendf(nil, "%q %d %s %t", p.ID, p.Revision, p.Hash, p.Deleted)
-	key := fmt.Sprintf("%.16x", sha256.Sum256(version))
+	key := idempotencyKey(&p.Header)
 	wait := w.firstWait
 	for attempt := 1; ; attempt++ {
 		err := w.post(ctx, body, key)
@@ -86,6 +85,21 @@ func (w *Webhook) insist(ctx context.Context, p *schemas.Prediction) error {
 		}
 		wait = min(2*wait, longestWait)
 	}
+}
+
+// idempotencyKey returns a value that stands for one version of a document. The header is a structured
+// field whose value is a string, so the quotes are a part of it.
+func idempotencyKey(h *schemas.Header) string {
+	version := fmt.Appendf(nil, "%q %d %s %t", h.ID, h.Revision, h.Hash, h.Deleted)
+	// A text may come back after another, and only a revision from the source is sure to tell the two apart.
+	switch {
+	case h.HasOwnRevision():
+	case h.Origin != "" && h.Origin != schemas.Unplaced:
+		version = fmt.Appendf(version, " %q %d", h.Origin, h.OriginOffset)
+	case h.Arrived != 0:
+		version = fmt.Appendf(version, " %d", h.Arrived)
+	}
+	return fmt.Sprintf(`"%.16x"`, sha256.Sum256(version))
 }
 
 func (w *Webhook) post(ctx context.Context, body []byte, key string) error {
