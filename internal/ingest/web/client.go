@@ -21,13 +21,11 @@ const Agent = "ensue"
 const (
 	mostBytes     = 32 << 20
 	mostRedirects = 10
-	// fallbackTimeout stands in for a Timeout of zero, since no request may go without a limit.
-	fallbackTimeout = 30 * time.Second
 )
 
 // Options configure a Client.
 type Options struct {
-	// Timeout limits a whole request, with its redirects and its body. Zero means 30 seconds.
+	// Timeout limits a whole request, with its redirects and its body. Zero sets no limit.
 	Timeout time.Duration
 	// HostDelay is the least time between two pages that are crawled from one host.
 	HostDelay time.Duration
@@ -54,9 +52,6 @@ type Client struct {
 // New returns a client, which must be closed.
 func New(o Options) *Client {
 	c := &Client{Options: o}
-	if c.Timeout == 0 {
-		c.Timeout = fallbackTimeout
-	}
 	if c.Resolve == nil {
 		c.Resolve = net.DefaultResolver.LookupNetIP
 	}
@@ -111,26 +106,33 @@ type query struct {
 	trusted string
 	// follow says to follow redirects. Without it, the first redirect is the response.
 	follow bool
+	// head, if it is set, is how many bytes of the body are wanted. A longer body is then no error.
+	head int64
 }
 
 func (q query) isConditional() bool {
 	return q.header.Get("If-None-Match") != "" || q.header.Get("If-Modified-Since") != ""
 }
 
-func (q query) checkRedirect(_ *http.Request, before []*http.Request) error {
+func (q query) checkRedirect(next *http.Request, before []*http.Request) error {
 	if !q.follow {
 		return http.ErrUseLastResponse
 	}
 	if len(before) > mostRedirects {
 		return errRedirects
 	}
+	// The header would tell the next server the whole address, with any secret in it.
+	next.Header.Del("Referer")
 	return nil
 }
 
 // get runs a query within the time limit, and keeps the address out of its error.
 func (c *Client) get(ctx context.Context, q query) (*Response, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
-	defer cancel()
+	if c.Timeout > 0 {
+		limited, cancel := context.WithTimeout(ctx, c.Timeout)
+		defer cancel()
+		ctx = limited
+	}
 	response, err := c.fetch(ctx, q)
 	err = Bare(err)
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -156,6 +158,7 @@ func (c *Client) fetch(ctx context.Context, q query) (*Response, error) {
 	}
 	defer answer.Body.Close()
 
+	var content io.Reader = answer.Body
 	location, _ := answer.Location()
 	redirects := answer.StatusCode/100 == 3 && location != nil
 	switch {
@@ -163,14 +166,25 @@ func (c *Client) fetch(ctx context.Context, q query) (*Response, error) {
 		return &Response{ReadCloser: http.NoBody, Header: answer.Header, Unchanged: true}, nil
 	case redirects && !q.follow:
 		return &Response{ReadCloser: http.NoBody, Header: answer.Header, redirect: location}, nil
-	case answer.StatusCode != http.StatusOK:
+	case !HasWholeBody(answer.StatusCode):
 		return nil, Refused(answer)
+	case q.head > 0:
+		content = io.LimitReader(content, q.head)
 	case answer.ContentLength > mostBytes:
 		return nil, errTooLarge
 	}
-	body, err := spool(answer.Body)
+	body, err := spool(content)
 	if err != nil {
 		return nil, err
 	}
 	return &Response{ReadCloser: body, Header: answer.Header}, nil
+}
+
+// HasWholeBody reports whether a status is a success that comes with all of what was asked for.
+func HasWholeBody(status int) bool {
+	switch status {
+	case http.StatusNoContent, http.StatusResetContent, http.StatusPartialContent:
+		return false
+	}
+	return status/100 == 2
 }

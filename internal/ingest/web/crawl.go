@@ -10,16 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/temoto/robotstxt"
-
 	"ensue/internal/sys"
 )
 
 const (
 	// mostHosts is how many hosts a client remembers.
 	mostHosts = 2000
-	// mostRobotsBytes is how much of a robots.txt is read.
-	mostRobotsBytes = 512 << 10
 	// robotsLife is how long a robots.txt is kept.
 	robotsLife = 24 * time.Hour
 	// robotsRetry is how long a site is left alone after it has failed to give its robots.txt.
@@ -41,7 +37,7 @@ type host struct {
 
 // robots holds what a site's robots.txt asks of ensue, or the reason that the file could not be read.
 type robots struct {
-	*robotstxt.Group
+	policy
 	err     error
 	expires time.Time
 }
@@ -89,7 +85,7 @@ func (c *Client) crawlOne(ctx context.Context, u *url.URL) (*Response, error) {
 	switch {
 	case rules.err != nil:
 		return nil, rules.err
-	case !rules.Test(u.RequestURI()):
+	case !rules.allows(u):
 		return nil, errors.New("the site's robots.txt forbids it")
 	case time.Until(h.next) > max(longestTurn, c.HostDelay):
 		return nil, fmt.Errorf("%w until %s", errBusy, h.next.Format(time.TimeOnly))
@@ -99,7 +95,7 @@ func (c *Client) crawlOne(ctx context.Context, u *url.URL) (*Response, error) {
 	}
 
 	response, err := c.get(ctx, query{url: u, header: http.Header{"Accept": {"text/html, application/xhtml+xml"}}})
-	h.next = time.Now().Add(max(c.HostDelay, rules.CrawlDelay))
+	h.next = time.Now().Add(max(c.HostDelay, rules.delay))
 	var refusal *Refusal
 	if errors.As(err, &refusal) && refusal.RetryAfter.After(h.next) {
 		h.next = refusal.RetryAfter
@@ -129,28 +125,32 @@ func (c *Client) robotsOf(ctx context.Context, page *url.URL) robots {
 		}
 		return robots{err: err, expires: time.Now().Add(robotsRetry)}
 	}
-	return robots{Group: file.FindGroup(Agent), expires: time.Now().Add(robotsLife)}
+	return robots{policy: parseRobots(file), expires: time.Now().Add(robotsLife)}
 }
 
-func (c *Client) fetchRobots(ctx context.Context, page *url.URL) (*robotstxt.RobotsData, error) {
-	address := &url.URL{Scheme: page.Scheme, Host: page.Host, Path: "/robots.txt"}
-	response, err := c.get(ctx, query{url: address, follow: true})
+// fetchRobots returns the start of a site's robots.txt, which is empty if the site has no such file.
+func (c *Client) fetchRobots(ctx context.Context, page *url.URL) (string, error) {
+	address := &url.URL{Scheme: page.Scheme, Host: page.Host, Path: robotsPath}
+	// One more byte tells whether the limit cuts a line.
+	response, err := c.get(ctx, query{url: address, follow: true, head: mostRobotsBytes + 1})
 	if isMissing(err) {
-		return robotstxt.FromBytes(nil)
+		return "", nil
 	}
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer response.Close()
-	text, err := io.ReadAll(io.LimitReader(response, mostRobotsBytes))
-	if err != nil {
-		return nil, err
-	}
-	return robotstxt.FromBytes(text)
+	file, err := io.ReadAll(response)
+	return string(file), err
 }
 
-// isMissing reports whether an error means that a site has no robots.txt to give.
+// isMissing reports whether an error means that a site has no robots.txt to give. That is so for an answer
+// with no content, for redirects that lead nowhere, and for a 4xx status other than a plea to slow down.
 func isMissing(err error) bool {
-	var refusal *Refusal
-	return errors.As(err, &refusal) && refusal.Status/100 == 4 && refusal.Status != http.StatusTooManyRequests
+	refusal, refused := errors.AsType[*Refusal](err)
+	if !refused {
+		return errors.Is(err, errRedirects)
+	}
+	status := refusal.Status
+	return status < 500 && status != http.StatusTooManyRequests && status != http.StatusPartialContent
 }

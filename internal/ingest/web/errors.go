@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -25,7 +26,7 @@ var (
 // longestRetry is the longest time for which a server may ask to be left alone.
 const longestRetry = 24 * time.Hour
 
-// A Refusal is the error of a response whose status is not a success.
+// A Refusal is the error of a response whose status does not bring what was asked for.
 type Refusal struct {
 	Status int
 	// RetryAfter is when the server may be asked again. It is zero if the server named no time.
@@ -66,8 +67,12 @@ func Passing(err error) bool {
 // Bare takes the address out of an error, since an address may hold a secret.
 func Bare(err error) error {
 	var wrapper *url.Error
-	if errors.As(err, &wrapper) {
-		return wrapper.Err
+	if !errors.As(err, &wrapper) {
+		return err
 	}
-	return err
+	// This error of net/http has no type, and quotes the address of the redirect.
+	if strings.Contains(wrapper.Err.Error(), "Location header") {
+		return errors.New("the server redirects to an address that cannot be read")
+	}
+	return wrapper.Err
 }
