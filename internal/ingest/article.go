@@ -14,18 +14,19 @@ import (
 
 // isTeaser reports whether a record is an item of a feed whose article is to be fetched.
 func (r *run) isTeaser(record input.Record) bool {
-	return r.Articles && record.Item && record.Err == nil && record.Document.URL != ""
+	return r.Articles && record.Item && record.Err == nil && record.Link != ""
 }
 
-// fetchArticle replaces the text of a teaser with the article at its URL, if the article is longer.
+// fetchArticle replaces the text of a teaser with the article at its link, if the article is longer.
 // It reports whether the outcome is settled, which it is unless a later try may well do better.
-func (r *run) fetchArticle(ctx context.Context, teaser *schemas.Document) (settled bool) {
+func (r *run) fetchArticle(ctx context.Context, item input.Record) (settled bool) {
+	teaser := item.Document
 	warn := func(reason error) {
 		if ctx.Err() == nil {
-			slog.Warn("keeping the teaser of an article", "address", teaser.URL, "reason", reason)
+			slog.Warn("keeping the teaser of an article", "place", item.Place, "id", teaser.ID, "reason", reason)
 		}
 	}
-	response, err := r.client.Crawl(ctx, teaser.URL)
+	response, err := r.client.Crawl(ctx, item.Link)
 	if err != nil {
 		warn(err)
 		return !web.Passing(err)
@@ -41,7 +42,7 @@ func (r *run) fetchArticle(ctx context.Context, teaser *schemas.Document) (settl
 func (r *run) takeArticle(teaser *schemas.Document, response *web.Response) error {
 	release := r.takeParser()
 	defer release()
-	page, err := input.Options{}.Page(teaser.URL, response.Header.Get("Content-Type"), response)
+	page, err := input.Options{}.Page(teaser.ID, response.Header.Get("Content-Type"), response)
 	if err != nil {
 		return err
 	}

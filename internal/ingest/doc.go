@@ -15,5 +15,5 @@
 //   - The records of the files come in order. Each address is read by a goroutine of its own.
 //   - An item of a feed is marked as seen only after Send has accepted it. So a crash may repeat an item,
 //     but never loses an item.
-//   - An address is shown and stored without its password or key.
+//   - An address is shown and stored only by its host and a hash, since any other part of it may be a secret.
 package ingest

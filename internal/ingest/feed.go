@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"regexp"
 	"time"
 
 	"ensue/internal/ingest/input"
@@ -26,6 +25,7 @@ const (
 
 // A feed is an address, and what is known of it. Only one goroutine uses it.
 type feed struct {
+	// url may hold a secret, so it is neither shown nor stored.
 	url *url.URL
 	// trusted is the host that the user named. No other host may be private.
 	trusted string
@@ -33,9 +33,6 @@ type feed struct {
 	listed bool
 	state
 }
-
-// secretParameter matches a query parameter whose value must not be shown, and captures all but the value.
-var secretParameter = regexp.MustCompile(`(?i)([?&][\w-]*(?:key|token|secret|auth|password|signature)=)[^&#]+`)
 
 // newFeed returns the feed at an address. If a list on the web named the address, list is that list:
 // the address may be relative to it, and its host gains no trust from being named there.
@@ -53,11 +50,12 @@ func newFeed(address string, list *feed) (*feed, error) {
 	if list != nil {
 		f.trusted = list.trusted
 	}
-	f.Address = secretParameter.ReplaceAllString(u.Redacted(), "${1}xxxxx")
+	f.Address = input.NameOf(u)
 	return f, nil
 }
 
 // readOnce sends all that an address has, as if it were a file. A failure is sent as a bad record.
+// The feed's state is left for the end of the run, since its records are not yet stored.
 func (r *run) readOnce(ctx context.Context, f *feed) error {
 	if err := f.load(r.State); err != nil {
 		return err
@@ -71,7 +69,10 @@ func (r *run) readOnce(ctx context.Context, f *feed) error {
 			return err
 		}
 	}
-	return f.save(r.State)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.unsaved = append(r.unsaved, f)
+	return nil
 }
 
 // poll sends what is new at an address until ctx ends.

@@ -100,9 +100,19 @@ func (r *run) readFile(ctx context.Context, name string, yield func(input.Record
 		defer f.Close()
 		source = f
 	}
+	// A followed file is read again when it changes, and its articles are then not fetched again.
+	fetched := r.swapArticles(name, nil)
+	present := map[uint64]bool{}
+	if r.Follow {
+		defer r.swapArticles(name, present)
+	}
 	for record := range r.Read(from, countingReader{source: source, total: &r.read}) {
 		if r.isTeaser(record) {
-			r.fetchArticle(ctx, record.Document)
+			sum := markOf(record).Sum
+			present[sum] = fetched[sum] || r.fetchArticle(ctx, record)
+			if fetched[sum] {
+				continue
+			}
 		}
 		if ctx.Err() != nil {
 			return false
@@ -110,11 +120,26 @@ func (r *run) readFile(ctx context.Context, name string, yield func(input.Record
 		if r.enlist(ctx, &record, nil) {
 			continue
 		}
+		// Of the files of a run that follows, only the pipes are not watched.
+		isPipe := r.Follow && slices.Contains(r.files, name)
+		record.Fleeting = record.Err != nil && isPipe && record.Place != from.Name
 		if !yield(record) {
 			return false
 		}
 	}
 	return true
+}
+
+// swapArticles stores the sums of the items of a file whose articles are settled, and returns the sums stored before.
+func (r *run) swapArticles(name string, settled map[uint64]bool) map[uint64]bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before := r.articles[name]
+	delete(r.articles, name)
+	if len(settled) > 0 {
+		r.articles[name] = settled
+	}
+	return before
 }
 
 // A countingReader adds the number of bytes that it reads to a total.

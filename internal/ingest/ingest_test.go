@@ -37,6 +37,9 @@ func describe(r input.Record) string {
 	if r.Err != nil {
 		return r.Place + ": " + r.Err.Error()
 	}
+	if r.Events != nil {
+		return r.Events.ID
+	}
 	return r.Document.Text
 }
 
@@ -273,14 +276,15 @@ func TestFeedsThatFail(t *testing.T) {
 			}
 			outcomes = append(outcomes, outcome)
 		}
+		slices.Sort(outcomes)
 		expect(t, outcomes,
 			"failed: 10.0.0.1 is a loopback, private",
-			"failed: the server answered 503",   // busy
-			"worked",                            // list
-			"worked",                            // moved
 			"failed: it is a web page",          // parked
 			"failed: it is neither",             // quota
 			"failed: it is past the time limit", // stalls
+			"failed: the server answered 503",   // busy
+			"worked",                            // list
+			"worked",                            // moved
 		)
 
 		follow(t, o, 110*time.Minute, "http://news.example/busy")

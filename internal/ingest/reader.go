@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"context"
 	"io"
 	"iter"
 	"os"
@@ -30,7 +29,7 @@ type Options struct {
 }
 
 // A Send takes records from a run. It returns nil once they are safely stored, and its error
-// ends the run. It is called from several goroutines at once.
+// ends the run. A run that follows calls it from several goroutines at once.
 type Send func(iter.Seq[input.Record]) error
 
 // stdinName is how a user names standard input.
@@ -104,44 +103,4 @@ func (r *Reader) Done() float64 {
 		return 0
 	}
 	return min(1, float64(r.read.Load())/float64(r.size))
-}
-
-// Records does what Run does, but returns the records as one sequence. If an error ends the run,
-// the last record has that error.
-func (r *Reader) Records(ctx context.Context) iter.Seq[input.Record] {
-	return func(yield func(input.Record) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		merged := make(chan input.Record)
-		go r.runInto(ctx, merged)
-		for record := range merged {
-			if !yield(record) {
-				return
-			}
-		}
-	}
-}
-
-// runInto sends every record to a channel, and closes the channel at the end.
-func (r *Reader) runInto(ctx context.Context, merged chan<- input.Record) {
-	defer close(merged)
-	pass := func(record input.Record) error {
-		select {
-		case merged <- record:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	err := r.Run(ctx, func(records iter.Seq[input.Record]) error {
-		for record := range records {
-			if err := pass(record); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil && ctx.Err() == nil {
-		_ = pass(input.Record{Place: "the input", Err: err})
-	}
 }

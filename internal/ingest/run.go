@@ -28,26 +28,49 @@ type run struct {
 	mu sync.Mutex
 	// subscribed has the address of each feed that has been started.
 	subscribed map[string]bool
+	// roster tells other processes of those feeds.
+	roster roster
+	// unsaved has the feeds that a run that does not follow has read to their end.
+	unsaved []*feed
+	// articles has, for each followed file, the sums of the items whose articles need no other fetch.
+	articles map[string]map[uint64]bool
 }
 
 // Run sends the records of the files in order, and the records of each address as its server
 // answers. It goes on after a bad record. With Follow, only an error or the end of ctx stops it.
+// Without Follow, it calls send once, with the records of all the inputs.
 func (r *Reader) Run(ctx context.Context, send Send) error {
-	group, ctx := errgroup.WithContext(ctx)
-	running := &run{
+	if r.Follow {
+		return r.newRun(send).readInputs(ctx)
+	}
+	return r.sendTogether(ctx, send)
+}
+
+func (r *Reader) newRun(send Send) *run {
+	return &run{
 		Reader:     r,
 		send:       send,
-		group:      group,
-		client:     web.New(r.Web),
 		parsers:    make(chan struct{}, runtime.GOMAXPROCS(0)),
 		subscribed: map[string]bool{},
+		roster:     roster{dir: r.State},
+		articles:   map[string]map[uint64]bool{},
 	}
-	defer running.client.Close()
-	group.Go(func() error { return running.start(ctx) })
+}
+
+// readInputs starts the goroutines of a run, and waits for them.
+func (r *run) readInputs(ctx context.Context) error {
+	if err := ForgetEndedRuns(r.State); err != nil {
+		return err
+	}
+	defer r.roster.close()
+	r.client = web.New(r.Web)
+	defer r.client.Close()
+	r.group, ctx = errgroup.WithContext(ctx)
+	r.group.Go(func() error { return r.start(ctx) })
 	if r.watched != nil {
-		group.Go(func() error { return running.watch(ctx) })
+		r.group.Go(func() error { return r.watch(ctx) })
 	}
-	return group.Wait()
+	return r.group.Wait()
 }
 
 // start subscribes to the addresses that the user named, and then reads the files.
@@ -76,6 +99,9 @@ func (r *run) subscribe(ctx context.Context, f *feed) error {
 		return fmt.Errorf("%s is past the limit of %d feeds; share them among several runs", f.Address, mostFeeds)
 	}
 	r.subscribed[address] = true
+	if err := r.roster.add(f); err != nil {
+		return err
+	}
 	r.group.Go(func() error {
 		if r.Follow {
 			return r.poll(ctx, f)
@@ -98,6 +124,7 @@ func (r *run) enlist(ctx context.Context, record *input.Record, list *feed) bool
 		return false
 	}
 	f.listed = true
+	f.Title = record.FeedTitle
 	record.Err = r.subscribe(ctx, f)
 	return record.Err == nil
 }

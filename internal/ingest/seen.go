@@ -16,21 +16,34 @@ type mark struct {
 	ID uint64 `json:"id"`
 	// Sum is a hash of the item's content.
 	Sum uint64 `json:"sum"`
+	// Teaser says that only the item's teaser has been sent, and its article is still to be fetched.
+	Teaser bool `json:"teaser,omitempty"`
 }
 
 func markOf(r input.Record) mark {
-	if d := r.Document; d != nil && r.Item {
+	switch {
+	case r.Err != nil:
+		// The place of a bad record is no part of its sum, since it moves when newer records come.
+		_, content := r.Salvage()
+		if len(content) == 0 {
+			content = []byte(r.Place)
+		}
+		sum := hashOf("bad", r.Feed, content)
+		return mark{ID: sum, Sum: sum}
+	case r.Item:
 		// The id is no part of the sum, since an item's id may change when another item comes with the same GUID.
-		return mark{ID: hashOf(d.ID), Sum: hashOf(d.URL, d.Title, d.Text)}
+		return mark{ID: hashOf(r.Document.ID), Sum: hashOf(r.Link, r.Document.Title, r.Document.Text)}
+	case r.Annotation != nil:
+		return mark{ID: hashOf(r.Annotation.ID), Sum: hashOfJSON(r.Annotation)}
+	case r.Events != nil:
+		return mark{ID: hashOf(r.Events.ID), Sum: hashOfJSON(r.Events)}
 	}
-	// Any other record is known only by the whole of its content.
-	var content any = r.Document
-	if r.Document == nil {
-		content = []any{r.Place, r.Annotation}
-	}
+	return mark{ID: hashOf(r.Document.ID), Sum: hashOfJSON(r.Document)}
+}
+
+func hashOfJSON(content any) uint64 {
 	encoded, _ := json.Marshal(content)
-	sum := hashOf(encoded)
-	return mark{ID: sum, Sum: sum}
+	return hashOf(encoded)
 }
 
 func hashOf(parts ...any) uint64 {
@@ -44,13 +57,13 @@ type memory []mark
 // mostGone is how many items are remembered after they have left their feed, in case they come back.
 const mostGone = 500
 
-// sums returns the set of the content hashes in a memory.
-func (m memory) sums() map[uint64]bool {
-	sums := make(map[uint64]bool, len(m))
-	for _, item := range m {
-		sums[item.Sum] = true
+// bySum returns the marks of a memory by the hashes of their contents.
+func (m memory) bySum() map[uint64]mark {
+	marks := make(map[uint64]mark, len(m))
+	for _, item := range slices.Backward(m) {
+		marks[item.Sum] = item
 	}
-	return sums
+	return marks
 }
 
 // update returns the items that are in the feed now, followed by the items that left it most recently.
@@ -59,7 +72,8 @@ func (m memory) update(current memory) memory {
 	present := map[uint64]bool{}
 	for _, item := range current {
 		present[item.ID] = true
+		present[item.Sum] = true
 	}
-	gone := slices.DeleteFunc(m, func(item mark) bool { return present[item.ID] })
+	gone := slices.DeleteFunc(m, func(item mark) bool { return present[item.ID] || present[item.Sum] })
 	return slices.Concat(current, gone[:min(len(gone), mostGone)])
 }

@@ -13,5 +13,6 @@
 //   - A bad record has its place and its error, and the records after it are still read.
 //   - A document in a record with no error has an id, is UTF-8, and has passed Validate.
 //   - What is in doubt is not guessed. The error names the flag that settles it.
+//   - The address of a response may hold a secret, so records and errors have only its name. See [NameOf].
 //   - Nothing is written to disk, and nothing is fetched.
 package input

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/url"
 	"path"
 	"regexp"
 	"strings"
@@ -50,8 +49,8 @@ func extension(name string) string {
 }
 
 func (s stream) extension() string {
-	if u, err := url.Parse(s.Name); s.Remote && err == nil {
-		return extension(u.Path)
+	if s.Address != nil {
+		return extension(s.Address.Path)
 	}
 	return extension(s.Name)
 }
@@ -144,7 +143,7 @@ func (s stream) chooseFormat() (string, error) {
 	}
 	named := formatOf(s.extension())
 	format := s.sniff(named)
-	if !s.Remote || format == named {
+	if s.Address == nil || format == named {
 		return format, nil
 	}
 	mayBeFeed := format == feedFormat || format == opmlFormat || format == jsonFormat

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,11 +25,20 @@ type Record struct {
 	Events     *schemas.Events
 	// Feed is an address in an OPML list.
 	Feed string
-	// Item says that the document is an item of a feed, and so may be a teaser for the page at its URL.
+	// FeedTitle is the title of that feed, or of the feed that an item is from.
+	FeedTitle string
+	// Item says that the document is an item of a feed, and so may be a teaser for the page at Link.
 	Item bool
+	// Link is the address of an item's page. Unlike the document's URL it may hold a secret, and is never shown.
+	Link string
 	// Unnamed says that the events came with no id, so their id is a hash of their content.
 	Unnamed bool
 	Err     error
+	// Fleeting says that a bad record is new, and is from an input that cannot be read again.
+	// It is lost unless the caller keeps it.
+	Fleeting bool
+	// raw is a bad record as it came, if that is more than Document has.
+	raw []byte
 }
 
 // Options settle what a file leaves open. The zero value guesses nothing that is in doubt.
@@ -69,13 +79,13 @@ func canDelimit(s string) bool {
 
 // An Origin is what is known of a stream besides its bytes.
 type Origin struct {
-	// Name is a path, an address or Stdin.
+	// Name is a path, the NameOf an address, or Stdin. It is shown, and used in ids.
 	Name string
 	// ContentType is the Content-Type header, if the stream is a response.
 	ContentType string
-	// Remote says that Name is an address. A broken server may send anything, so the stream is then
-	// taken for plain text only if its name says so, as x.txt does.
-	Remote bool
+	// Address is where a response came from. No record shows more of it than its host. A broken server
+	// may send anything, so the stream is taken for plain text only if the address says so, as x.txt does.
+	Address *url.URL
 	// Feed says that a feed or a list of feeds is expected. Anything else is refused, unless the name
 	// has the extension of that other format.
 	Feed bool
@@ -88,7 +98,7 @@ const Stdin = "stdin"
 // the stream comes as a last record, whose Place is the name of the stream.
 func (o Options) Read(from Origin, source io.Reader) iter.Seq[Record] {
 	return func(yield func(Record) bool) {
-		p := &parser{Options: o, yield: yield}
+		p := &parser{Options: o, yield: yield, secrets: secretsOf(from.Address)}
 		s := stream{parser: p, Origin: from}
 		err := s.open(counted(source, &p.stored))
 		if err != nil && !errors.Is(err, errStopped) {

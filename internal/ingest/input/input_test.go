@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +21,10 @@ import (
 
 // lines reads a file, and describes each record: as "id|title|text|date|url", as "feed address" or as "place: error".
 func (o Options) lines(name, content string) (lines []string) {
-	from := Origin{Name: name, Remote: strings.HasPrefix(name, "http")}
+	from := Origin{Name: name}
+	if strings.HasPrefix(name, "http") {
+		from.Address, _ = url.Parse(name)
+	}
 	for record := range o.Read(from, strings.NewReader(content)) {
 		d := record.Document
 		if record.Annotation != nil {

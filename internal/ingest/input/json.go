@@ -178,7 +178,10 @@ func (s stream) jsonValue(place string, raw []byte, depth int) error {
 	}
 	// Servers tell of their errors in JSON too.
 	if depth == 0 && s.expectsJSONFeed() {
-		return fmt.Errorf("it is neither a JSON Feed nor a list of documents: %.100q", raw)
+		return fmt.Errorf("it is neither a JSON Feed nor a list of documents: %.100q", s.secrets.quote(string(raw)))
+	}
+	if record.Err != nil {
+		record.raw = bytes.Clone(raw)
 	}
 	return s.emit(record)
 }

@@ -40,9 +40,7 @@ func EventsMessage(key, value []byte, arrived int64) (*schemas.Events, error) {
 		return nil, errors.New(`it has no "events"; write a text to the topic documents`)
 	}
 	if o.hasSentences() {
-		record := parseEvents(value)
-		record.Events.ID = cmp.Or(record.Events.ID, string(key))
-		return record.Events, record.Err
+		return o.wholeEvents(key)
 	}
 	// The id, the title and the date are read as for a document, which must have a text.
 	o["text"] = []byte(`""`)
@@ -51,6 +49,20 @@ func EventsMessage(key, value []byte, arrived int64) (*schemas.Events, error) {
 		return nil, err
 	}
 	record := parseBare(o["events"], about)
+	return record.Events, record.Err
+}
+
+// wholeEvents reads a record of events that has its sentences. It goes by the fields of the message,
+// which are in JSON even if the message was not.
+func (o object) wholeEvents(key []byte) (*schemas.Events, error) {
+	if id := string(o["id"]); id == "" || id == `""` {
+		o["id"], _ = json.Marshal(string(key))
+	}
+	raw, err := json.Marshal(o)
+	if err != nil {
+		return nil, err
+	}
+	record := parseEvents(raw)
 	return record.Events, record.Err
 }
 

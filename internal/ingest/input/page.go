@@ -29,7 +29,7 @@ var errNoArticle = errors.New("the page has no article in it; if a script writes
 func (o Options) Page(address, contentType string, body io.Reader) (*schemas.Document, error) {
 	s := stream{
 		parser: &parser{Options: o},
-		Origin: Origin{Name: address, ContentType: contentType, Remote: true},
+		Origin: Origin{Name: address, ContentType: contentType},
 		in:     bufio.NewReaderSize(body, headSize),
 	}
 	unpacked, err := decompress(s.in)
@@ -45,6 +45,7 @@ func (o Options) Page(address, contentType string, body io.Reader) (*schemas.Doc
 	if err != nil {
 		return nil, err
 	}
+	d.URL = cmp.Or(address, d.URL)
 	return d, finish(d)
 }
 
@@ -72,8 +73,12 @@ func (s stream) page() (*schemas.Document, error) {
 	}
 
 	d := &schemas.Document{Header: schemas.Header{ID: s.Name}, URL: facts.address}
-	if s.Remote {
-		d.URL = cmp.Or(s.Name, facts.address)
+	// A page that gives its own address as the canonical one has made that address public.
+	switch {
+	case s.secrets.publicLink(d.URL) != d.URL:
+		d.URL = ""
+	case s.Address != nil && s.Address.String() == d.URL:
+		d.ID = d.URL
 	}
 	d.Title = chooseTitle(squeeze(article.Title()), facts.heading)
 	d.Text = trimEdges(prose(article.Node), d.Title)

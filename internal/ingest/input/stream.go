@@ -28,7 +28,8 @@ var (
 // A parser has the state of one input, which all the files inside the input share.
 type parser struct {
 	Options
-	yield func(Record) bool
+	yield   func(Record) bool
+	secrets secrets
 	// stored counts the bytes taken from the source, and unpacked counts the bytes that decompression
 	// has made of them. Both start again at each good record.
 	stored, unpacked int64
@@ -55,6 +56,7 @@ func (p *parser) emit(record Record) error {
 	} else {
 		p.failures++
 	}
+	p.secrets.conceal(&record)
 	if !p.yield(record) {
 		return errStopped
 	}

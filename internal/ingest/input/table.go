@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"ensue/schemas"
 )
 
 // mostPreambleRows is how many rows are searched for the header, since titles and notes may stand above it.
@@ -127,6 +129,7 @@ func (s stream) table() error {
 // checkHeader fails if the header lacks a column of text, or a column that the user named.
 func (s stream) checkHeader(h tableHeader, head []byte) error {
 	first, _, _ := strings.Cut(lineEnds.Replace(strings.TrimSpace(string(head))), "\n")
+	first = s.secrets.quote(first)
 	if strings.ContainsRune(first, 0) {
 		return errBinary
 	}
@@ -147,15 +150,22 @@ func (s stream) checkHeader(h tableHeader, head []byte) error {
 // emitRow hands on the document in the scanner's current row, or what is wrong with the row.
 func (s stream) emitRow(h tableHeader, row *rowScanner) error {
 	place := linePlace(s.Name, row.line)
+	d, err := s.rowDocument(place, h, row)
+	if err != nil {
+		return s.emit(Record{Place: place, Document: d, Err: err, raw: rowJSON(h.names, row.cells)})
+	}
+	return s.emitDocument(place, d, nil)
+}
+
+func (s stream) rowDocument(place string, h tableHeader, row *rowScanner) (*schemas.Document, error) {
 	if row.fault != nil {
-		return s.emit(Record{Place: place, Err: row.fault})
+		return nil, row.fault
 	}
 	fields, err := s.rowFields(h, row.cells)
 	if err != nil {
-		return s.emit(Record{Place: place, Err: err})
+		return nil, err
 	}
-	d, err := s.document(place, fields)
-	return s.emitDocument(place, d, err)
+	return s.document(place, fields)
 }
 
 // rowFields returns the cells whose columns have a meaning. A row may be short, as long as it reaches a text.

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"net/http/httputil"
 	"net/textproto"
 	"strconv"
 	"strings"
 
+	"ensue/internal/ingest/web"
 	"ensue/schemas"
 )
 
@@ -46,7 +48,8 @@ func (s stream) warcRecord(n int) error {
 	}
 	block := &io.LimitedReader{R: s.in, N: length}
 	address := strings.Trim(header.Get("WARC-Target-URI"), "<>")
-	d, fault := s.capturedDocument(address, header, bufio.NewReader(block))
+	content := capture{Reader: bufio.NewReader(block), block: block, partial: isPartial(header)}
+	d, fault := s.capturedDocument(address, header, content)
 	if err := skipRest(block); err != nil {
 		return err
 	}
@@ -56,10 +59,32 @@ func (s stream) warcRecord(n int) error {
 	case errors.Is(fault, errNoArticle):
 		slog.Warn("passing over a page with no article", "file", s.Name, "address", address)
 		return nil
+	case errors.Is(fault, errPartial):
+		slog.Warn("passing over a page that was captured only in part", "file", s.Name, "address", address)
+		return nil
 	case d == nil && fault == nil:
 		return nil
 	}
 	return s.emitDocument(fmt.Sprintf("%s, record %d", s.Name, n), d, fault)
+}
+
+// errPartial marks a page that is passed over. It would have the id of the whole page, and so replace that.
+var errPartial = errors.New("the page was captured only in part")
+
+// A capture is the block of a WARC record.
+type capture struct {
+	*bufio.Reader
+	block *io.LimitedReader
+	// partial says that the block has only a part of what it was meant to capture.
+	partial bool
+}
+
+// unread returns the number of bytes that are left in the block.
+func (c capture) unread() int64 { return c.block.N + int64(c.Buffered()) }
+
+// isPartial reports whether the header of a record says that its block was cut short, or goes on in another record.
+func isPartial(header textproto.MIMEHeader) bool {
+	return header.Values("WARC-Truncated") != nil || header.Values("WARC-Segment-Number") != nil
 }
 
 // readWARCHeader returns the header of a record, and the length of the block that follows it.
@@ -73,12 +98,13 @@ func readWARCHeader(in *bufio.Reader) (textproto.MIMEHeader, int64, error) {
 }
 
 // capturedDocument returns the document in a record, or nil if the record is a request, an image or the like.
-func (s stream) capturedDocument(
-	address string, header textproto.MIMEHeader, block *bufio.Reader,
-) (*schemas.Document, error) {
+func (s stream) capturedDocument(address string, header textproto.MIMEHeader, block capture) (*schemas.Document, error) {
 	switch header.Get("WARC-Type") {
 	case "conversion":
-		s.in = block
+		if block.partial {
+			return nil, errPartial
+		}
+		s.in = block.Reader
 		d, err := s.plainText()
 		if err == nil {
 			d.ID, d.URL = address, address
@@ -94,30 +120,41 @@ func (s stream) capturedDocument(
 	return nil, nil
 }
 
-// capturedResponse returns the page in an HTTP response, or nil if the response is not a page with status 200.
-func (s stream) capturedResponse(address string, block *bufio.Reader) (*schemas.Document, error) {
-	statusLine, header, err := readHeader(block)
+// capturedResponse returns the page in an HTTP response, or nil if the response is no success or no page.
+func (s stream) capturedResponse(address string, block capture) (*schemas.Document, error) {
+	statusLine, header, err := readHeader(block.Reader)
+	if err != nil && block.partial {
+		return nil, errPartial
+	}
 	if err != nil {
 		return nil, err
 	}
-	if _, status, _ := strings.Cut(statusLine, " "); !strings.HasPrefix(status, "200") {
+	_, reason, _ := strings.Cut(statusLine, " ")
+	status, _ := strconv.Atoi(reason[:min(3, len(reason))])
+	if !web.HasWholeBody(status) && status != http.StatusPartialContent {
 		return nil, nil
 	}
-	if e := strings.ToLower(header.Get("Content-Encoding")); e == "br" || e == "deflate" {
-		return nil, fmt.Errorf("the page is compressed with %s; ensue reads gzip and zstd", e)
+	promised, _ := strconv.ParseInt(header.Get("Content-Length"), 10, 64)
+	if status == http.StatusPartialContent || block.unread() < promised {
+		block.partial = true
 	}
-	var body io.Reader = block
 	if strings.EqualFold(header.Get("Transfer-Encoding"), "chunked") {
-		body = httputil.NewChunkedReader(block)
+		block.Reader = bufio.NewReader(httputil.NewChunkedReader(block.Reader))
 	}
-	return s.capturedPage(address, header, body)
+	return s.capturedPage(address, header, block)
 }
 
 // capturedPage returns the article in a body, or nil if the header says that the body is not HTML.
-func (s stream) capturedPage(address string, header textproto.MIMEHeader, body io.Reader) (*schemas.Document, error) {
+func (s stream) capturedPage(address string, header textproto.MIMEHeader, body capture) (*schemas.Document, error) {
 	contentType := header.Get("Content-Type")
 	if !strings.Contains(strings.ToLower(contentType), "html") {
 		return nil, nil
+	}
+	if body.partial {
+		return nil, errPartial
+	}
+	if e := strings.ToLower(header.Get("Content-Encoding")); e == "br" || e == "deflate" {
+		return nil, fmt.Errorf("the page is compressed with %s; ensue reads gzip and zstd", e)
 	}
 	return s.Page(address, contentType, body)
 }

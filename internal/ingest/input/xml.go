@@ -1,10 +1,12 @@
 package input
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 )
 
@@ -83,7 +85,11 @@ func (s stream) opml() error {
 			return nil
 		}
 		found = true
-		return s.emit(Record{Place: s.Name, Feed: address})
+		title := cmp.Or(xmlAttribute(start, "title"), xmlAttribute(start, "text"))
+		if u, err := url.Parse(address); err == nil {
+			title = secretsOf(u).quote(title)
+		}
+		return s.emit(Record{Place: s.Name, Feed: address, FeedTitle: feedTitle(title)})
 	})
 	if err != nil {
 		return err
