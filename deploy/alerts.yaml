@@ -37,7 +37,7 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Retraining has failed on {{ $labels.instance }}. The model in use goes on serving."}
       - alert: EnsueFeedsFailing
-        expr: sum(ensue_feeds{state="failing"}) / sum(ensue_feeds) > 0.2
+        expr: sum(ensue_feeds{state="failing"}) / sum(ensue_feeds{state!="not followed"}) > 0.2
         for: 30m
         labels: {severity: warning}
         annotations: {summary: "Over a fifth of the feeds fail. Run ensue feeds."}
