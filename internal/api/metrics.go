@@ -3,7 +3,6 @@ package api
 import (
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -32,11 +31,11 @@ func (s *Server) metricsHandler() http.Handler {
 func (s *Server) reportFeeds(gauge engine.Gauge) {
 	// One file that cannot be read should not hide the rest.
 	feeds, _ := ingest.Statuses(s.pipeline.Config().FeedsFolder())
-	counts := map[string]float64{"ok": 0, "failing": 0}
+	counts := map[string]float64{"ok": 0, "failing": 0, "not followed": 0}
 	for _, f := range feeds {
 		switch {
-		case time.Since(f.NextPoll) >= time.Hour:
-			// A feed that is no longer followed keeps its status, but is soon overdue.
+		case !f.Followed:
+			counts["not followed"]++
 		case f.Failures == 0:
 			counts["ok"]++
 		default:
@@ -44,7 +43,7 @@ func (s *Server) reportFeeds(gauge engine.Gauge) {
 		}
 	}
 	for state, n := range counts {
-		gauge("ensue_feeds", "Feeds that are followed, by their last poll.", n, prometheus.Labels{"state": state})
+		gauge("ensue_feeds", "Feeds that have been read, by their state.", n, prometheus.Labels{"state": state})
 	}
 }
 

@@ -37,12 +37,12 @@ func TestFromAFeedToAFile(t *testing.T) {
 sinks: [{name: all, csv: %s/out.csv, when: {list: next}}]`
 	config := writeFile(t, "p.yaml", fmt.Sprintf(file, server.URL, dir))
 	o := ensue(t, "", "run", "--config", config, data)
-	wantFailure(t, "the run", o, "/gone: the server answered 410")
+	wantFailure(t, "the run", o, ": the server answered 410")
 	wantText(t, "the log", o.stderr, "not English: 1")
 	if rows, err := os.ReadFile(dir + "/out.csv"); err != nil || strings.Count(string(rows), "\n") != 11 {
 		t.Errorf("the sink has %s (%v), want a heading and 10 rows", rows, err)
 	}
-	feeds := objects(t, "", "feeds", data)
+	feeds := objects(t, "", "feeds", data, server.URL+"/gone", server.URL+"/rss")
 	has(t, feeds[0], "address last_failure last_error failures")
 	has(t, feeds[1], "address last_success items sent")
 	if stats := objects(t, "", "kb", "stats", data)[0]; stats["documents"] != 1.0 || stats["skipped"] != 1.0 {

@@ -91,7 +91,14 @@ func (a *app) run(ctx context.Context, o *runOptions, inputs []string) error {
 	if !o.Backfill {
 		o.Print = a.predictionPrinter(in, o.Follow)
 	}
-	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error { return o.runOn(ctx, p) })
+	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error {
+		if in == nil && o.sends() {
+			if err := ingest.ForgetEndedRuns(settings.FeedsFolder()); err != nil {
+				return err
+			}
+		}
+		return o.runOn(ctx, p)
+	})
 }
 
 // openRunInput opens the input of a run, or returns nil if the run only works on what its topics hold.
@@ -154,6 +161,7 @@ func (a *app) sourceOf(in *countedInput, annotator lazyAnnotator) engine.Source 
 }
 
 // goodRecords counts some records of an input, reports those that are bad, and yields the content of the others.
+// A bad record that is in no file of the user's is yielded too, as a dead letter.
 func (a *app) goodRecords(
 	in *countedInput, annotator lazyAnnotator, records iter.Seq[input.Record],
 ) iter.Seq[schemas.Record] {
@@ -163,7 +171,10 @@ func (a *app) goodRecords(
 			in.read.Add(1)
 			if err != nil {
 				a.report(r.Place, err)
-				continue
+				if !r.Fleeting {
+					continue
+				}
+				content = letterOf(r)
 			}
 			if !yield(content) {
 				return

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"strings"
@@ -78,9 +79,11 @@ func (a *app) sourceOptions() (ingest.Options, error) {
 	}
 	settings := a.source.inForce
 	source := settings.Source
+	// No request may go without a limit.
+	timeout := cmp.Or(source.Timeout, a.defaults.Source.Timeout)
 	return ingest.Options{
 		Options:  source.InputOptions(),
-		Web:      web.Options{Timeout: source.Timeout, HostDelay: source.HostDelay, AllowPrivate: source.AllowPrivate},
+		Web:      web.Options{Timeout: timeout, HostDelay: source.HostDelay, AllowPrivate: source.AllowPrivate},
 		Stdin:    a.Stdin,
 		Poll:     source.Poll,
 		Articles: source.Articles,

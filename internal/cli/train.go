@@ -60,6 +60,7 @@ func isFolder(path string) bool {
 func commandLine(args []string) string {
 	line := "ensue"
 	for _, arg := range args {
+		arg = withoutAddress(arg)
 		if strings.ContainsAny(arg, ` "'()`) {
 			arg = strconv.Quote(arg)
 		}

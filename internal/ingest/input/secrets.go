@@ -67,7 +67,8 @@ func secretsOf(address *url.URL) secrets {
 }
 
 func isKey(part string) bool {
-	return slices.ContainsFunc(letters.FindAllString(part, -1), func(w string) bool { return !plainWord.MatchString(w) })
+	words := letters.FindAllString(part, -1)
+	return slices.ContainsFunc(words, func(w string) bool { return !plainWord.MatchString(w) })
 }
 
 func (s secrets) hasKey(text string) bool {

@@ -98,7 +98,9 @@ func readWARCHeader(in *bufio.Reader) (textproto.MIMEHeader, int64, error) {
 }
 
 // capturedDocument returns the document in a record, or nil if the record is a request, an image or the like.
-func (s stream) capturedDocument(address string, header textproto.MIMEHeader, block capture) (*schemas.Document, error) {
+func (s stream) capturedDocument(
+	address string, header textproto.MIMEHeader, block capture,
+) (*schemas.Document, error) {
 	switch header.Get("WARC-Type") {
 	case "conversion":
 		if block.partial {

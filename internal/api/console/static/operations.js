@@ -75,18 +75,29 @@ function score(s) {
   );
 }
 
+/** @param {Status} f */
+function feedState(f) {
+  if (!f.followed) return h("span", "badge", "not followed");
+  return f.failures ? h("span", "badge bad", count(f.failures, "failure")) : h("span", "badge good", "ok");
+}
+
 /** @param {Status[]} list */
 function feeds(list) {
   if (!list.length) return h("p", "note", "No feed is followed. ", code("ensue run --follow ADDRESS"), " adds one.");
   const rows = list
-    .toSorted((a, b) => b.failures - a.failures)
+    .toSorted((a, b) => Number(b.followed) - Number(a.followed) || b.failures - a.failures)
     .map((f) => [
-      [h("span", "address", f.address), f.failures > 0 && h("small", "", f.last_error)],
-      h("span", `badge ${f.failures ? "bad" : "good"}`, f.failures ? count(f.failures, "failure") : "ok"),
+      [
+        h("span", "address", f.address),
+        !!f.title && h("small", "", f.title),
+        f.rejected > 0 && h("small", "", `${count(f.rejected, "item")} rejected`),
+        f.followed && f.failures > 0 && h("small", "", f.last_error),
+      ],
+      feedState(f),
       time(f.last_success) ?? "never",
       number(f.sent),
     ]);
-  return table(["Address", "State", "Last success", "Items"], rows);
+  return table(["Feed", "State", "Last success", "Items"], rows);
 }
 
 /** @param {Overview} o */
