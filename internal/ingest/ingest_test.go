@@ -109,7 +109,7 @@ func follow(t *testing.T, o Options, d time.Duration, names ...string) (lines []
 	o.Follow = true
 	r, err := Open(names, o)
 	if err != nil {
-		t.Fatal(err)
+		return []string{err.Error()}
 	}
 	var mu sync.Mutex
 	start := time.Now()
@@ -122,7 +122,7 @@ func follow(t *testing.T, o Options, d time.Duration, names ...string) (lines []
 		return nil
 	})
 	if !errors.Is(err, context.DeadlineExceeded) {
-		t.Fatal(err)
+		t.Error(err)
 	}
 	return lines
 }
