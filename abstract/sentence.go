@@ -23,6 +23,10 @@ func newSentence(in schemas.Sentence) *sentence {
 	s.Words = make([]parse.Word, len(in.Tokens))
 	for i, t := range in.Tokens {
 		s.Words[i] = parse.Word{Text: t.Text, Lemma: t.Lemma, Head: t.Head - 1, Deprel: t.Deprel}
+		// An imported root may bear any label. Every other relation promises that the word has a head.
+		if t.Head == 0 {
+			s.Words[i].Deprel = "root"
+		}
 	}
 	return s
 }
