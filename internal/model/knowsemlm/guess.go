@@ -2,9 +2,9 @@ package knowsemlm
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"ensue/internal/model"
 	"ensue/schemas"
 )
 
@@ -29,13 +29,9 @@ type Backing struct {
 	Share float32
 }
 
-// InSentence turns a sentence's expected number of some event into the chance that it has
-// at least one. It assumes that the sentence's events, about PerSentence, are each drawn alone.
-func InSentence(rate float64) float64 { return 1 - math.Exp(-rate) }
-
 // guess describes a candidate. The predicate and the backing come from one row of the ballot.
 func (v *ballot) guess(c candidate, row int) Guess {
-	g := Guess{Lemma: c.lemma, Chance: InSentence(v.PerSentence * c.mean)}
+	g := Guess{Lemma: c.lemma, Chance: model.InSentence(v.PerSentence * c.mean)}
 	units := v.byLemma[c.lemma]
 	unitChances := c.unitsIn(row, len(units))
 
