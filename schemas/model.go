@@ -44,8 +44,21 @@ type Trial struct {
 	Rival string `json:"rival"`
 	// RivalRecall is the recall of the models that were in use.
 	RivalRecall float64 `json:"rival_recall"`
-	// Won says that the new model led the models in use by more than the standard error of that lead.
+	// Gain is the 95% interval of Recall less RivalRecall, paired by document. It is missing if fewer
+	// than two documents had items, and from the trials of the first release.
+	Gain *Interval `json:"gain,omitempty"`
+	// Note is set if the trial was too small to promote any model, and says what it lacked.
+	Note string `json:"note,omitempty"`
+	// Won says that the trial was large enough, and that the whole of Gain is above zero.
 	Won bool `json:"won"`
+}
+
+// An Interval is the range in which a measured number is likely to lie.
+type Interval struct {
+	// Low is the lower end of the range.
+	Low float64 `json:"low"`
+	// High is the upper end of the range.
+	High float64 `json:"high"`
 }
 
 // A ModelPart is a piece of a model's file. Its id is the model's name.

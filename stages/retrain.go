@@ -24,7 +24,7 @@ func init() {
 }
 
 // Retrain trains a model on the archive's events, and publishes it. The model is promoted if it beats the
-// model in use on the newest documents, which it has not seen. Progress may be nil.
+// model in use, beyond noise, on the newest documents, which it has not seen. Progress may be nil.
 func Retrain(ctx context.Context, c *Config, a Archive, m Models, progress train.Progress) (*schemas.Model, error) {
 	seen, err := a.Count(ctx)
 	if err != nil {
@@ -109,9 +109,20 @@ func (s *retrainStage) trainIfDue(ctx context.Context) error {
 		result = "promoted"
 	}
 	s.WithLabelValues(result).Inc()
-	slog.Info("trained a model", "model", m.ID, "promoted", m.Trial.Won,
-		"recall", m.Trial.Recall, "rival_recall", m.Trial.RivalRecall, "items", m.Trial.Items)
+	logTrial(m)
 	return nil
+}
+
+func logTrial(m *schemas.Model) {
+	t := m.Trial
+	line := []any{"model", m.ID, "promoted", t.Won, "recall", t.Recall, "rival_recall", t.RivalRecall, "items", t.Items}
+	if t.Gain != nil {
+		line = append(line, "gain_low", t.Gain.Low, "gain_high", t.Gain.High)
+	}
+	if t.Note != "" {
+		line = append(line, "note", t.Note)
+	}
+	slog.Info("trained a model", line...)
 }
 
 // due reports whether it is time to train. If so, it counts the attempt as made.

@@ -24,26 +24,25 @@ const Top = 10
 const cutsPerDocument = 4
 
 // Contest scores two predictors by fresh recall@10 of the next sentence, at up to four cuts of each held-out
-// document. The challenger wins if it leads by more than one standard error.
+// document. The challenger wins if the 95% interval of its gain lies above zero.
 //
 // It cuts the events and does not read the text anew, so coreference may leak a little, to both predictors alike.
 func Contest(
 	ctx context.Context, challenger, rival *infer.Predictor, k *mine.Knowledge, trained, heldOut []*schemas.Events,
 ) (*schemas.Trial, error) {
 	c := contest{challenger: challenger, rival: rival, knowledge: k, commonest: commonestLemmas(trained)}
-	// Cuts of one document are not independent, so the variance of the lead is summed by document.
-	variance := 0
+	var outcomes []outcome
 	for _, d := range heldOut {
-		leadBefore := c.lead()
+		before := c.total()
 		for _, sentence := range PickSentences(d.ID, len(d.Sentences)-1, cutsPerDocument) {
 			if err := c.scoreCut(ctx, d, sentence); err != nil {
 				return nil, err
 			}
 		}
-		lead := c.lead() - leadBefore
-		variance += lead * lead
+		after := c.total()
+		outcomes = append(outcomes, outcome{items: after.items - before.items, lead: after.lead - before.lead})
 	}
-	return &schemas.Trial{
+	t := &schemas.Trial{
 		Documents:   len(trained),
 		HeldOut:     len(heldOut),
 		Rival:       rival.Name(),
@@ -51,8 +50,9 @@ func Contest(
 		Recall:      c.recall(c.challengerHits),
 		RivalRecall: c.recall(c.rivalHits),
 		Frequency:   c.recall(c.frequencyHits),
-		Won:         float64(c.lead()) > math.Sqrt(float64(variance)),
-	}, nil
+	}
+	decide(t, outcomes)
+	return t, nil
 }
 
 // PickSentences returns up to n sentence numbers from 1 to last, in an order that depends only on a document's id.
@@ -81,7 +81,10 @@ type contest struct {
 	challengerHits, rivalHits, frequencyHits int
 }
 
-func (c *contest) lead() int { return c.challengerHits - c.rivalHits }
+// total returns the outcome of all the sentences that were predicted.
+func (c *contest) total() outcome {
+	return outcome{items: c.wanted, lead: c.challengerHits - c.rivalHits}
+}
 
 func (c *contest) recall(hits int) float64 {
 	return math.Round(1e4*float64(hits)/float64(max(c.wanted, 1))) / 1e4
