@@ -16,10 +16,10 @@ type rule struct {
 	frames [2]string
 }
 
-// describe returns the rule that an edge would be, without some sentences.
+// describe returns the rule that an edge would be with some of its witnesses, and without some sentences.
 // The caller gives the support of the reverse edge.
-func (g *graph) describe(e *edge, reverse int, without map[uint32]bool) *rule {
-	p := poll{glossary: &g.glossary, voters: distinct(e.witnesses, without)}
+func (g *graph) describe(e *edge, witnesses []witness, reverse int, without map[uint32]bool) *rule {
+	p := poll{glossary: &g.glossary, voters: distinct(witnesses, without)}
 	r := &rule{Rule: schemas.Rule{
 		Source:      schemas.Mined,
 		Support:     len(p.voters),
@@ -37,9 +37,9 @@ func (g *graph) describe(e *edge, reverse int, without map[uint32]bool) *rule {
 		}
 		r.frames[way] = p.majority(sidePart(way, framePart))
 	}
-	for _, w := range e.witnesses {
+	for _, w := range witnesses {
 		// The base has only one witness for a sentence, so no sentence is taken off twice.
-		if w.copies >= inBase && !without[w.sentence] {
+		if w.fromBase() && !without[w.sentence] {
 			r.Added--
 		}
 	}

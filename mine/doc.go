@@ -9,10 +9,11 @@
 // The pairs are counted in a graph that has a node for each predicate. Rules are not
 // stored: a view works them out from the counts when they are asked for.
 //
-// Three invariants hold:
+// Four invariants hold:
 //
 //   - The knowledge base depends only on the latest pairs of each document. The order in
 //     which the pairs come, and how often they come, makes no difference.
+//   - Of the documents with nearly the same text, only the first by date and id counts.
 //   - A sentence counts once for two predicates, however many documents repeat it.
-//   - The advice about a document leaves out that document's own sentences.
+//   - The advice about a document leaves out that document's own sentences. The base can also be consulted alone.
 package mine

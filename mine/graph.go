@@ -27,6 +27,8 @@ type graph struct {
 	kin [2]map[string][]*node
 	// support is the total support of all the edges.
 	support int
+	// baseSupport is the part of support that the base gives, here and in nodes and edges. It never changes.
+	baseSupport int
 }
 
 // A node is one predicate.
@@ -37,7 +39,9 @@ type node struct {
 	// heavy has, for each way, the node's heavy edges.
 	heavy [2][]*edge
 	// support has, for each way, the total support of the node's edges.
-	support [2]int
+	support, baseSupport [2]int
+	// baseSteps caches, for each way, the mined rules that the base alone gives the node.
+	baseSteps [2]atomic.Pointer[[]step]
 }
 
 // An edge holds the evidence that one predicate leads to another.
@@ -47,7 +51,7 @@ type edge struct {
 	// witnesses is sorted by glossary.compare.
 	witnesses []witness
 	// support counts the distinct sentences among the witnesses.
-	support int32
+	support, baseSupport int32
 	// heavy says that the edge has at some time had enough support for a rule.
 	heavy bool
 	// reverse is the edge from the effect to the cause, if there is such an edge. It is reliable only on a heavy edge.
@@ -148,7 +152,8 @@ func (g *graph) weigh(e *edge, more int) {
 // index updates the lists of heavy edges and of kin, after an edge has gained some witnesses.
 // The lists only save time, so nothing is ever taken off them.
 func (g *graph) index(e *edge, gained []witness) {
-	if e.support <= theta {
+	// A heavy edge that has lost its support is still indexed, or its later witnesses would be missed.
+	if !e.heavy && e.support <= theta {
 		return
 	}
 	if !e.heavy {

@@ -83,7 +83,7 @@ func (k *Knowledge) note(d *schemas.Pairs, sign int) {
 	}
 }
 
-// choose adds a record that has been noted, as the representative of its document and any duplicates.
+// choose adds a record that has been noted, as the member of its family that counts.
 func (k *Knowledge) choose(d *schemas.Pairs, sign int) {
 	if live(d) {
 		k.add(d, sign)
@@ -117,6 +117,10 @@ func (k *Knowledge) add(d *schemas.Pairs, sign int) {
 func (k *Knowledge) Name() string {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
+	return k.name()
+}
+
+func (k *Knowledge) name() string {
 	return fmt.Sprintf("%s-%08x", k.stats.Base, uint32(k.declaredDigest))
 }
 

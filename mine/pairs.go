@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ensue/internal/ingest/copies"
 	"ensue/internal/lang/lexicon"
 	"ensue/internal/lang/text"
 	"ensue/schemas"
@@ -35,6 +36,19 @@ func empty(e *schemas.Event) bool {
 // Pairs returns the cause-effect pairs of a document. It leaves out the pairs of
 // a lemma with itself, and the pairs with a lemma as empty as "say" or "happen".
 func Pairs(d *schemas.Events) (*schemas.Pairs, error) {
+	out, err := unsketchedPairs(d)
+	if err != nil {
+		return nil, err
+	}
+	out.Published = d.Published
+	if live(out) {
+		out.Sketch = copies.MemberOf(d).Sketch
+	}
+	return out, nil
+}
+
+// unsketchedPairs is like Pairs, but leaves out what only a store needs.
+func unsketchedPairs(d *schemas.Events) (*schemas.Pairs, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
@@ -95,6 +109,9 @@ func shared(cause, effect *schemas.Event) (out []schemas.Share) {
 
 // Check reports what would keep a record out of the knowledge base.
 func Check(d *schemas.Pairs) error {
+	if len(d.Sketch) > 0 && !copies.Sketch(d.Sketch).Valid() {
+		return fmt.Errorf("the sketch has %d bytes, which is not the size of a sketch; leave it out", len(d.Sketch))
+	}
 	for i, p := range d.Pairs {
 		if _, err := strconv.ParseUint(p.Sentence, 16, 64); err != nil {
 			return fmt.Errorf("pair %d has the sentence hash %q, which is not 16 hexadecimal digits", i, p.Sentence)

@@ -1,9 +1,9 @@
 package mine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -15,30 +15,19 @@ import (
 // A store's keys are
 //
 //	d/ID                    the latest pairs of a document
-//	c/LENGTH:ORIGINAL/ID    nothing; the key says that ID is a live duplicate of ORIGINAL
+//	o/ID                    nothing; the key says that ID has a sketch, and counts for its family
+//	s/...                   the lineup of the live records that have a sketch
+//	c/LENGTH:ORIGINAL/ID    nothing; the key says that ID is live, and names ORIGINAL in its DuplicateOf
 //	mark                    the caller's mark
 //
-// A document and its duplicates are a family, of which only one member counts. That representative
-// is the original for as long as the original is live, and otherwise the duplicate with the least id.
+// A store of format 1 has no record with a sketch, and so it is a sound store of format 2.
 const (
-	storeFormat    = 1
+	storeFormat    = 2
 	documentPrefix = "d/"
 	markKey        = "mark"
 )
 
 func documentKey(id string) []byte { return []byte(documentPrefix + id) }
-
-// copiesPrefix starts the keys of an original's duplicates. The length keeps ids with slashes apart.
-func copiesPrefix(original string) string { return fmt.Sprintf("c/%d:%s/", len(original), original) }
-
-func copyKey(duplicate *schemas.Pairs) []byte {
-	return []byte(copiesPrefix(duplicate.DuplicateOf) + duplicate.ID)
-}
-
-// familyOf returns the id of the original in a record's family.
-func familyOf(d *schemas.Pairs) string { return cmp.Or(d.DuplicateOf, d.ID) }
-
-func liveDuplicate(d *schemas.Pairs) bool { return live(d) && d.DuplicateOf != "" }
 
 // A Store keeps the pairs of documents in pebble, and adds them to a
 // Knowledge. It is safe for concurrent use.
@@ -82,7 +71,7 @@ func open(dir string, k *Knowledge, readOnly bool) (*Store, error) {
 	return s, nil
 }
 
-// each gives visit every stored record, and says whether the record represents its family.
+// each gives visit every stored record, and says whether the record counts for its family.
 // If wanted is not nil, it is shown the bytes of each record first, and a record that it refuses is not decoded.
 func (s *Store) each(wanted func(record []byte) bool, visit func(d *schemas.Pairs, counts bool)) error {
 	r := store.NewReader(s.db)
@@ -95,14 +84,11 @@ func (s *Store) each(wanted func(record []byte) bool, visit func(d *schemas.Pair
 			r.Check(err)
 			return false
 		}
-		counted := d
-		if d.DuplicateOf != "" {
-			counted = representative(r, d.DuplicateOf)
-		}
+		counted := counts(r, d)
 		if r.Err() != nil {
 			return false
 		}
-		visit(d, live(counted) && counted.ID == d.ID)
+		visit(d, counted)
 		return true
 	})
 	return r.Err()
@@ -141,7 +127,7 @@ type swap struct{ old, next *schemas.Pairs }
 
 // changes collects what a batch does, so that the knowledge can follow once the batch is committed.
 type changes struct {
-	// stored has the swaps of documents' records, and counted has the swaps of families' representatives.
+	// stored has the swaps of documents' records, and counted has the swaps of the records that count.
 	stored, counted []swap
 }
 
@@ -152,32 +138,46 @@ func (c *changes) replace(b *store.Batch, d *schemas.Pairs) {
 		return
 	}
 	old := latest(&b.Reader, d.ID)
-	if old != nil && !d.Supersedes(&old.Header) {
+	if old != nil && !replaces(d, old) {
 		return
 	}
-	// A correction may move the document from one family to another.
+	// A correction may move the document from one named family to another.
 	families := []string{familyOf(d)}
 	if old != nil && familyOf(old) != familyOf(d) {
 		families = append(families, familyOf(old))
 	}
-	counted := make([]swap, len(families))
+	heads := make([]swap, len(families))
 	for i, family := range families {
-		counted[i].old = representative(&b.Reader, family)
+		heads[i].old = unsketchedHead(&b.Reader, family)
 	}
 
-	if liveDuplicate(old) {
-		b.Delete(copyKey(old))
-	}
-	if liveDuplicate(d) {
-		b.Set(copyKey(d), nil)
-	}
+	affected := c.leave(b, old)
 	b.PutRecord(documentKey(d.ID), d)
+	affected = append(affected, join(b, d)...)
+	c.stored = append(c.stored, swap{old: old, next: d})
 
 	for i, family := range families {
-		counted[i].next = representative(&b.Reader, family)
+		heads[i].next = unsketchedHead(&b.Reader, family)
+		if (heads[i].old == nil) != (heads[i].next == nil) {
+			eachDuplicate(&b.Reader, family, func(id string) bool {
+				affected = append(affected, id)
+				return true
+			})
+		}
 	}
-	c.stored = append(c.stored, swap{old: old, next: d})
-	c.counted = append(c.counted, counted...)
+	c.counted = append(c.counted, heads...)
+	c.judge(b, d)
+	slices.Sort(affected)
+	for _, id := range slices.Compact(affected) {
+		c.judge(b, latest(&b.Reader, id))
+	}
+}
+
+// replaces reports whether a record takes the place of a stored record of its document.
+// Of two records of one version, the record with a sketch wins.
+func replaces(d, old *schemas.Pairs) bool {
+	gainsSketch := sketched(d) && !sketched(old)
+	return d.Supersedes(&old.Header) || gainsSketch && !old.Supersedes(&d.Header)
 }
 
 // apply makes the knowledge follow a batch that its store has committed.
@@ -192,20 +192,6 @@ func (k *Knowledge) apply(c changes) {
 		k.choose(s.old, takeBack)
 		k.choose(s.next, put)
 	}
-}
-
-// representative returns the record that counts for an original and its duplicates, or nil.
-func representative(r *store.Reader, original string) *schemas.Pairs {
-	if d := latest(r, original); live(d) && d.DuplicateOf == "" {
-		return d
-	}
-	prefix := copiesPrefix(original)
-	var first *schemas.Pairs
-	r.Each(store.Within(prefix), func(key, _ []byte) bool {
-		first = latest(r, string(key[len(prefix):]))
-		return false
-	})
-	return first
 }
 
 // latest returns the stored record of a document, or nil.

@@ -2,6 +2,7 @@ package mine
 
 import (
 	"math"
+	"slices"
 
 	"ensue/internal/lang/text"
 	"ensue/schemas"
@@ -35,6 +36,8 @@ var loose = text.Set("participle and as before upon when")
 // so it is for one goroutine, and lasts only while the graph does not change.
 type view struct {
 	*graph
+	// onlyBase says that the view leaves out every document, and reads the base alone.
+	onlyBase bool
 	// without has the document's sentences.
 	without map[uint32]bool
 	// lostEdges, lostNodes and lost have the support that those sentences give to each edge,
@@ -79,31 +82,66 @@ func (g *graph) view(own []schemas.Pair) *view {
 	return v
 }
 
+// baseView returns a view of the base alone.
+func (g *graph) baseView() *view {
+	v := g.view(nil)
+	v.onlyBase = true
+	return v
+}
+
+// witnesses returns the witnesses of an edge, or only those of the base if the view reads no others.
+func (v *view) witnesses(e *edge) []witness {
+	if !v.onlyBase || len(e.witnesses) == int(e.baseSupport) {
+		return e.witnesses
+	}
+	return slices.DeleteFunc(slices.Clone(e.witnesses), func(w witness) bool { return !w.fromBase() })
+}
+
 // edgeSupport returns the support that an edge has in the view. A nil edge has none.
 func (v *view) edgeSupport(e *edge) int {
-	if e == nil {
+	switch {
+	case e == nil:
 		return 0
+	case v.onlyBase:
+		return int(e.baseSupport)
 	}
 	return int(e.support) - v.lostEdges[e]
 }
 
 // nodeSupport returns the support that the edges from a node, or to it, have in the view.
-func (v *view) nodeSupport(n *node, way int) int { return n.support[way] - v.lostNodes[way][n] }
+func (v *view) nodeSupport(n *node, way int) int {
+	if v.onlyBase {
+		return n.baseSupport[way]
+	}
+	return n.support[way] - v.lostNodes[way][n]
+}
+
+// totalSupport returns the support that all the edges have in the view.
+func (v *view) totalSupport() int {
+	if v.onlyBase {
+		return v.baseSupport
+	}
+	return v.support - v.lost
+}
 
 // rule returns an edge's rule, or nil if the edge has too little evidence or its direction is unclear.
 func (v *view) rule(e *edge) *rule {
 	support := v.edgeSupport(e)
+	// Most edges fail by chance, so that test comes before the reverse edge is fetched from memory.
+	if support <= theta || !v.beatsChance(e, support) {
+		return nil
+	}
 	reverse := v.edgeSupport(e.reverse)
-	if support <= theta*max(reverse, 1) || !v.beatsChance(e, support) || !v.worthEnough(e, support) {
+	if support <= theta*reverse || !v.worthEnough(e, support) {
 		return nil
 	}
 	// The edge's cache is shared by all views, so it holds only the rule with no sentence left out.
-	if v.lostEdges[e] > 0 || v.lostEdges[e.reverse] > 0 {
-		return v.describe(e, reverse, v.without)
+	if v.onlyBase || v.lostEdges[e] > 0 || v.lostEdges[e.reverse] > 0 {
+		return v.describe(e, v.witnesses(e), reverse, v.without)
 	}
 	r := e.described.Load()
 	if r == nil {
-		r = v.describe(e, reverse, nil)
+		r = v.describe(e, e.witnesses, reverse, nil)
 		e.described.Store(r)
 	}
 	return r
@@ -111,7 +149,7 @@ func (v *view) rule(e *edge) *rule {
 
 // beatsChance reports whether an edge has clearly more support than two independent predicates would give it.
 func (v *view) beatsChance(e *edge, support int) bool {
-	expected := 1 / float64(v.support-v.lost+unseen)
+	expected := 1 / float64(v.totalSupport()+unseen)
 	for way, end := range e.ends {
 		expected *= float64(v.nodeSupport(end, way))
 	}
@@ -129,7 +167,7 @@ func (v *view) worthEnough(e *edge, support int) bool {
 		return true
 	}
 	worth := 0.0
-	for _, w := range distinct(e.witnesses, v.without) {
+	for _, w := range distinct(v.witnesses(e), v.without) {
 		if loose[v.words[w.details[connectivePart]]] {
 			worth += looseWorth
 		} else {
@@ -144,11 +182,17 @@ func (v *view) mined(n *node, way int) []step {
 	if steps, ok := v.steps[way][n]; ok {
 		return steps
 	}
+	if steps := n.baseSteps[way].Load(); v.onlyBase && steps != nil {
+		return *steps
+	}
 	var steps []step
 	for _, e := range n.heavy[way] {
 		if r := v.rule(e); r != nil {
 			steps = append(steps, step{rule: r, to: e.ends[opposite(way)]})
 		}
+	}
+	if v.onlyBase {
+		n.baseSteps[way].Store(new(steps))
 	}
 	v.steps[way][n] = steps
 	return steps

@@ -36,8 +36,11 @@ func (g *graph) vocabulary() (*vocabulary, error) {
 		v.addRoleset(r)
 	}
 	for predicate, n := range g.nodes {
-		predicate = strings.TrimSuffix(predicate, lexicon.Not)
-		v.addSense(lexicon.Gloss(predicate), predicate, n.support[forward]+n.support[backward])
+		// A node outlives the retraction of its last sentence.
+		if support := n.support[forward] + n.support[backward]; support > 0 {
+			predicate = strings.TrimSuffix(predicate, lexicon.Not)
+			v.addSense(lexicon.Gloss(predicate), predicate, support)
+		}
 	}
 	return v, nil
 }

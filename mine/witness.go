@@ -87,6 +87,8 @@ type witness struct {
 // inBase is the count of copies that a witness from the base starts with. No number of documents comes near it.
 const inBase = 1 << 30
 
+func (w witness) fromBase() bool { return w.copies >= inBase }
+
 // compare orders witnesses by sentence and then by details. It compares words and not
 // ids, since ids depend on which document came first.
 func (g *glossary) compare(a, b witness) int {

@@ -8,6 +8,11 @@ type Pairs struct {
 	Title string `json:"title,omitempty"`
 	// URL is the document's address.
 	URL string `json:"url,omitempty"`
+	// Published is a time in RFC 3339 and UTC, or a day, a month or a year. It is empty if the date is unknown.
+	Published string `json:"published,omitempty"`
+	// Sketch is a MinHash of the document's sentences, by which the knowledge base finds copies. Of the documents
+	// with nearly the same text, only the first by date and id counts. If Sketch is empty, DuplicateOf decides.
+	Sketch []byte `json:"sketch,omitempty"`
 	// Pairs has the document's cause-effect pairs, in the order of its text.
 	Pairs []Pair `json:"pairs"`
 	// Quotes has the text of the pairs' sentences.

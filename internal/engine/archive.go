@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ensue/internal/config"
+	"ensue/internal/ingest/copies"
 	"ensue/internal/log"
 	"ensue/schemas"
 	"ensue/stages"
@@ -55,11 +56,27 @@ func (a archive) Latest(ctx context.Context, most int) ([]*schemas.Events, error
 	}
 	var docs []*schemas.Events
 	for _, dated := range slices.SortedFunc(maps.Values(latest), oldestFirst) {
-		if d := dated.events; !d.Deleted && d.DuplicateOf == "" && len(d.Events) > 0 {
+		if d := dated.events; !d.Deleted && len(d.Events) > 0 {
 			docs = append(docs, d)
 		}
 	}
-	return docs, nil
+	return withoutCopies(docs), nil
+}
+
+// withoutCopies keeps, of the documents with nearly the same text, the first by date and id, as the knowledge base
+// does. Only a document with no text to compare is judged by its DuplicateOf.
+func withoutCopies(docs []*schemas.Events) []*schemas.Events {
+	var members []copies.Member
+	named := map[string]bool{}
+	for _, d := range docs {
+		if m := copies.MemberOf(d); m.Sketch != nil {
+			members = append(members, m)
+		} else {
+			named[d.ID] = d.DuplicateOf != ""
+		}
+	}
+	found := copies.Among(members)
+	return slices.DeleteFunc(docs, func(d *schemas.Events) bool { return found[d.ID] || named[d.ID] })
 }
 
 func (a archive) Count(ctx context.Context) (n int64, err error) {
