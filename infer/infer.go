@@ -68,9 +68,8 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 		return nil, err
 	}
 	predictions := make([]*schemas.Prediction, len(docs))
+	var tasks []task
 	var questions []*model.Question
-	// awaiting has the prediction that each question is for.
-	var awaiting []*schemas.Prediction
 	for i, d := range docs {
 		advice, err := k.Consult(d)
 		if err != nil {
@@ -84,16 +83,44 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 		case len(d.Events) == 0:
 			predictions[i].Note = "The text tells of no event, so there is too little to go on."
 		default:
-			questions = append(questions, fullQuestion(d, advice, o))
-			awaiting = append(awaiting, predictions[i])
+			t := task{out: predictions[i], own: fullQuestion(d, advice, o)}
+			t.forecast, err = forecastQuestion(t.own, k)
+			if err != nil {
+				return nil, err
+			}
+			tasks = append(tasks, t)
+			questions = append(questions, t.questions()...)
 		}
 	}
+	answers := map[*model.Question]*model.Answer{}
 	for i, answer := range p.runner.Answer(questions) {
-		if err := p.complete(awaiting[i], questions[i].Document, answer, k, o); err != nil {
+		answers[questions[i]] = answer
+	}
+	for _, t := range tasks {
+		d := t.own.Document
+		if err := p.complete(t.out, d, answers[t.own], k, o); err != nil {
 			return nil, err
 		}
+		if q := t.forecast; q != nil {
+			next := p.newWording(q.Document, answers[q], o).next()
+			t.out.Forecast = p.newForecast(d.Thread, next, q.Stale)
+		}
 	}
-	return predictions, p.addForecasts(docs, predictions, k, o)
+	return predictions, nil
+}
+
+// A task is a prediction that awaits the models' answers.
+type task struct {
+	out *schemas.Prediction
+	// own asks about the document, and forecast asks about its story. Forecast may be nil, or the same as own.
+	own, forecast *model.Question
+}
+
+func (t task) questions() []*model.Question {
+	if t.forecast == nil || t.forecast == t.own {
+		return []*model.Question{t.own}
+	}
+	return []*model.Question{t.own, t.forecast}
 }
 
 func (p *Predictor) emptyPrediction(d *schemas.Events, knowledgeVersion string) *schemas.Prediction {
@@ -127,11 +154,7 @@ func fullQuestion(d *schemas.Events, advice mine.Advice, o Options) *model.Quest
 }
 
 // nextQuestion asks only for the next events that are not stale.
-func nextQuestion(d *schemas.Events, k *mine.Knowledge, stale map[string]bool, top int) (*model.Question, error) {
-	advice, err := k.Consult(d)
-	if err != nil {
-		return nil, err
-	}
+func nextQuestion(d *schemas.Events, advice mine.Advice, stale map[string]bool, top int) *model.Question {
 	return &model.Question{
 		Document: d,
 		Effects:  advice.Effects,
@@ -139,7 +162,7 @@ func nextQuestion(d *schemas.Events, k *mine.Knowledge, stale map[string]bool, t
 		Top:      top,
 		Stale:    stale,
 		OnlyNext: true,
-	}, nil
+	}
 }
 
 // complete fills in a document's prediction from the models' answer.

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -10,40 +11,36 @@ import (
 	"ensue/schemas"
 )
 
-// addForecasts adds the forecast for a whole story to the prediction of each document that has a thread.
-func (p *Predictor) addForecasts(
-	docs []*schemas.Events, predictions []*schemas.Prediction, k *mine.Knowledge, o Options,
-) error {
-	var questions []*model.Question
-	// asked has the index of the document that each question is for.
-	var asked []int
-	for i, d := range docs {
-		if !movesStory(d) {
-			continue
-		}
-		stale := lexicon.Stale(d)
-		for _, lemma := range d.Thread.Told {
-			stale[lemma] = true
-		}
-		wholeStory := len(d.Thread.Events) == 0 && len(d.Thread.Told) == 0
-		if wholeStory && !o.All {
-			// The document's own list already answers the question.
-			predictions[i].Forecast = p.newForecast(d.Thread, slices.Clone(predictions[i].Next), stale)
-			continue
-		}
-		q, err := nextQuestion(storySoFar(d), k, stale, o.top())
-		if err != nil {
-			return err
-		}
-		questions = append(questions, q)
-		asked = append(asked, i)
+// forecastQuestion asks for the next events of a document's story. It returns nil if the document moves no story.
+// Own is the document's own question.
+//
+// Only forecasts are scored, so a forecast must be the same in any run, and must know nothing of later news. The
+// rules that have been mined from the stream depend on timing, and on a backlog they come from later dates too.
+// So a forecast uses only the base and the declared rules.
+func forecastQuestion(own *model.Question, k *mine.Knowledge) (*model.Question, error) {
+	d := own.Document
+	if !movesStory(d) {
+		return nil, nil
 	}
-	for n, answer := range p.runner.Answer(questions) {
-		q, i := questions[n], asked[n]
-		next := p.newWording(q.Document, answer, o).next()
-		predictions[i].Forecast = p.newForecast(docs[i].Thread, next, q.Stale)
+	story := storySoFar(d)
+	advice, err := k.ConsultBase(story)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	stale := lexicon.Stale(d)
+	for _, lemma := range d.Thread.Told {
+		stale[lemma] = true
+	}
+	q := nextQuestion(story, advice, stale, own.Top)
+	if story != d || len(d.Thread.Told) > 0 || own.All {
+		return q, nil
+	}
+	// The document is its whole story, so its own question differs in the rules at most.
+	if reflect.DeepEqual(own.Effects, q.Effects) && reflect.DeepEqual(own.Causes, q.Causes) {
+		return own, nil
+	}
+	q.Twin = own
+	return q, nil
 }
 
 // movesStory reports whether a document brings events to a story.

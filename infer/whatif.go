@@ -52,11 +52,12 @@ func (p *Predictor) rollout(original *schemas.Events, k *mine.Knowledge, o Optio
 	d.Sentences = slices.Clip(d.Sentences)
 	var steps []schemas.Expectation
 	for range o.Rollout {
-		// Stale lemmas are left out whatever the options say, or every step would be "say".
-		q, err := nextQuestion(&d, k, lexicon.Stale(&d), 1)
+		advice, err := k.Consult(&d)
 		if err != nil {
 			return nil, err
 		}
+		// Stale lemmas are left out whatever the options say, or every step would be "say".
+		q := nextQuestion(&d, advice, lexicon.Stale(&d), 1)
 		answer := p.runner.Answer([]*model.Question{q})[0]
 		guesses := answer.Guesses[model.Next]
 		if len(guesses) == 0 {

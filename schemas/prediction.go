@@ -46,7 +46,8 @@ type Forecast struct {
 	Joined int64 `json:"joined"`
 	// Next has the events that the story is likely to tell next. It leaves out negated events, and events that
 	// the story has told. Its entities and reasons refer to the events of the document's Thread, if the Thread
-	// has any, and otherwise to the document's own events.
+	// has any, and otherwise to the document's own events. It draws on the base and the declared rules,
+	// and on no rule that was mined from the stream.
 	Next []Expectation `json:"next"`
 	// Baseline has the commonest lemmas that the story has not told. It has as many lemmas as Next has events.
 	Baseline []string `json:"baseline"`

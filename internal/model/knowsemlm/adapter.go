@@ -17,10 +17,17 @@ type adapter struct {
 // Answer implements model.Runner.
 func (a *adapter) Answer(questions []*model.Question) []*model.Answer {
 	requests := make([][]*Request, len(questions))
+	var queued []*Request
 	for i, q := range questions {
 		requests[i] = a.requests(q)
+		if q.Twin != nil {
+			// A twin's only request is about the story of the last request before it.
+			queued[len(queued)-1].Twin = requests[i][0]
+		} else {
+			queued = append(queued, requests[i]...)
+		}
 	}
-	a.queue.Do(slices.Concat(requests...)...)
+	a.queue.Do(queued...)
 	answers := make([]*model.Answer, len(questions))
 	for i := range questions {
 		answers[i] = a.collect(requests[i])
