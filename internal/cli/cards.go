@@ -10,17 +10,18 @@ import (
 )
 
 func modelTable(models []modelEntry) string {
-	rows := [][]any{{"MODEL", "IN USE", "PUBLISHED", "RECALL@10", "RIVAL'S"}}
+	rows := [][]any{{"MODEL", "IN USE", "PUBLISHED", "RECALL@10", "RIVAL'S", "GAIN (95%)"}}
 	for _, m := range models {
-		var inUse, recall, rivalRecall string
+		var inUse, recall, rivalRecall, gain string
 		if m.InUse {
 			inUse = "yes"
 		}
 		if m.Trial != nil {
 			recall = fmt.Sprintf("%.1f%%", 100*m.Trial.Recall)
 			rivalRecall = fmt.Sprintf("%.1f%%", 100*m.Trial.RivalRecall)
+			gain = describeGain(m.Trial.Gain)
 		}
-		rows = append(rows, []any{m.Model, inUse, cmp.Or(m.Time, m.Source), recall, rivalRecall})
+		rows = append(rows, []any{m.Model, inUse, cmp.Or(m.Time, m.Source), recall, rivalRecall, gain})
 	}
 	return table(rows)
 }
@@ -47,6 +48,7 @@ func describeCard(m modelEntry) string {
 	row("time", m.Time)
 	if m.Trial != nil {
 		row("trial", describeTrial(m.Trial))
+		row("note", m.Trial.Note)
 	}
 	if m.Card != nil {
 		row("licence", m.Licence)
@@ -65,6 +67,18 @@ func describeCard(m modelEntry) string {
 func describeTrial(t *schemas.Trial) string {
 	recalls := fmt.Sprintf("recall@10 %.1f%%, against %.1f%% then in use and %.1f%% for frequency",
 		100*t.Recall, 100*t.RivalRecall, 100*t.Frequency)
-	return fmt.Sprintf("%s, on %d events of %d documents; it learnt from %d others",
+	text := fmt.Sprintf("%s, on %d events of %d documents; it learnt from %d others",
 		recalls, t.Items, t.HeldOut, t.Documents)
+	if t.Gain != nil {
+		text += "; the 95% interval of its gain is " + describeGain(t.Gain)
+	}
+	return text
+}
+
+// describeGain returns an interval in points of recall, or "" if a trial has no interval.
+func describeGain(gain *schemas.Interval) string {
+	if gain == nil {
+		return ""
+	}
+	return fmt.Sprintf("%+.2f to %+.2f points", 100*gain.Low, 100*gain.High)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -25,7 +26,8 @@ func (a *app) trainCommand() *cobra.Command {
 		Short: "Retrain on the pipeline's events, or train a model to a file",
 		Long: `With no KIND, it trains KnowSemLM on the events that run and replay have read,
 and publishes it. It is promoted only if it beats the model in use on the newest
-documents, which are held out. With a KIND, it writes a file and promotes nothing.`,
+documents, which are held out: the whole 95% interval of its gain must be above
+zero. With a KIND, it writes a file and promotes nothing.`,
 		RunE: func(c *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return explainGroup(c, args)
@@ -80,7 +82,7 @@ func (a *app) showRetrained(m *schemas.Model) error {
 	if a.json {
 		return a.printJSON(publishedEntry(m, m.Trial.Won))
 	}
-	verdict := "not promoted: it does not clearly beat the model in use"
+	verdict := "not promoted: " + cmp.Or(m.Trial.Note, "it does not beat the model in use beyond noise")
 	if m.Trial.Won {
 		verdict = "promoted"
 	}

@@ -125,8 +125,8 @@ func TestAWorkerElsewhereSwapsModelsAndDropsNothing(t *testing.T) {
 func TestOnlyABetterModelIsPromoted(t *testing.T) {
 	t.Parallel()
 	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}
-	h = h.withInfer("train: {documents: 40, most: 1000, hold_out: 0.2, scratch: true, epochs: 30}")
-	for _, step := range []struct{ from, to, published int }{{0, 39, 0}, {39, 40, 1}, {40, 79, 1}, {79, 80, 2}} {
+	h = h.withInfer("train: {documents: 100, most: 1000, hold_out: 0.5, scratch: true, epochs: 20}")
+	for _, step := range []struct{ from, to, published int }{{0, 99, 0}, {99, 100, 1}, {100, 199, 1}, {199, 200, 2}} {
 		news := slices.Values(knitting(step.from, step.to))
 		h.mustRun(RunOptions{Stages: []string{"words", config.TrainName}, Source: From(news)})
 		h.with(func(p *Pipeline) {
@@ -137,10 +137,13 @@ func TestOnlyABetterModelIsPromoted(t *testing.T) {
 			}
 			// The first model learns all there is, so the second model cannot beat it.
 			for _, m := range published {
-				isFirst := m.Trial.Seen == 40
+				isFirst := m.Trial.Seen == 100
 				isInUse := inUse[0] == m.ID
-				if m.Trial.Won != isFirst || isInUse != isFirst || m.Trial.HeldOut != int(m.Trial.Seen)/5 {
+				if m.Trial.Won != isFirst || isInUse != isFirst || m.Trial.HeldOut != int(m.Trial.Seen)/2 {
 					t.Errorf("%s had the trial %+v, and %s is in use", m.ID, m.Trial, inUse[0])
+				}
+				if gain := m.Trial.Gain; gain == nil || (gain.Low > 0) != isFirst {
+					t.Errorf("%s had the gain %+v", m.ID, gain)
 				}
 			}
 		})

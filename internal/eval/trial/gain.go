@@ -36,8 +36,9 @@ func decide(t *schemas.Trial, outcomes []outcome) {
 		t.Gain = gainInterval(outcomes, total)
 	}
 	if len(outcomes) < leastDocuments || total.items < leastItems {
-		t.Note = fmt.Sprintf("a promotion needs %d events to predict in %d held-out documents, and there were %d in %d; "+
-			"add documents, or hold more out", leastItems, leastDocuments, total.items, len(outcomes))
+		const note = "a promotion needs %d events to predict in %d held-out documents, and there were %d in %d; " +
+			"add documents, or hold more out"
+		t.Note = fmt.Sprintf(note, leastItems, leastDocuments, total.items, len(outcomes))
 		return
 	}
 	t.Won = t.Gain.Low > 0
