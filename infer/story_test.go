@@ -73,8 +73,9 @@ func TestAForecastIsTheSameWhateverHasBeenMined(t *testing.T) {
 }
 
 func TestAPredictionIsTheSameInAnyBatch(t *testing.T) {
-	docs := append(threaded(), events("empty", ""), events("robbery", example("robbery")), events("idle", "He said so."))
-	docs[len(docs)-1].Thread = new(schemas.Thread)
+	idle := events("idle", "He said so.")
+	idle.Thread = new(schemas.Thread)
+	docs := append(threaded(), events("empty", ""), events("robbery", example("robbery")), idle)
 	k := taught(t)
 	together := must(predictor().PredictAll(docs, k, infer.Options{}))
 	for i, d := range docs {

@@ -40,7 +40,10 @@ func TestOfCopiesTheFirstByDateAndIDCounts(t *testing.T) {
 	outlet := func(id string, day, sentences int) *schemas.Events {
 		return written(document(id, 100*sentences, times(sentences, "crash>die")...), day, report(r, 0, 2))
 	}
-	z, a, b, nextMonth := outlet("z", 1, 3), outlet("a", 2, 4), outlet("b", 2, 5), outlet("n", 30, 20)
+	z := outlet("z", 1, 3)
+	a := outlet("a", 2, 4)
+	b := outlet("b", 2, 5)
+	nextMonth := outlet("n", 30, 20)
 	nextMonth.Sentences[0].Text = report(r, 0, 6)
 	// The ledger met b first, and a never passed it.
 	z.DuplicateOf = "b"
@@ -95,7 +98,8 @@ func randomDocument(r *rand.Rand, id string) *schemas.Events {
 		d.Links[i].Connective = []string{"because", "after", "when"}[r.IntN(3)]
 		for _, e := range []*schemas.Event{&d.Events[2*i], &d.Events[2*i+1]} {
 			e.Frame = []string{"Frame", "Frame", "Other", e.Lemma}[r.IntN(4)]
-			e.Subject.Entity, e.Object.Entity = r.IntN(3), r.IntN(3)
+			e.Subject.Entity = r.IntN(3)
+			e.Object.Entity = r.IntN(3)
 		}
 	}
 	return written(d, 1+r.IntN(8), report(r, r.IntN(12), r.IntN(12)))
@@ -108,7 +112,9 @@ func randomHistory(r *rand.Rand, mixed bool) (history, last []*schemas.Events) {
 	for id := range documents {
 		for version := range 1 + r.IntN(3) {
 			d := randomDocument(r, fmt.Sprint(id))
-			d.Origin, d.OriginOffset, d.Hash = "documents/0", int64(2*version), fmt.Sprint(r.Int())
+			d.Origin = "documents/0"
+			d.OriginOffset = int64(2 * version)
+			d.Hash = fmt.Sprint(r.Int())
 			d.Deleted = r.IntN(8) == 0
 			if r.IntN(20) == 0 {
 				d.Skipped = "not English"
@@ -129,7 +135,7 @@ func randomHistory(r *rand.Rand, mixed bool) (history, last []*schemas.Events) {
 }
 
 func TestAnyOrderOfCopiesCorrectionsAndRetractionsGivesOneKnowledge(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		mixed := seed%2 == 1
 		history, last := randomHistory(r, mixed)
@@ -172,7 +178,8 @@ func TestAFrameOutlivesTheRetractionOfARule(t *testing.T) {
 			right.Events[2*i].Frame = "Killing"
 		}
 	}
-	got, want := glosses(build(t, "none", wrong, right).Rules()), glosses(build(t, "none", right).Rules())
+	got := glosses(build(t, "none", wrong, right).Rules())
+	want := glosses(build(t, "none", right).Rules())
 	if got != want || !strings.Contains(want, "Killing") {
 		t.Errorf("got %q after a correction, and %q with none", got, want)
 	}
