@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"ensue/internal/ingest"
 	"ensue/schemas"
@@ -41,6 +42,11 @@ func madeUpArticles(n int) []*schemas.Document {
 	const sentences = 8
 	things := strings.Fields("ferry bridge plant market airport bank mine school")
 	verbs := strings.Fields("closed collapsed flooded burned failed exploded reopened")
+	sequels := []string{
+		"The blast killed two people.", "The fire injured a guard.", "Police evacuated the town.",
+		"The fire destroyed a house.", "The storm damaged a road.", "Crews rescued a driver.",
+		"Police arrested a man.", "Officials found the cause.", "A worker died.",
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	clause := func() string {
 		thing := things[random.IntN(len(things))]
@@ -56,6 +62,9 @@ func madeUpArticles(n int) []*schemas.Document {
 			year := 1900 + random.IntN(99)
 			docs[i].Text += fmt.Sprintf("The %s because the %s in %d. ", effect, cause, year)
 		}
+		// A sequel that earlier articles lack lets some forecasts come true.
+		docs[i].Text += sequels[random.IntN(len(sequels))]
+		docs[i].Published = time.Date(2019, time.March, 1+i/4, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 	}
 	return docs
 }

@@ -3,6 +3,7 @@
 package systemtest
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,11 @@ func (s *storm) checkOutcome(docs []*schemas.Document) {
 	storyOf := s.checkPredictions(docs)
 	s.checkDeadLetters()
 	s.checkStories(storyOf)
-	s.checkKnowledge(docs)
+	calm := embeddedSite(s.t)
+	calm.run(s.t, "run", newsFile(s.t, docs))
+	s.checkKnowledge(calm)
+	s.compareStories(calm)
+	s.compareScores(calm)
 }
 
 // checkPredictions checks that every article has a prediction, and stayed in one story however often it was delivered.
@@ -75,12 +80,10 @@ func (s *storm) checkStories(storyOf map[string]string) {
 }
 
 // checkKnowledge checks that each worker that infers has the same knowledge base as a run without faults.
-func (s *storm) checkKnowledge(docs []*schemas.Document) {
+func (s *storm) checkKnowledge(calm site) {
 	stats := func(at site) string { return at.run(s.t, "kb", "stats", "--json") }
 	rules := func(at site) string { return at.run(s.t, "kb", "export", "--json") }
 
-	calm := embeddedSite(s.t)
-	calm.run(s.t, "run", "--stage=preprocess,abstract,mine", newsFile(s.t, docs))
 	wantStats := stats(calm)
 	wantRules := rules(calm)
 	if wantRules == rules(embeddedSite(s.t)) {
@@ -99,4 +102,58 @@ func (s *storm) checkKnowledge(docs []*schemas.Document) {
 		}
 	}
 	s.t.Log("rules:", strings.Count(wantRules, "\n"))
+}
+
+// compareStories checks that the stories are those of a run without faults, but for the names of the swapped models.
+func (s *storm) compareStories(calm site) {
+	list := func(at site) (lines []string) {
+		for _, story := range objects[schemas.Story](s.t, at, "stories") {
+			story.Model = ""
+			for i := range story.CameTrue {
+				story.CameTrue[i].Model = ""
+			}
+			line, err := json.Marshal(story)
+			check(s.t, err)
+			lines = append(lines, string(line))
+		}
+		return lines
+	}
+	got := list(s.site)
+	want := list(calm)
+	if len(got) != len(want) {
+		s.t.Errorf("there are %d stories, and with no faults %d", len(got), len(want))
+	}
+	for i := range min(len(got), len(want)) {
+		if got[i] != want[i] {
+			s.t.Errorf("story %d is\n%s\nand with no faults\n%s", i, got[i], want[i])
+			return
+		}
+	}
+}
+
+// A scoreTotal is the part of the scores that can be added up over models.
+type scoreTotal struct{ predictions, open, tested, settled, hits, baselineHits, sentences int }
+
+// compareScores checks that the scores of all models together are those of a run without faults.
+func (s *storm) compareScores(calm site) {
+	add := func(at site) (total scoreTotal) {
+		for _, score := range objects[schemas.Score](s.t, at, "score") {
+			total.predictions += score.Predictions
+			total.open += score.Open
+			total.tested += score.Tested
+			total.settled += score.Settled
+			total.hits += score.Hits
+			total.baselineHits += score.Baseline.Hits
+			for _, band := range score.Calibration {
+				total.sentences += band.Sentences
+			}
+		}
+		return total
+	}
+	got := add(s.site)
+	want := add(calm)
+	if got != want || want.hits == 0 {
+		s.t.Errorf("the scores are %+v, and with no faults %+v; they must be the same, and have some hits", got, want)
+	}
+	s.t.Logf("scores: %+v", got)
 }

@@ -3,6 +3,7 @@
 package systemtest
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"maps"
@@ -98,6 +99,10 @@ func (s *storm) send() {
 // rage makes the faults in rounds, each round in another order, and then checks that they did no harm.
 func (s *storm) rage(faults map[string]func()) {
 	docs := articles(s.t, *articleCount)
+	// The parts follow each other by date, as a feed's do, so that together they make one load.
+	slices.SortFunc(docs, func(a, b *schemas.Document) int {
+		return cmp.Or(cmp.Compare(a.Published, b.Published), cmp.Compare(a.ID, b.ID))
+	})
 	s.site.createTopics(s.t)
 	parts := *faultCount
 	made := map[string]int{}
