@@ -105,7 +105,7 @@ func TestFiles(t *testing.T) {
 				t.Fatal(err)
 			}
 			if !matches(view(d), want) {
-				t.Errorf("%s: want\n%s\ngot\n%s%s%s", path, block, printEvents(d), printLinks(d), printModalities(d))
+				t.Errorf("%s: want\n%s\ngot\n%s", path, block, view(d))
 			}
 		}
 	}

@@ -115,7 +115,15 @@ func (in *Instance) Wake(ctx context.Context, accept func(Result) error) error {
 	timers := in.state.timers.table
 	err := in.transact(func() ([]schemas.Record, error) {
 		timers.Delete(key)
-		return in.wake(ctx, key)
+		out, err := in.wake(ctx, key)
+		// The timer's change is made again, so that it is recorded last. If a crash keeps only
+		// some of the changes, the old timer is then still set, and the stage is woken again.
+		if at, again := timers.Get(key); again {
+			timers.Put(key, at)
+		} else {
+			timers.Delete(key)
+		}
+		return out, err
 	}, accept)
 	if err == nil || ctx.Err() != nil || IsUnfinished(err) {
 		return err

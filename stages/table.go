@@ -2,6 +2,7 @@ package stages
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"strings"
@@ -16,8 +17,8 @@ import (
 //
 // Use it only inside Process and Wake. The changes of a call that fails are dropped. The changes of a call that
 // succeeds are recorded after its outputs and before its offset, in the order in which they were made. So after
-// a crash the table may hold some or all of the changes of records that are then delivered again: keep what
-// must agree under one key, and make a repeat harmless.
+// a crash the table may hold the first few changes of records that are then delivered again. Make a repeat
+// harmless, and make last the change that marks a record as done.
 //
 // Its methods return no errors. If a value cannot be stored or read, the call of Process or Wake fails.
 type Table[V any] struct {
@@ -94,6 +95,19 @@ func (t *Table[V]) All() iter.Seq2[string, V] {
 type Change struct {
 	schemas.Header
 	Value []byte `json:"value,omitempty"`
+}
+
+// MarshalJSON gives the value as JSON, and not as the bytes of its msgpack, so that a person can read it.
+func (c *Change) MarshalJSON() ([]byte, error) {
+	shown := struct {
+		schemas.Header
+		Value any `json:"value,omitempty"`
+	}{Header: c.Header}
+	if c.Value != nil && store.Decode(c.Value, &shown.Value) != nil {
+		// JSON has no form for some values, such as a map whose keys are not text.
+		shown.Value = c.Value
+	}
+	return json.Marshal(shown)
 }
 
 // state holds the tables and the timers of one stage.

@@ -17,8 +17,8 @@ import (
 // If the stage has a table, its timers are recorded with the table and survive a restart. A timer that Open
 // sets is set anew whenever the stage starts work, unless its key already has one.
 //
-// A run that does not follow wakes the stage for the timers that are due when its input has gone through. It
-// does not wait for later ones.
+// A timer that is due may fire before or after the records that are waiting. A run that does not follow ends
+// only when the timers that are due have fired, and does not wait for later ones.
 func (e *Env) SetTimer(key string, at time.Time) { e.state.timers.table.Put(key, at) }
 
 // StopTimer removes the timer with a key, if there is one.

@@ -73,7 +73,8 @@ func (p *Pipeline) recordType(topic string) (reflect.Type, error) {
 			return reflect.TypeFor[stages.Change](), nil
 		}
 	}
-	return nil, fmt.Errorf("the pipeline has no topic %q; %s", topic, config.OneOf(slices.Collect(maps.Keys(types))))
+	others := config.OneOf(slices.Collect(maps.Keys(types)))
+	return nil, fmt.Errorf("the pipeline has no topic %q; %s, or name another pipeline with --config", topic, others)
 }
 
 // ErrForeignPlace is the error of offsets that the topic has never had.

@@ -7,7 +7,10 @@ package stagetest
 import (
 	"context"
 	"errors"
+	"maps"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -47,6 +50,12 @@ func New[In, Out schemas.Record](t testing.TB, kind, options string, setups ...f
 	return h
 }
 
+// CheckOptions returns the mistakes that a pipeline file would have with some options for a kind, or nil.
+func CheckOptions(kind, options string) error {
+	_, err := config.ReadOptions(kind, options)
+	return err
+}
+
 func (h *Harness[In, Out]) check(err error) {
 	h.t.Helper()
 	if err != nil {
@@ -81,6 +90,30 @@ func (h *Harness[In, Out]) Restart() {
 	h.t.Helper()
 	h.check(h.close())
 	h.open()
+}
+
+// Crash is a Restart after a crash that has lost the last few changes to the stage's tables and timers.
+// A real run would then deliver the last batch again, which is for the test to do.
+func (h *Harness[In, Out]) Crash(lost int) {
+	h.t.Helper()
+	changes := h.host.topics[stateTopic]
+	h.host.topics[stateTopic] = changes[:max(0, len(changes)-lost)]
+	h.Restart()
+}
+
+// Keys returns the keys of one of the stage's tables, in order.
+func (h *Harness[In, Out]) Keys(table string) []string {
+	h.t.Helper()
+	changes, err := unmarshalAll(reflect.TypeFor[stages.Change](), h.host.topics[stateTopic])
+	h.check(err)
+	keys := map[string]bool{}
+	for _, change := range changes {
+		if key, ok := strings.CutPrefix(change.Head().ID, table+"/"); ok {
+			keys[key] = !change.Head().Deleted
+		}
+	}
+	maps.DeleteFunc(keys, func(_ string, present bool) bool { return !present })
+	return slices.Sorted(maps.Keys(keys))
 }
 
 // Stage returns the value that the kind's Open returned.

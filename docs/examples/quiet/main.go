@@ -45,20 +45,20 @@ func (o options) Check() error {
 // A report says that a story has gone quiet. Its id is the story's.
 type report struct {
 	schemas.Header
-	// Documents has the ids of the story's documents since it was last reported.
+	// Documents has the ids of the story's documents since it was last reported, less copies and retractions.
 	Documents []string `json:"documents"`
 }
 
 type quiet struct {
 	env   *stages.Env
 	after time.Duration
-	// stories has the set of documents of each story. A set, unlike a
-	// count, is not harmed when a record is delivered twice.
-	stories *stages.Table[map[string]bool]
+	// stories has the header of the latest version of each document, by story and then by id.
+	// That, unlike a count, is not harmed when a record is delivered twice.
+	stories *stages.Table[map[string]schemas.Header]
 }
 
 func open(env *stages.Env, o options) (stages.Stage[*schemas.Events, *report], error) {
-	stories, err := stages.OpenTable[map[string]bool](env, "stories")
+	stories, err := stages.OpenTable[map[string]schemas.Header](env, "stories")
 	if err != nil {
 		return nil, err
 	}
@@ -68,26 +68,35 @@ func open(env *stages.Env, o options) (stages.Stage[*schemas.Events, *report], e
 // Process notes each document under its story, and puts off the story's timer.
 func (q *quiet) Process(_ context.Context, in []*schemas.Events) ([]*report, error) {
 	for _, d := range in {
-		if d.Story == "" || d.Deleted {
+		if d.Story == "" {
 			continue
 		}
 		documents, found := q.stories.Get(d.Story)
 		if !found {
-			documents = map[string]bool{}
+			documents = map[string]schemas.Header{}
 		}
-		documents[d.ID] = true
-		q.stories.Put(d.Story, documents)
+		// A repeat does not supersede what is stored, and nor does a version that has come too late.
+		if old, known := documents[d.ID]; known && !d.Supersedes(&old) {
+			continue
+		}
 		q.env.SetTimer(d.Story, q.env.Now().Add(q.after))
+		// This change marks the record as done, so it goes last. A retraction is
+		// stored too, or a repeat of the document would bring the document back.
+		documents[d.ID] = d.Header
+		q.stories.Put(d.Story, documents)
 	}
 	return nil, nil
 }
 
 // Wake reports a story whose timer has run out, and forgets the story.
 func (q *quiet) Wake(_ context.Context, story string) ([]*report, error) {
-	documents, found := q.stories.Get(story)
-	if !found {
+	documents, _ := q.stories.Get(story)
+	q.stories.Delete(story)
+	maps.DeleteFunc(documents, func(_ string, h schemas.Header) bool { return h.Deleted || h.DuplicateOf != "" })
+	if len(documents) == 0 {
 		return nil, nil
 	}
-	q.stories.Delete(story)
-	return []*report{{Header: schemas.Header{ID: story}, Documents: slices.Sorted(maps.Keys(documents))}}, nil
+	// A story may go quiet more than once, and the revision tells its reports apart.
+	header := schemas.Header{ID: story, Revision: q.env.Now().UnixMicro()}
+	return []*report{{Header: header, Documents: slices.Sorted(maps.Keys(documents))}}, nil
 }
