@@ -34,7 +34,7 @@ type Header struct {
 	Hash string `json:"hash"`
 	// Annotator names the model that read the text.
 	Annotator string `json:"annotator,omitempty"`
-	// Generation orders annotators. For one text of a document, the record from the higher generation wins.
+	// Generation orders annotators. For one version of a document, the record from the higher generation wins.
 	Generation int `json:"generation,omitempty"`
 	// Pipeline is a hash of the settings and models of the run that sent the document.
 	Pipeline string `json:"pipeline,omitempty"`

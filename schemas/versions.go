@@ -16,10 +16,6 @@ const (
 // If the source gave both a revision, the higher revision wins. Otherwise the later to enter the pipeline wins,
 // by whichever route each came. Within one partition that is the later offset, so a producer's clock cannot matter.
 func (h *Header) Supersedes(old *Header) bool {
-	// A text that is sent again does not undo its reading by a better annotator.
-	if h.Origin != "" && old.Origin != "" && h.SameContent(old) && h.Generation != old.Generation {
-		return h.Generation > old.Generation
-	}
 	order := cmp.Or(h.compareEntry(old), cmp.Compare(h.Generation, old.Generation), cmp.Compare(h.Hash, old.Hash))
 	switch {
 	case order != 0:
