@@ -90,13 +90,13 @@ func (in *Instance) Begin() error {
 	s.err = nil
 	s.values.Forget()
 	s.timers.load()
-	return s.err
+	return errors.Join(s.err, in.begin())
 }
 
 // Process runs the stage on a batch, and passes the result to accept. The stage's changes to
 // its tables and timers stand only if both succeed. A panic is returned as an error.
 func (in *Instance) Process(ctx context.Context, batch []schemas.Record, accept func(Result) error) error {
-	return in.transact(func() ([]schemas.Record, error) { return in.process(ctx, batch) }, accept)
+	return in.discardAfter(in.transact(func() ([]schemas.Record, error) { return in.process(ctx, batch) }, accept))
 }
 
 // Due returns the time of the stage's earliest timer, and whether it has any.
