@@ -27,13 +27,23 @@ type Events struct {
 
 // A Thread is a document's place in its story.
 type Thread struct {
-	// Joined is when the document came, in microseconds since 1970. It orders the story's documents,
-	// and a correction keeps it.
+	// Joined orders the story's documents, and no two documents share it. It is Time in microseconds since 1970,
+	// raised as far as is needed to make it unique and positive. A correction keeps it. It is zero in the
+	// retraction of a document that is in no story.
 	Joined int64 `json:"joined"`
-	// Time is when the document was published, or else when it came, in RFC 3339.
+	// Time is when the document was published, or else when it arrived, in RFC 3339. If its date cannot be right,
+	// Time is where the stream's clock stood.
 	Time string `json:"time"`
 	// Expires is when a forecast made from the document expires, in RFC 3339.
 	Expires string `json:"expires"`
+	// Clock is the time that the bulk of the stream's dates had reached with this document, in RFC 3339.
+	// It is empty until the stream has had a dated document.
+	Clock string `json:"clock,omitempty"`
+	// Sequence numbers the records that changed the state of the stage thread, from 1 and with no gaps.
+	// A repeat has the number of the record that it repeats.
+	Sequence int64 `json:"sequence,omitempty"`
+	// Batch is the first Sequence that was free when the record's batch began.
+	Batch int64 `json:"batch,omitempty"`
 	// Told has the lemmas of the events in the story's earlier documents.
 	Told []string `json:"told,omitempty"`
 	// Events has the story's latest events, up to and including this document, with entities linked

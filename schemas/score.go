@@ -6,7 +6,7 @@ type Score struct {
 	Model string `json:"model"`
 	// Predictions counts all the model's predictions.
 	Predictions int `json:"predictions"`
-	// Open counts the predictions that have neither come true nor expired.
+	// Open counts the predictions that have neither come true nor expired by the stream's clock.
 	Open int `json:"open"`
 	// Tested counts the predictions whose story had a later document before they expired.
 	Tested int `json:"tested"`

@@ -13,7 +13,7 @@ type Story struct {
 	Started string `json:"started"`
 	// Updated is the time of the story's latest document, in RFC 3339.
 	Updated string `json:"updated"`
-	// Joined is when a document last joined the story, in microseconds since 1970. Stories are listed by it.
+	// Joined is the place of the story's latest document, as its Thread has it. Stories are listed by it.
 	Joined int64 `json:"joined"`
 	// Entities has the names that the story tells of most.
 	Entities []string `json:"entities"`
@@ -80,7 +80,7 @@ type Article struct {
 	Title string `json:"title"`
 	// URL is the document's address.
 	URL string `json:"url,omitempty"`
-	// Time is when the document was published, or else when it came, in RFC 3339.
+	// Time is when the document was published, or else when it arrived, in RFC 3339.
 	Time string `json:"time,omitempty"`
 	// DuplicateOf is the id of an earlier document with nearly the same text.
 	DuplicateOf string `json:"duplicate_of,omitempty"`

@@ -3,6 +3,7 @@ package stages
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"ensue/internal/config"
@@ -25,7 +26,7 @@ type Scoreboard struct {
 	NoInput[*None]
 	*board.Board
 	env *Env
-	// retention is how long a document stays on the board. Zero is for ever.
+	// retention is how long after its arrival a document stays on the board. Zero is for ever.
 	retention time.Duration
 }
 
@@ -41,7 +42,7 @@ func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
 		return nil, err
 	}
 	s := &Scoreboard{Board: b, env: env, retention: c.Topic(predictions).Retention}
-	if err := errors.Join(s.followPredictions(predictions), s.followThreads()); err != nil {
+	if err := errors.Join(s.followPredictions(predictions), s.followThreads(), s.followOtherLane()); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	if s.retention > 0 {
@@ -66,6 +67,16 @@ func (s *Scoreboard) followThreads() error {
 	place, err := s.Mark(thread.To)
 	Follow(s.env, thread.To, place, func(documents []*schemas.Events, place []byte) error {
 		return s.Apply(documents, nil, thread.To, place)
+	})
+	return err
+}
+
+// followOtherLane reads the headers of the pairs, which live news and replays both write.
+func (s *Scoreboard) followOtherLane() error {
+	place, err := s.Mark(config.PairsTopic)
+	Follow(s.env, config.PairsTopic, place, func(records []*schemas.Header, place []byte) error {
+		ownLane := func(h *schemas.Header) bool { return (len(h.Replay) > 0) == s.env.Config().IsBackfill() }
+		return s.ApplyOtherLane(slices.DeleteFunc(records, ownLane), config.PairsTopic, place)
 	})
 	return err
 }

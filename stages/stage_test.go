@@ -145,6 +145,36 @@ func TestThreadGoesOnFromItsOutputsAndKeepsTheClock(t *testing.T) {
 	}
 }
 
+func TestABatchThatFailsLeavesNoTraceInTheStories(t *testing.T) {
+	h := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
+	h.Process(stranding("a"))
+	invalid := stranding("c")
+	invalid.Sentences = nil
+	if _, err := h.Try(stranding("b"), invalid); err == nil || stages.IsUnfinished(err) {
+		t.Errorf("the batch gave the error %v", err)
+	}
+	if got := h.Process(stranding("d"))[0].Thread; got.Sequence != 2 || len(got.Told) == 0 {
+		t.Errorf("the next report has %+v", got)
+	}
+}
+
+func TestOnlyTheOtherLaneRetractsThroughThePairs(t *testing.T) {
+	thread := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
+	h := stagetest.New[*stages.None, *stages.None](t, config.ScoreboardKind, "", func(c *stages.Config) {
+		c.Stages = []config.Stage{{Kind: stages.ThreadKind, To: "threads"}}
+	})
+	h.Append("threads", thread.Process(stranding("a"))[0])
+	retraction := &schemas.Pairs{Header: schemas.Header{ID: "a", Origin: "documents/0", Deleted: true}}
+	for _, want := range []int{1, 0} {
+		h.Append(config.PairsTopic, retraction)
+		count, err := h.Stage().(*stages.Scoreboard).Count()
+		if err != nil || count != want {
+			t.Errorf("after %+v there are %d stories (%v), want %d", retraction.Header, count, err, want)
+		}
+		retraction.Replay = []string{"mine"}
+	}
+}
+
 func TestTheScoreboardDropsWhatIsPastItsRetention(t *testing.T) {
 	thread := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
 	h := stagetest.New[*stages.None, *stages.None](t, config.ScoreboardKind, "", func(c *stages.Config) {

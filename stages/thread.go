@@ -3,7 +3,6 @@ package stages
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"ensue/internal/store"
@@ -57,22 +56,18 @@ func openThread(env *Env, o ThreadOptions) (Stage[*schemas.Events, *schemas.Even
 	return threadStage{stories}, nil
 }
 
-func (s threadStage) Process(ctx context.Context, in []*schemas.Events) ([]*schemas.Events, error) {
-	return Each[*schemas.Events, *schemas.Events](s.thread).Process(ctx, in)
-}
-
-func (s threadStage) thread(d *schemas.Events) (*schemas.Events, error) {
-	if err := d.Validate(); err != nil {
-		return nil, err
-	}
-	if len(d.Story) > schemas.MaxField {
-		return nil, fmt.Errorf(`"story" has %d bytes and the limit is %d`, len(d.Story), schemas.MaxField)
-	}
-	out, err := s.stories.Thread(d)
-	if err != nil {
+func (s threadStage) Process(_ context.Context, in []*schemas.Events) ([]*schemas.Events, error) {
+	out, err := s.stories.Thread(in)
+	if err != nil && !errors.Is(err, story.ErrInvalid) {
 		return nil, Unfinished(err)
 	}
-	return out, nil
+	return out, err
 }
+
+// Begin implements Undoer.
+func (s threadStage) Begin() error { return s.stories.Begin() }
+
+// Discard implements Undoer.
+func (s threadStage) Discard() error { return s.stories.Discard() }
 
 func (s threadStage) Close() error { return s.stories.Close() }

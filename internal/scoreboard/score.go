@@ -17,17 +17,16 @@ const (
 	z95 = 1.96
 )
 
-// Scores tidies the totals, and returns the score of each model in the order of their names.
+// Scores returns the score of each model, in the order of their names. Now is the time on the stream's clock.
 func (ts Totals) Scores(now time.Time) []schemas.Score {
-	ts.Tidy(now)
 	scores := []schemas.Score{}
 	for _, model := range slices.Sorted(maps.Keys(ts)) {
-		scores = append(scores, ts[model].score(model))
+		scores = append(scores, ts[model].score(model, now))
 	}
 	return scores
 }
 
-func (t *total) score(model string) schemas.Score {
+func (t *total) score(model string, now time.Time) schemas.Score {
 	s := schemas.Score{
 		Model:       model,
 		Predictions: int(t.Predictions),
@@ -39,9 +38,11 @@ func (t *total) score(model string) schemas.Score {
 		Calibration: t.calibration(),
 	}
 	s.Lift, s.LiftInterval = t.ratio(modelHits, baselineHits, math.Inf(1))
-	for _, open := range t.Open {
-		s.Open += int(open.All)
-		s.Settled -= int(open.Tested)
+	for expires, open := range t.Open {
+		if expires > now.Unix() {
+			s.Open += int(open.All)
+			s.Settled -= int(open.Tested)
+		}
 	}
 	return s
 }

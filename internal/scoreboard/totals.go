@@ -1,9 +1,6 @@
 package scoreboard
 
-import (
-	"maps"
-	"time"
-)
+import "iter"
 
 // The things that are counted, as indexes of a count.
 const (
@@ -34,7 +31,7 @@ type total struct {
 	// Leads is the total time from forecast to hit, at the indexes modelHits and baselineHits.
 	Leads count
 	Bands [bands]band
-	// Open counts the predictions that have not come true, by when they expire.
+	// Open counts the predictions that have not come true, by when they expire or have expired.
 	Open map[int64]waiting
 }
 
@@ -71,6 +68,9 @@ func (ts Totals) add(story StoryCounts, r *Result, sign int64) {
 	t.addStory(c, 1)
 	story[r.Model] = c
 	t.addResult(r, sign)
+	if t.Predictions == 0 {
+		delete(ts, r.Model)
+	}
 }
 
 // addStory updates the sums that are taken over stories.
@@ -100,6 +100,11 @@ func (t *total) addResult(r *Result, sign int64) {
 		t.Bands[i].Promised += sign * b.Promised
 		t.Bands[i].Hits += sign * b.Hits
 	}
+	t.addOpen(r, sign)
+}
+
+// addOpen updates the count of the predictions that have not come true.
+func (t *total) addOpen(r *Result, sign int64) {
 	if t.Open == nil {
 		t.Open = map[int64]waiting{}
 	}
@@ -110,14 +115,19 @@ func (t *total) addResult(r *Result, sign int64) {
 		open.Tested += unmet
 	}
 	t.Open[r.Expires] = open
+	if open == (waiting{}) {
+		delete(t.Open, r.Expires)
+	}
 }
 
-// Tidy closes the predictions that have expired by a time, and forgets the models that have no predictions left.
-func (ts Totals) Tidy(now time.Time) {
-	for model, t := range ts {
-		maps.DeleteFunc(t.Open, func(expires int64, _ waiting) bool { return expires <= now.Unix() })
-		if t.Predictions == 0 {
-			delete(ts, model)
+// Reopen counts anew the predictions that have not come true, from all the results that the totals have.
+func (ts Totals) Reopen(results iter.Seq[*Result]) {
+	for _, t := range ts {
+		clear(t.Open)
+	}
+	for r := range results {
+		if t := ts[r.Model]; t != nil {
+			t.addOpen(r, 1)
 		}
 	}
 }

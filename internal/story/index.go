@@ -37,6 +37,8 @@ const (
 	shortlist = 16
 	// membersPerStory is how many documents Assign remembers for each story that the index can hold.
 	membersPerStory = 4
+	// mostDates is how many dates a story remembers.
+	mostDates = 8
 )
 
 // An aspect that both texts have adds its weight times the cosine's excess over what is usual.
@@ -49,10 +51,13 @@ var (
 type story struct {
 	ID      string  `msgpack:"id"`
 	Profile profile `msgpack:"profile"`
-	// Published is the latest date of its documents, in seconds since 1970, or zero if they have none.
-	Published int64 `msgpack:"published"`
-	// Joined is when its latest document came.
-	Joined int64 `msgpack:"joined"`
+	// Dates has the last few different dates of its documents, as they came, in seconds since 1970.
+	Dates []int64 `msgpack:"dates"`
+	// Floor is the highest Joined of its documents from release 1, which filed a document at its arrival.
+	// Any other document is filed after those.
+	Floor int64 `msgpack:"joined"`
+	// Touched orders the stories by when they last changed.
+	Touched int64 `msgpack:"touched"`
 
 	// keys are the terms under which the index lists the story.
 	keys vector
@@ -73,6 +78,8 @@ type Index struct {
 	byTerm  map[uint32][]posting
 	// members has the story of each recent document, for Assign.
 	members *simplelru.LRU[string, string]
+	// touches is the Touched of the story that changed last.
+	touches int64
 	// dropped, if set, is called with the id of each story that makes room for another.
 	dropped func(id string)
 }
@@ -106,11 +113,12 @@ func (x *Index) Assign(d *schemas.Events) string {
 		return id
 	}
 	p := x.ranks.describe(d)
+	date := toTheDay(x.ownDate(d))
 	if id == "" {
-		id = x.match(d, p)
+		id = x.match(d.ID, p, date)
 	}
 	x.members.Add(d.ID, id)
-	x.add(id, d, p)
+	x.add(id, p, date)
 	return id
 }
 
@@ -118,10 +126,10 @@ func (x *Index) Assign(d *schemas.Events) string {
 func Gone(d *schemas.Events) bool { return d.Deleted || d.Skipped != "" }
 
 // match returns the id of the story that a document is most like, or else the id of a new story.
-func (x *Index) match(d *schemas.Events, p *profile) string {
-	id := fmt.Sprintf("s-%.6x", sha256.Sum256([]byte(d.ID)))
+// The date is the zero time if the document has none.
+func (x *Index) match(document string, p *profile, when time.Time) string {
+	id := fmt.Sprintf("s-%.6x", sha256.Sum256([]byte(document)))
 	best := x.Threshold
-	when := published(d)
 	for _, s := range x.candidates(p) {
 		if score := s.likeness(p, when); score > best {
 			id = s.ID
@@ -150,10 +158,9 @@ func (x *Index) candidates(p *profile) []*story {
 // likeness scores a document, by its profile and its date, against the story.
 func (s *story) likeness(p *profile, when time.Time) (score float64) {
 	compared := aspects
-	if !when.IsZero() && s.Published != 0 {
+	if !when.IsZero() && len(s.Dates) > 0 {
 		// Dates draw texts together within three days, and part them after that.
-		days := math.Abs(float64(when.Unix()-s.Published)) / day.Seconds()
-		score = 0.05 * (1 - math.Log2(1+days/3))
+		score = 0.05 * (1 - math.Log2(1+s.daysFrom(when)/3))
 		// The years and weekdays of the text need not stand in for dates, and a story may go on to
 		// new figures. So only the aspects before numbers are compared.
 		compared = numbers
@@ -166,28 +173,52 @@ func (s *story) likeness(p *profile, when time.Time) (score float64) {
 	return score
 }
 
-// published returns the date of a document, or the zero time if it has no date as exact as a day.
-func published(d *schemas.Events) time.Time {
-	t, err := time.Parse(time.RFC3339, d.Published)
-	if err != nil {
-		t, _ = time.Parse(time.DateOnly, d.Published)
+// daysFrom returns the days between a time and the nearest of the story's dates.
+// So a document with a wrong date does not part its story from all that follows.
+func (s *story) daysFrom(when time.Time) float64 {
+	nearest := math.Inf(1)
+	for _, date := range s.Dates {
+		nearest = min(nearest, math.Abs(float64(when.Unix()-date)))
 	}
-	return t
+	return nearest / day.Seconds()
 }
 
-// add adds a document's profile and date to the story with an id, which may be new, and returns the story.
-func (x *Index) add(id string, d *schemas.Events, p *profile) *story {
-	s, ok := x.stories.Get(id)
+// add adds a document's profile, and its date unless that is the zero time, to the story with an id.
+// It returns the story, which may be new.
+func (x *Index) add(id string, p *profile, when time.Time) *story {
+	s, ok := x.stories.Peek(id)
 	if !ok {
 		s = &story{ID: id}
 	}
-	if when := published(d); !when.IsZero() && (s.Published == 0 || when.Unix() > s.Published) {
-		// A date in the future is a slip, and would part the story from all that follows.
-		s.Published = min(when.Unix(), x.now().Unix())
+	if !when.IsZero() {
+		others := slices.DeleteFunc(s.Dates, func(date int64) bool { return date == when.Unix() })
+		s.Dates = append(others[max(0, len(others)-mostDates+1):], when.Unix())
 	}
 	s.Profile.add(p)
-	x.put(s)
+	x.touch(s)
 	return s
+}
+
+// touch notes that a story has changed.
+func (x *Index) touch(s *story) {
+	x.touches++
+	s.Touched = x.touches
+	x.put(s)
+}
+
+// replace makes the index hold only some stories, which are in the order in which they last changed.
+func (x *Index) replace(stories []*story) {
+	// The old stories are not making room, so they are not reported as dropped.
+	dropped := x.dropped
+	x.dropped = nil
+	clear(x.byTerm)
+	x.stories.Purge()
+	x.dropped = dropped
+	x.touches = 0
+	for _, s := range stories {
+		x.put(s)
+		x.touches = s.Touched
+	}
 }
 
 // put lists a story under the terms that it now has, and makes it the most recent story.

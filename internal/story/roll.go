@@ -18,20 +18,20 @@ const (
 
 // A roll lists the documents of a story, and what they have told.
 type roll struct {
-	// Members are in the order in which they joined.
+	// Members are in the order in which they are filed.
 	Members []member `msgpack:"members"`
-	// Told has, for each lemma, when the first document to tell it joined.
+	// Told has, for each lemma, the Joined of the first document to tell it.
 	Told map[string]int64 `msgpack:"told"`
 }
 
 type member struct {
 	ID     string `msgpack:"id"`
 	Joined int64  `msgpack:"joined"`
-	// Quiet marks a duplicate or a tombstone, which adds nothing.
+	// Quiet marks a member that adds nothing, such as a duplicate.
 	Quiet bool `msgpack:"quiet,omitempty"`
 }
 
-// position returns how many members joined before a time.
+// position returns how many members are filed before a place.
 func (r *roll) position(joined int64) int {
 	at, _ := slices.BinarySearchFunc(r.Members, joined, func(m member, t int64) int { return cmp.Compare(m.Joined, t) })
 	return at
@@ -47,9 +47,9 @@ func (r *roll) admit(d *schemas.Events) (forgotten []member) {
 }
 
 // strike removes a document, and the lemmas that it was the first to tell.
-func (r *roll) strike(d *schemas.Events) {
-	r.Members = slices.DeleteFunc(r.Members, func(m member) bool { return m.ID == d.ID })
-	maps.DeleteFunc(r.Told, func(_ string, first int64) bool { return first == d.Thread.Joined })
+func (r *roll) strike(id string, joined int64) {
+	r.Members = slices.DeleteFunc(r.Members, func(m member) bool { return m.ID == id })
+	maps.DeleteFunc(r.Told, func(_ string, first int64) bool { return first == joined })
 }
 
 // tell notes the lemmas of a document. When half of the room is used, it notes only the lemmas of
@@ -78,7 +78,7 @@ func (r *roll) note(lemma string, joined int64) {
 	}
 }
 
-// toldBefore returns the lemmas of the documents that joined before a time, sorted.
+// toldBefore returns the lemmas of the documents that are filed before a place, sorted.
 func (r *roll) toldBefore(joined int64) (lemmas []string) {
 	for lemma, first := range r.Told {
 		if first < joined {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"ensue/internal/ingest/copies"
 	"ensue/schemas"
 )
 
@@ -17,76 +18,148 @@ const (
 	streamSentences = 24
 )
 
-// thread sets the Story and the Thread of a document, and enrols it.
+// originals is the index of the documents that are no copies.
+const originals = copies.Index(copiesPrefix)
+
+// A fingerprint is what a document is compared by. Its parts are costly, so they are worked out once.
+type fingerprint struct {
+	profile *profile
+	// sketch is nil if the document has no text.
+	sketch copies.Sketch
+}
+
+func (c *change) fingerprint(d *schemas.Events) *fingerprint {
+	f := &fingerprint{profile: c.index.ranks.describe(d)}
+	if !Gone(d) {
+		f.sketch = copies.MemberOf(d).Sketch
+	}
+	return f
+}
+
+// thread sets the Story, the DuplicateOf and the Thread of a document, and files it unless it is a repeat.
+// A version that has been superseded is given no thread.
 func (c *change) thread(d *schemas.Events) {
-	old := c.lead(d.ID)
-	if old != nil {
-		d.Story = cmp.Or(d.Story, old.Story)
-	}
-	// A copy follows its original.
-	if original := c.lead(d.DuplicateOf); original != nil {
-		d.Story = cmp.Or(d.Story, original.Story)
-	}
-	outOfDate := old != nil && old.Supersedes(&d.Header)
-	nothingToRetract := old == nil && Gone(d)
-	if outOfDate || nothingToRetract {
+	old := c.filing(d.ID)
+	d.Story = cmp.Or(d.Story, old.Story)
+	if old.known() && old.Header.Supersedes(&d.Header) {
+		d.DuplicateOf = old.Header.DuplicateOf
 		return
 	}
-	p := c.index.ranks.describe(d)
-	if d.Story == "" {
-		d.Story = c.index.match(d, p)
+	var f *fingerprint
+	resent := old.sameNews(&d.Header, d.Published, d.Story)
+	if resent {
+		d.DuplicateOf = old.Header.DuplicateOf
+		d.Thread = &schemas.Thread{Joined: old.Joined, Time: old.Time, Sequence: old.Sequence}
+	} else {
+		f = c.fingerprint(d)
+		c.place(d, old, f)
 	}
-	joined := max(c.lastJoined+1, c.index.now().UnixMicro())
-	if old != nil && old.Story == d.Story {
-		joined = old.Thread.Joined
+	t := d.Thread
+	t.Expires = expiry(t.Time, c.index.Horizon)
+	if !resent || d.Supersedes(&old.Header) {
+		t.Sequence = c.progress.Applied + 1
+		c.step(d, f)
 	}
-	d.Thread = newThread(d, joined, c.index.Horizon)
-	r := c.enrol(d, old, p)
+	t.Clock = format(c.clock().Now())
 	if !quiet(d) {
-		c.weave(d, r)
+		c.weave(d)
 	}
 }
 
-// newThread returns the times of a document that joins a story. The document is dated by when it was published
-// or when it joined, whichever is earlier. Its forecast expires at the first midnight after the horizon.
-func newThread(d *schemas.Events, joined int64, horizon time.Duration) *schemas.Thread {
-	when := time.UnixMicro(joined).UTC()
-	if t := published(d); !t.IsZero() && t.Before(when) {
-		when = t.UTC()
+// place decides what a new or corrected document is a copy of, which story it is in, and where it is filed there.
+func (c *change) place(d *schemas.Events, old *filing, f *fingerprint) {
+	if Gone(d) {
+		d.Thread = &schemas.Thread{}
+		if d.Story == old.Story {
+			d.Thread = &schemas.Thread{Joined: old.Joined, Time: old.Time}
+		}
+		return
 	}
-	expires := when.Add(horizon + day).Truncate(day)
-	return &schemas.Thread{Joined: joined, Time: when.Format(time.RFC3339), Expires: expires.Format(time.RFC3339)}
+	date := toTheDay(c.index.ownDate(d))
+	d.DuplicateOf = c.originalOf(d, old, f.sketch, date)
+	// A copy follows its original.
+	d.Story = cmp.Or(d.Story, c.filing(d.DuplicateOf).Story)
+	if d.Story == "" {
+		d.Story = c.index.match(d.ID, f.profile, date)
+	}
+	when := c.timeOf(d, old)
+	d.Thread = &schemas.Thread{Joined: old.Joined, Time: format(when)}
+	if old.Joined == 0 || old.Story != d.Story {
+		d.Thread.Joined = c.freePlace(d.Story, when)
+	}
 }
 
-// restore enrols a document that has been threaded, unless the store has it already or has a later version.
-func (c *change) restore(d *schemas.Events) {
-	if d.Thread == nil {
-		return
+// originalOf returns the id of the document that a document is a copy of, or "".
+// The document's own DuplicateOf is what its sender found, in the sender's order.
+func (c *change) originalOf(d *schemas.Events, old *filing, sketch copies.Sketch, date time.Time) string {
+	if sketch == nil {
+		return d.DuplicateOf
 	}
-	old := c.lead(d.ID)
-	if old != nil && (old.Supersedes(&d.Header) || alike(old, d)) {
-		return
+	// An original stays an original when it is corrected, since its copies are known by it.
+	earlyOriginal := old.Early && old.Header.DuplicateOf == ""
+	if earlyOriginal || originals.Get(&c.Reader, d.ID) != nil {
+		return ""
 	}
-	c.enrol(d, old, c.index.ranks.describe(d))
+	if c.filing(d.DuplicateOf).Early {
+		return d.DuplicateOf
+	}
+	return originals.Find(&c.Reader, sketch, format(date))
+}
+
+// expiry returns the first midnight after the horizon of a forecast that is made at a time.
+func expiry(made string, horizon time.Duration) string {
+	when, _ := parseDate(made)
+	if when.IsZero() {
+		return ""
+	}
+	return format(when.Add(horizon + day).Truncate(day))
 }
 
 // quiet reports whether a document adds nothing to its story.
 func quiet(d *schemas.Events) bool { return Gone(d) || d.DuplicateOf != "" }
 
-// alike reports whether two records are one version of a document, in one place of one story.
-func alike(a, b *schemas.Events) bool {
-	samePlace := a.Story == b.Story && a.Thread.Joined == b.Thread.Joined
-	return samePlace && !a.Supersedes(&b.Header) && !b.Supersedes(&a.Header)
+// file takes in a document that has a thread. It is the only way in which documents change a store, and it goes
+// by the record alone, so it has the same effect when the record is restored. The fingerprint may be nil.
+func (c *change) file(d *schemas.Events, f *fingerprint) {
+	old := c.filing(d.ID)
+	next := filingOf(d)
+	if old.covers(next) {
+		return
+	}
+	resent := old.sameEffect(next)
+	if resent {
+		next.Early = old.Early
+	}
+	c.Put([]byte(filingPrefix+d.ID), next)
+	if resent {
+		return
+	}
+	c.withdraw(old)
+	if Gone(d) {
+		return
+	}
+	if f == nil {
+		f = c.fingerprint(d)
+	}
+	c.enrol(d, f.profile)
+	if next.Early {
+		return
+	}
+	date, exact := filedDate(d)
+	if f.sketch != nil && d.DuplicateOf == "" {
+		originals.Add(c.Batch, d.ID, f.sketch, format(toTheDay(date, exact)))
+	}
+	// A document counts once towards the clock, however often its text is corrected.
+	if !date.IsZero() && old.Time != next.Time {
+		clock := c.clock()
+		clock.Observe(date)
+		c.Put([]byte(clockKey), clock)
+	}
 }
 
-// enrol puts a document in its story, in place of its old version if any, and returns the story's roll.
-func (c *change) enrol(d, old *schemas.Events, p *profile) *roll {
-	if old != nil && alike(old, d) {
-		return c.roll(d.Story)
-	}
-	if old != nil {
-		c.withdraw(old)
-	}
+// enrol puts a document on the roll of its story, and adds it to the story's profile.
+func (c *change) enrol(d *schemas.Events, p *profile) {
+	c.occupy(d.Thread.Joined)
 	r := c.roll(d.Story)
 	c.PutRecord([]byte(leadPrefix+d.ID), Lead(d, leadSentences))
 	for _, forgotten := range r.admit(d) {
@@ -97,34 +170,36 @@ func (c *change) enrol(d, old *schemas.Events, p *profile) *roll {
 	} else {
 		r.tell(d)
 	}
-	s := c.index.add(d.Story, d, p)
-	s.Joined = max(s.Joined, d.Thread.Joined)
-	c.lastJoined = max(c.lastJoined, d.Thread.Joined)
+	s := c.index.add(d.Story, p, toTheDay(filedDate(d)))
+	if d.Thread.Sequence == 0 {
+		s.Floor = max(s.Floor, d.Thread.Joined)
+	}
 	c.save(s, r)
-	return r
 }
 
 // withdraw takes a document out of its story, and describes the story anew by the leads that are left.
-func (c *change) withdraw(old *schemas.Events) {
+func (c *change) withdraw(old *filing) {
 	s, ok := c.index.stories.Peek(old.Story)
-	if !ok {
+	if !ok || old.Joined == 0 {
 		return
 	}
 	r := c.roll(old.Story)
-	r.strike(old)
+	r.strike(old.Header.ID, old.Joined)
+	c.Delete([]byte(leadPrefix + old.Header.ID))
 	s.Profile = profile{}
-	s.Published = 0
-	c.index.put(s)
+	s.Dates = nil
+	c.index.touch(s)
 	for _, d := range c.leads(r.Members, mostMembers) {
-		c.index.add(s.ID, d, c.index.ranks.describe(d))
+		c.index.add(s.ID, c.index.ranks.describe(d), toTheDay(filedDate(d)))
 		r.tell(d)
 	}
 	c.save(s, r)
 }
 
-// weave gives a document the lemmas and the stream of events that its story had told before it joined.
-func (c *change) weave(d *schemas.Events, r *roll) {
+// weave gives a document the lemmas and the stream of events of the documents that are filed before it in its story.
+func (c *change) weave(d *schemas.Events) {
 	t := d.Thread
+	r := c.roll(d.Story)
 	t.Told = r.toldBefore(t.Joined)
 	earlier := c.leads(r.Members[:r.position(t.Joined)], wovenDocuments-1)
 	if len(earlier) == 0 {

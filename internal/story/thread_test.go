@@ -55,6 +55,11 @@ func open(t *testing.T, o Options) *Store {
 	return s
 }
 
+// thread gives a store a batch of one document.
+func thread(s *Store, d *schemas.Events) *schemas.Events {
+	return must(s.Thread([]*schemas.Events{d}))[0]
+}
+
 func TestAssign(t *testing.T) {
 	x := must(NewIndex(Defaults))
 	first := x.Assign(ferry("a"))
@@ -85,16 +90,22 @@ func TestTimePartsLookAlikes(t *testing.T) {
 	}
 }
 
-func TestTheClockDatesADocument(t *testing.T) {
+func TestTheWallClockStandsInForAnArrival(t *testing.T) {
 	now := time.Date(2020, 3, 1, 9, 0, 0, 0, time.UTC)
 	s := must(Open(t.TempDir(), Defaults, func() time.Time { return now }))
 	defer s.Close()
-	first := must(s.Thread(fire("a"))).Thread
-	want := &schemas.Thread{Joined: now.UnixMicro(), Time: "2020-03-01T09:00:00Z", Expires: "2020-03-09T00:00:00Z"}
+	first := thread(s, fire("a")).Thread
+	want := &schemas.Thread{
+		Joined:   now.UnixMicro(),
+		Time:     "2020-03-01T09:00:00Z",
+		Expires:  "2020-03-09T00:00:00Z",
+		Sequence: 1,
+		Batch:    1,
+	}
 	if !reflect.DeepEqual(first, want) {
 		t.Errorf("got %+v, want %+v", first, want)
 	}
-	if second := must(s.Thread(fire("b"))).Thread; second.Joined <= first.Joined {
+	if second := thread(s, fire("b")).Thread; second.Joined <= first.Joined {
 		t.Error("with a clock that stands still, two documents have one place")
 	}
 }
@@ -174,9 +185,9 @@ func TestLayOut(t *testing.T) {
 
 func TestADocumentKeepsItsPlace(t *testing.T) {
 	s := open(t, Defaults)
-	must(s.Thread(ferry("a", "water|flood|the deck")))
-	second := must(s.Thread(ferry("b", "boats|rescue|passengers")))
-	must(s.Thread(ferry("c", "police|arrest|PER:Brandt")))
+	thread(s, ferry("a", "water|flood|the deck"))
+	second := thread(s, ferry("b", "boats|rescue|passengers"))
+	thread(s, ferry("c", "police|arrest|PER:Brandt"))
 	if told := second.Thread.Told; !slices.Contains(told, "flood") || slices.Contains(told, "rescue") {
 		t.Errorf("the second document was told %v", told)
 	}
@@ -184,25 +195,26 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 		t.Errorf("the stream of the second document has %d events", len(events))
 	}
 
-	again := must(s.Thread(ferry("b", "boats|rescue|passengers")))
+	again := thread(s, ferry("b", "boats|rescue|passengers"))
+	again.Thread.Batch = second.Thread.Batch
 	if !reflect.DeepEqual(again, second) {
 		t.Errorf("delivered again it has %+v, and at first %+v", again.Thread, second.Thread)
 	}
 
 	correction := ferry("b", "boats|tow|the ferry")
 	correction.Revision++
-	corrected := must(s.Thread(correction))
+	corrected := thread(s, correction)
 	if corrected.Story != second.Story || corrected.Thread.Joined != second.Thread.Joined {
 		t.Error("a correction moved")
 	}
 
-	late := must(s.Thread(ferry("b", "boats|rescue|passengers")))
+	late := thread(s, ferry("b", "boats|rescue|passengers"))
 	if late.Thread != nil || late.Story != second.Story {
 		t.Error("an old version was threaded")
 	}
 
-	must(s.Thread(&schemas.Events{Header: schemas.Header{ID: "a", Revision: 1, Deleted: true}}))
-	told := must(s.Thread(ferry("d"))).Thread.Told
+	thread(s, &schemas.Events{Header: schemas.Header{ID: "a", Revision: 1, Deleted: true}})
+	told := thread(s, ferry("d")).Thread.Told
 	if slices.Contains(told, "flood") || slices.Contains(told, "rescue") || !slices.Contains(told, "tow") {
 		t.Errorf("after a correction and a retraction the story has told %v", told)
 	}
@@ -211,15 +223,15 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 func TestAnotherStoreGoesOnFromTheOutputs(t *testing.T) {
 	rescue := ferry("b", "boats|rescue|passengers")
 	first := open(t, Defaults)
-	threadedFire := must(first.Thread(fire("x")))
-	threadedFerry := must(first.Thread(ferry("a")))
-	threadedRescue := must(first.Thread(rescue))
+	threadedFire := thread(first, fire("x"))
+	threadedFerry := thread(first, ferry("a"))
+	threadedRescue := thread(first, rescue)
 	outputs := []*schemas.Events{threadedFire, threadedFerry, threadedRescue}
 
 	dir := t.TempDir()
 	second := must(Open(dir, Defaults, time.Now))
 	// The second store threads the rescue in its own way, but its output never reaches the topic.
-	must(second.Thread(rescue))
+	thread(second, rescue)
 	if err := second.Restore(slices.Repeat(outputs, 2), []byte("here")); err != nil {
 		t.Fatal(err)
 	}
@@ -232,10 +244,12 @@ func TestAnotherStoreGoesOnFromTheOutputs(t *testing.T) {
 	if mark := must(second.Mark()); string(mark) != "here" {
 		t.Errorf("the mark is %q", mark)
 	}
-	if got := must(second.Thread(rescue)); !reflect.DeepEqual(got, threadedRescue) {
+	got := thread(second, rescue)
+	got.Thread.Batch = threadedRescue.Thread.Batch
+	if !reflect.DeepEqual(got, threadedRescue) {
 		t.Errorf("it gives %s %+v, want %s %+v", got.Story, got.Thread, threadedRescue.Story, threadedRescue.Thread)
 	}
-	if got := must(second.Thread(fire("y"))); got.Story != threadedFire.Story {
+	if got := thread(second, fire("y")); got.Story != threadedFire.Story {
 		t.Errorf("more of the fire is in %s, want %s", got.Story, threadedFire.Story)
 	}
 }
@@ -249,7 +263,7 @@ func TestStateIsBounded(t *testing.T) {
 		if i%2 == 0 {
 			d.Story = "long"
 		}
-		must(s.Thread(d))
+		thread(s, d)
 	}
 	// The long story is full, and each other story has one document.
 	wantKeys := map[string]int{leadPrefix: mostMembers + o.Stories - 1, rollPrefix: o.Stories, storyPrefix: o.Stories}

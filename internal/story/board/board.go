@@ -1,14 +1,16 @@
 // Package board is the stored view of the stories that a pipeline has threaded. It keeps their
 // documents and forecasts, has package scoreboard judge the forecasts, and answers queries.
 //
-// It is a view of two topics. What it holds does not depend on how the records
-// of the two interleave, or on how often a record is delivered. Each write stores the caller's place
-// in its topic with its effects, so what a crash loses is read again from the topics.
+// It is a view of the topics of threads and predictions, and of the headers of the other lane. What it holds
+// does not depend on how the records of those interleave, or on how often a record is delivered: the threads
+// alone decide a document's events, and the predictions alone decide its forecast. Each write stores the caller's
+// place in its topic with its effects, so what a crash loses is read again from the topics.
 //
 // Values are stored under the names of their fields, so those names must not change.
 package board
 
 import (
+	"errors"
 	"sync"
 	"time"
 
@@ -21,7 +23,7 @@ import (
 )
 
 const (
-	format = 1
+	format = 2
 	// window is how many documents of a story are shown, and how many after a forecast can make it come true.
 	window = 50
 	// mostSentences is how much of a document is kept.
@@ -43,8 +45,7 @@ type Board struct {
 	cache *simplelru.LRU[place, *entry]
 }
 
-// Open opens or makes the board in a folder. The clock now says which forecasts are still open, and
-// when a prediction came.
+// Open opens or makes the board in a folder. The clock now stands in for the arrival of a record that has none.
 func Open(dir string, now func() time.Time) (*Board, error) {
 	cache, err := simplelru.NewLRU[place, *entry](cachedEntries, nil)
 	if err != nil {
@@ -59,7 +60,11 @@ func Open(dir string, now func() time.Time) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Board{db: db, now: now, cache: cache}, nil
+	b := &Board{db: db, now: now, cache: cache}
+	if err := b.upgrade(); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return b, nil
 }
 
 // Close closes the board.
@@ -69,21 +74,20 @@ func (b *Board) Close() error { return b.db.Close() }
 func (b *Board) Mark(topic string) ([]byte, error) { return store.Get(b.db, []byte(markKind+topic)) }
 
 // Apply takes in threaded events and predictions, with the caller's place in their topic.
-// If the events of a document are applied more than once, the last record counts.
 func (b *Board) Apply(events []*schemas.Events, predictions []*schemas.Prediction, topic string, mark []byte) error {
 	return b.write(func(c *change) {
 		for _, d := range events {
 			c.takeEvents(d)
 		}
 		for _, p := range predictions {
-			c.takeForecast(p)
-			c.takeLatest(p, b.now())
+			c.takePrediction(p)
 		}
 		c.batch.Set([]byte(markKind+topic), mark)
 	})
 }
 
-// Expire drops the documents and the predictions that came before a time, with their scores.
+// Expire drops the documents and the predictions that arrived before a time, with their scores.
+// The dates of the documents play no part.
 func (b *Board) Expire(before time.Time) error {
 	for {
 		var documents, predictions int
@@ -100,13 +104,17 @@ func (b *Board) Expire(before time.Time) error {
 	}
 }
 
-// Scores returns the score of each model, in the order of their names.
+// Scores returns the score of each model, in the order of their names. Forecasts expire by the stream's clock.
 func (b *Board) Scores() ([]schemas.Score, error) {
 	totals := scoreboard.Totals{}
-	r := store.NewReader(b.db)
+	var clock streamTime
+	snapshot := b.db.NewSnapshot()
+	defer snapshot.Close()
+	r := store.NewReader(snapshot)
 	r.Get([]byte(totalsKey), &totals)
+	r.Get([]byte(clockKey), &clock)
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
-	return totals.Scores(b.now()), nil
+	return totals.Scores(clock.now()), nil
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cockroachdb/pebble/v2/vfs"
+
 	"ensue/internal/store"
 	"ensue/schemas"
 )
@@ -18,9 +20,16 @@ const daySeconds = 24 * 60 * 60
 var (
 	// start is the date of day zero.
 	start = time.Date(2020, 3, 1, 0, 0, 0, 0, time.UTC)
-	// today is the time on the clock of each board. By then the forecasts have expired.
+	// today is the time on the wall clock of each board, and on the clock of the stream. By then the forecasts
+	// have expired.
 	today = start.AddDate(1, 0, 0)
 )
+
+// TestMain keeps the boards in memory, since the tests open hundreds.
+func TestMain(m *testing.M) {
+	store.FS = vfs.NewMem()
+	m.Run()
+}
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -40,6 +49,8 @@ func report(story string, n, day int, events ...string) *schemas.Events {
 			Joined:  int64(n),
 			Time:    when.Format(time.RFC3339),
 			Expires: when.AddDate(0, 0, 7).Format(time.RFC3339),
+			Clock:   today.Format(time.RFC3339),
+			Batch:   1,
 		},
 	}
 	for i, text := range append([]string{"say"}, events...) {
@@ -91,6 +102,8 @@ func filled(t *testing.T, records ...schemas.Record) *Board {
 		switch r := r.(type) {
 		case *schemas.Events:
 			err = b.Apply([]*schemas.Events{r}, nil, "threads", nil)
+		case *schemas.Header:
+			err = b.ApplyOtherLane([]*schemas.Header{r}, "pairs", nil)
 		case *schemas.Prediction:
 			err = b.Apply(nil, []*schemas.Prediction{r}, "predictions", nil)
 		}
@@ -102,7 +115,6 @@ func filled(t *testing.T, records ...schemas.Record) *Board {
 }
 
 func TestWhatIsAHit(t *testing.T) {
-	type records = []schemas.Record
 	duplicate := report("s", 6, 2, "arrest")
 	duplicate.DuplicateOf = "s5"
 	tombstone := &schemas.Events{Header: schemas.Header{ID: "s6", Deleted: true}}
@@ -288,7 +300,7 @@ func checkEmpty(t *testing.T, b *Board) {
 		keys = append(keys, string(key))
 		return true
 	})
-	want := []string{"format", countKey, totalsKey, markKind + "predictions", markKind + "threads"}
+	want := []string{clockKey, "format", countKey, totalsKey, markKind + "predictions", markKind + "threads"}
 	if !slices.Equal(keys, want) || r.Err() != nil {
 		t.Errorf("it holds %q, want %q; the error is %v", keys, want, r.Err())
 	}

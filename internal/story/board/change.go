@@ -17,7 +17,9 @@ import (
 type change struct {
 	entryReader
 	batch  *store.Batch
+	now    func() time.Time
 	totals scoreboard.Totals
+	clock  streamTime
 	// listed counts the stories that are listed.
 	listed  int
 	touched map[storyKey]*touchedStory
@@ -47,17 +49,19 @@ func (b *Board) write(fill func(*change)) error {
 		c := &change{
 			entryReader: entryReader{Reader: &batch.Reader, cache: b.cache},
 			batch:       batch,
+			now:         b.now,
 			totals:      scoreboard.Totals{},
 			touched:     map[storyKey]*touchedStory{},
 		}
 		c.Get([]byte(totalsKey), &c.totals)
 		c.Get([]byte(countKey), &c.listed)
+		c.Get([]byte(clockKey), &c.clock)
 		fill(c)
 		for s, t := range c.touched {
 			c.rejudge(s, t)
 			c.sumUp(s, &t.account)
 		}
-		c.totals.Tidy(b.now())
+		batch.Put([]byte(clockKey), c.clock)
 		batch.Put([]byte(countKey), c.listed)
 		batch.Put([]byte(totalsKey), c.totals)
 	})
@@ -82,38 +86,66 @@ func (c *change) touch(at place) (*entry, *account) {
 	}
 	t.changed.from = min(t.changed.from, at.Joined)
 	t.changed.to = max(t.changed.to, at.Joined)
-	value := c.Bytes(at.key(entryKind))
-	if value == nil {
-		c.batch.Set(at.ageKey(), nil)
+	return c.decodeEntry(at, c.Bytes(at.key(entryKind))), &t.account
+}
+
+// arrival returns when a version entered the pipeline, or else the time on the wall clock.
+func (c *change) arrival(h *schemas.Header) int64 {
+	if h.Arrived > 0 {
+		return h.Arrived
 	}
-	return c.decodeEntry(at, value), &t.account
+	return c.now().UnixMicro()
+}
+
+// renew has an entry expire by a time of arrival, unless it has a later one.
+func (c *change) renew(at place, e *entry, arrived int64) {
+	if arrived <= e.Arrived {
+		return
+	}
+	if e.Arrived != 0 {
+		c.batch.Delete(at.ageKey(e.Arrived))
+	}
+	e.Arrived = arrived
+	c.batch.Set(at.ageKey(arrived), nil)
+}
+
+// find returns the place and the header of a document whose events are on the board.
+func (c *change) find(id string) (at place, h *schemas.Header, found bool) {
+	if !c.Get([]byte(idKind+id), &at) {
+		return at, nil, false
+	}
+	return at, &c.decodeEntry(at, c.Bytes(at.key(entryKind))).Header, true
 }
 
 // takeEvents stores, moves or removes a document.
 func (c *change) takeEvents(d *schemas.Events) {
-	var oldPlace place
-	var old entry
-	known := c.Get([]byte(idKind+d.ID), &oldPlace) && c.Get(oldPlace.key(entryKind), &old)
-	if story.Gone(d) {
-		// A tombstone has no thread if it came too late, but also if the stage has forgotten its document.
-		tooLate := d.Thread == nil && old.Header.Supersedes(&d.Header)
-		if known && !tooLate {
-			c.remove(oldPlace)
-		}
+	c.clock.observe(d.Thread)
+	oldPlace, old, known := c.find(d.ID)
+	// A version that came too late has no thread. A tombstone of release 1 may have none either way.
+	tooLate := d.Thread == nil && !story.Gone(d) || known && old.Supersedes(&d.Header)
+	if tooLate {
 		return
 	}
-	// A version that came too late has no thread.
-	if d.Thread == nil {
+	if story.Gone(d) || overruled(c.Reader, &d.Header) {
+		if known {
+			c.dropEvents(oldPlace)
+		}
 		return
 	}
 	at := keyOf(d.Story).at(d.Thread.Joined)
 	if known && oldPlace != at {
-		c.remove(oldPlace)
+		c.dropEvents(oldPlace)
 	}
 	e, a := c.touch(at)
 	a.Story = d.Story
 	if !e.Read {
 		a.Documents++
+	}
+	if d.Thread.Batch == 0 {
+		// Release 1 filed a document at its arrival.
+		c.renew(at, e, max(d.Thread.Joined, d.Arrived))
+	} else {
+		c.renew(at, e, c.arrival(&d.Header))
 	}
 	shown := shownPart(d)
 	e.setEvents(shown)
@@ -135,42 +167,67 @@ func shownPart(d *schemas.Events) *schemas.Events {
 	return lead
 }
 
-// takeForecast stores the forecast of a prediction, unless a later version of its document has a forecast.
-func (c *change) takeForecast(p *schemas.Prediction) {
-	if p.Forecast == nil || p.Forecast.Joined <= 0 {
+// takeForecast stores the forecast of a prediction, unless a forecast has been made from the same text
+// by the same pipeline.
+func (c *change) takeForecast(at place, p *schemas.Prediction) {
+	e, _ := c.touch(at)
+	if e.Forecast != nil && sameMaking(&e.Forecast.Header, &p.Header) {
 		return
 	}
-	at := keyOf(p.Story).at(p.Forecast.Joined)
-	e, _ := c.touch(at)
-	if e.Forecast != nil && e.Forecast.Header.Supersedes(&p.Header) {
-		return
+	if e.Arrived == 0 {
+		c.renew(at, e, c.arrival(&p.Header))
 	}
 	e.SetForecast(p)
 	c.batch.Put(at.key(entryKind), e)
 	c.batch.Put(at.key(predictionKind), &schemas.Prediction{Missing: p.Missing, Forecast: p.Forecast})
 }
 
-// remove deletes the document at a place, and takes its result out of the totals.
-func (c *change) remove(at place) {
+// sameMaking reports whether two predictions are of one text, and by one pipeline.
+func sameMaking(a, b *schemas.Header) bool { return a.Hash == b.Hash && a.Pipeline == b.Pipeline }
+
+// dropEvents takes the document at a place out of its story, and its result out of the totals.
+// The place keeps its forecast, which may be for a version whose events are still to come.
+func (c *change) dropEvents(at place) {
 	e, a := c.touch(at)
 	c.totals.Replace(a.Counts, e.Result, nil)
 	if e.Read {
 		a.Documents--
 		c.batch.Delete([]byte(idKind + e.Header.ID))
 	}
-	c.batch.Delete(at.key(entryKind), at.key(eventsKind), at.key(predictionKind), at.ageKey())
+	*e = entry{Report: scoreboard.Report{Joined: e.Joined, Forecast: e.Forecast}, Arrived: e.Arrived}
+	c.batch.Delete(at.key(eventsKind))
+	c.keep(at, e)
 }
 
-// expireDocuments removes up to expiredAtOnce documents that joined before a time, and counts them.
+// dropForecast deletes the forecast at a place. Judging the story again takes its result out of the totals.
+func (c *change) dropForecast(at place) {
+	e, _ := c.touch(at)
+	e.Forecast = nil
+	c.batch.Delete(at.key(predictionKind))
+	c.keep(at, e)
+}
+
+// keep stores an entry, or deletes it if it has neither events nor a forecast.
+func (c *change) keep(at place, e *entry) {
+	if e.Read || e.Forecast != nil {
+		c.batch.Put(at.key(entryKind), e)
+		return
+	}
+	c.batch.Delete(at.key(entryKind), at.ageKey(e.Arrived))
+}
+
+// expireDocuments removes up to expiredAtOnce documents that arrived before a time, and counts them.
 func (c *change) expireDocuments(before time.Time) int {
-	bounds := &pebble.IterOptions{LowerBound: []byte(ageKind), UpperBound: place{Joined: before.UnixMicro()}.ageKey()}
+	end := appendTime([]byte(ageKind), max(0, before.UnixMicro()))
+	bounds := &pebble.IterOptions{LowerBound: []byte(ageKind), UpperBound: end}
 	var expired []place
 	c.Each(bounds, func(key, _ []byte) bool {
 		expired = append(expired, placeOfAge(key))
 		return len(expired) < expiredAtOnce
 	})
 	for _, at := range expired {
-		c.remove(at)
+		c.dropEvents(at)
+		c.dropForecast(at)
 	}
 	return len(expired)
 }

@@ -17,6 +17,8 @@ import (
 // events, because each write reads many entries.
 type entry struct {
 	scoreboard.Report `msgpack:",inline"`
+	// Arrived is when the latest version arrived, in microseconds since 1970. The entry expires by it.
+	Arrived int64
 	// Title is the document's title, or else its first sentence.
 	Title string
 	// Names counts the mentions of each proper name, and the slots that it fills.
@@ -45,7 +47,7 @@ func (e *entry) setEvents(d *schemas.Events) {
 }
 
 // byDate returns entries in the order of their dates. That is not always the order in which they
-// joined, since a feed lists its newest item first.
+// are filed, since a document keeps its place when its date is corrected.
 func byDate(entries []*entry) []*entry {
 	return slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(a.Time, b.Time) })
 }
@@ -66,6 +68,8 @@ func (r entryReader) decodeEntry(at place, value []byte) *entry {
 	}
 	e := &entry{Report: scoreboard.Report{Joined: at.Joined}}
 	if value != nil {
+		// An entry of release 1 has no time of arrival, and is filed at that time.
+		e.Arrived = at.Joined
 		r.Check(store.Decode(value, e))
 	}
 	if r.cache != nil {

@@ -11,6 +11,7 @@ import (
 // The keys that stand alone.
 const (
 	totalsKey = "totals"  // the scoreboard's totals
+	clockKey  = "clock"   // the time of the stream
 	countKey  = "stories" // the number of stories that are listed
 )
 
@@ -22,14 +23,16 @@ const (
 	entryKind      = "n/" // a place: the document's entry
 	eventsKind     = "e/" // a place: the document's events
 	predictionKind = "p/" // a place: the document's forecast and missing events
-	ageKind        = "a/" // when a document joined, and its story's key: nothing, as the key serves to expire it
+	ageKind        = "a/" // when a document arrived, and its place: nothing, as the key serves to expire it
 
 	accountKind = "c/" // a story's key: its account
 	summaryKind = "s/" // a story's key: its summary
 	listingKind = "r/" // when a story last grew, inverted, and its key: its search terms
 
 	latestKind    = "l/" // a document's id: its latest prediction, whether or not that has a forecast
-	latestAgeKind = "m/" // when that prediction came, and the id: nothing, as the key serves to expire it
+	latestAgeKind = "m/" // when that prediction arrived, and the id: nothing, as the key serves to expire it
+
+	otherLaneKind = "o/" // a document's id: its versions in the other lane
 )
 
 // timeBytes is the length of a time in a key. Times are big-endian, so that keys sort by them.
@@ -60,7 +63,7 @@ func (s storyKey) entryBounds() *pebble.IterOptions {
 // at returns the place of the document that joined the story at a time.
 func (s storyKey) at(joined int64) place { return place{Story: s, Joined: joined} }
 
-// A place locates a document by its story, and by when it joined.
+// A place locates a document by its story, and by its Joined.
 type place struct {
 	Story  storyKey
 	Joined int64
@@ -74,11 +77,23 @@ func joinedOfEntry(key []byte) int64 {
 	return joined
 }
 
-func (p place) ageKey() []byte { return append(appendTime([]byte(ageKind), p.Joined), p.Story[:]...) }
+// ageKey returns the key by which the document at a place expires. Release 1 filed each document at its
+// arrival, so the key has that time only once if the two are the same.
+func (p place) ageKey(arrived int64) []byte {
+	key := append(appendTime([]byte(ageKind), arrived), p.Story[:]...)
+	if p.Joined == arrived {
+		return key
+	}
+	return appendTime(key, p.Joined)
+}
 
 func placeOfAge(key []byte) place {
-	joined, story := cutTime(key[len(ageKind):])
-	return storyKey(story).at(joined)
+	joined, rest := cutTime(key[len(ageKind):])
+	story := storyKey(rest)
+	if len(rest) > len(story) {
+		joined, _ = cutTime(rest[len(story):])
+	}
+	return story.at(joined)
 }
 
 // listingKey returns the key of a story that last grew at a time. The story that grew last sorts first.

@@ -14,7 +14,7 @@ func (b *Board) Count() (int, error) {
 	return count, r.Err()
 }
 
-// Stories returns the summaries of the stories that fit a query. The story that grew last is first.
+// Stories returns the summaries of the stories that fit a query. The story with the latest document is first.
 func (b *Board) Stories(q Query) ([]schemas.Story, error) {
 	snapshot := b.db.NewSnapshot()
 	defer snapshot.Close()
