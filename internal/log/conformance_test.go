@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -161,17 +160,36 @@ func TestFetch(t *testing.T) {
 
 func TestSizeLimit(t *testing.T) {
 	conform(t, func(t *testing.T, log Log, _ func() Log) {
-		// Random bytes do not compress.
-		oversized := make([]byte, MaxValue+Slack+1)
-		_, _ = rand.NewChaCha8([32]byte{}).Read(oversized)
+		oversized := noise(0, MaxValue+Slack+1)
 		batch := []Message{{Value: []byte("small")}, {Value: oversized}}
-		if err := log.Append(t.Context(), testTopic, batch); err == nil {
-			t.Error("a message over the limit was accepted")
+		if err := log.Append(t.Context(), testTopic, batch); !errors.Is(err, ErrTooLarge) {
+			t.Errorf("a message over the limit gave %v, want ErrTooLarge", err)
 		}
 		largest := oversized[:MaxValue]
 		check(t, log.Append(t.Context(), testTopic, []Message{{Key: []byte("key"), Value: largest}}))
 		if got := slices.Concat(readAll(t, log)...); len(got) != 1 || !bytes.Equal(got[0].Value, largest) {
 			t.Errorf("got %d messages, want only the largest that is allowed", len(got))
+		}
+	})
+}
+
+func TestCut(t *testing.T) {
+	const end = 10
+	conform(t, func(t *testing.T, log Log, _ func() Log) {
+		check(t, log.Append(t.Context(), testTopic, numbered("key", 0, end)))
+		all := readAll(t, log)
+		p := slices.IndexFunc(all, func(messages []Message) bool { return len(messages) > 0 })
+		steps := []struct{ before, first int64 }{{NotCommitted, 0}, {4, 4}, {2, 4}, {end + 1, end}}
+		for _, step := range steps {
+			check(t, log.Cut(t.Context(), testTopic, slices.Repeat([]int64{step.before}, len(all))))
+			if got := readAll(t, log)[p]; int64(len(got)) != end-step.first {
+				t.Errorf("a cut before %d left %d messages, want those from %d on", step.before, len(got), step.first)
+			}
+		}
+		check(t, log.Cut(t.Context(), testTopic, nil))
+		check(t, log.Cut(t.Context(), "unknown", []int64{1}))
+		if size, known, err := log.Size(t.Context(), "unknown"); size != 0 || !known {
+			t.Errorf("an unknown topic has the size %d, known is %v, and the error is %v", size, known, err)
 		}
 	})
 }

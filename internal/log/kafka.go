@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -20,6 +21,8 @@ const (
 	dialTimeout = 5 * time.Second
 	// requestTimeout limits one request, and also each wait for the cluster to set up a topic or a group.
 	requestTimeout = 20 * time.Second
+	// brokerTimeoutMillis is how long a broker may wait for its replicas. It leaves time for the answer to come back.
+	brokerTimeoutMillis = int32(requestTimeout / 2 / time.Millisecond)
 )
 
 // KafkaOptions say where the topics are, and how to make them.
@@ -38,11 +41,18 @@ type KafkaOptions struct {
 type kafkaLog struct {
 	KafkaOptions
 	id string
-	// In kafka-go, consumer groups connect through a dialer, and the client and the writer through a transport.
+	// In kafka-go, consumer groups connect through a dialer, and the client through a transport.
 	dialer    *kafka.Dialer
 	transport *kafka.Transport
 	client    *kafka.Client
-	writer    *kafka.Writer
+	// sessionTimeout is how long a group waits for a silent member before it evicts the member.
+	sessionTimeout time.Duration
+
+	// layouts maps the name of each topic that has been used to its layout.
+	layouts sync.Map
+	mirror  *mirror
+	// told has the keys of the notices that have been logged.
+	told sync.Map
 }
 
 // OpenKafka connects to a cluster, and fails at once if no broker lets it in.
@@ -58,27 +68,23 @@ func OpenKafka(ctx context.Context, o KafkaOptions) (Log, error) {
 }
 
 func newKafkaLog(o KafkaOptions) *kafkaLog {
-	address := kafka.TCP(o.Brokers...)
-	transport := &kafka.Transport{ClientID: clientID, MetadataTTL: 2 * time.Second, TLS: o.TLS, SASL: o.SASL}
-	return &kafkaLog{
-		KafkaOptions: o,
-		dialer:       &kafka.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: o.TLS, SASLMechanism: o.SASL},
-		transport:    transport,
-		client:       &kafka.Client{Addr: address, Transport: transport, Timeout: requestTimeout},
-		writer: &kafka.Writer{
-			Addr:      address,
-			Transport: transport,
-			// The default asks for no acknowledgement, and so would lose a write that the broker refuses.
-			RequiredAcks: kafka.RequireAll,
-			// The default ignores keys.
-			Balancer: kafka.BalancerFunc(byRoute),
-			// The default would hold a lone message back for a second.
-			BatchTimeout: 2 * time.Millisecond,
-			BatchBytes:   MaxValue + 2*Slack,
-			Compression:  kafka.Zstd,
-			MaxAttempts:  3,
-		},
+	transport := &kafka.Transport{
+		ClientID:    clientID,
+		MetadataTTL: layoutLife,
+		// The transport follows only the brokers. A nil list would have it ask about every topic of the cluster.
+		MetadataTopics: []string{},
+		TLS:            o.TLS,
+		SASL:           o.SASL,
 	}
+	l := &kafkaLog{
+		KafkaOptions:   o,
+		dialer:         &kafka.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: o.TLS, SASLMechanism: o.SASL},
+		transport:      transport,
+		client:         &kafka.Client{Addr: kafka.TCP(o.Brokers...), Transport: transport, Timeout: requestTimeout},
+		sessionTimeout: 10 * time.Second,
+	}
+	l.mirror = newMirror(l)
+	return l
 }
 
 // suspectSettings names the settings that are the likely cause of a failure to connect.
@@ -130,12 +136,12 @@ func (l *kafkaLog) probeBroker(ctx context.Context, address string) error {
 func (l *kafkaLog) ID() string { return l.id }
 
 func (l *kafkaLog) Close() error {
-	defer l.transport.CloseIdleConnections()
-	return l.writer.Close()
+	l.transport.CloseIdleConnections()
+	return nil
 }
 
-// Refused reports whether an error is a broker's answer that will be the same next time.
-func Refused(err error) bool {
-	var answer kafka.Error
-	return errors.As(err, &answer) && !answer.Temporary()
+// firstTime reports whether a notice has yet to be logged by this process.
+func (l *kafkaLog) firstTime(notice string) bool {
+	_, told := l.told.LoadOrStore(notice, true)
+	return !told
 }

@@ -11,19 +11,19 @@ import (
 	"time"
 
 	"github.com/segmentio/kafka-go"
-
-	"ensue/internal/sys"
 )
 
 const (
 	// joinPatience is how long a member goes on failing to join before it gives up.
 	joinPatience = 2 * time.Minute
-	// coordinatorPoll is how often Group asks again while a group has no coordinator.
-	coordinatorPoll = 100 * time.Millisecond
+	// rebalanceTimeout is how long a group waits for a member to finish the work in hand. It is well over the
+	// time that a stopped run is given for the same purpose.
+	rebalanceTimeout  = time.Minute
+	heartbeatInterval = time.Second
 )
 
 func (l *kafkaLog) Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
-	return l.join(ctx, l.groupConfig(group, topic), work)
+	return l.join(ctx, group, topic, l.groupConfig(group, topic), work)
 }
 
 func (l *kafkaLog) JoinAlone(
@@ -31,7 +31,7 @@ func (l *kafkaLog) JoinAlone(
 ) error {
 	config := l.groupConfig(group, topic)
 	config.GroupBalancers = []kafka.GroupBalancer{eldestBalancer{started: time.Now()}}
-	return l.join(ctx, config, work)
+	return l.join(ctx, group, topic, config, work)
 }
 
 func (l *kafkaLog) groupConfig(group, topic string) kafka.ConsumerGroupConfig {
@@ -42,8 +42,9 @@ func (l *kafkaLog) groupConfig(group, topic string) kafka.ConsumerGroupConfig {
 		Dialer:                l.dialer,
 		StartOffset:           kafka.FirstOffset,
 		WatchPartitionChanges: true,
-		HeartbeatInterval:     time.Second,
-		SessionTimeout:        10 * time.Second,
+		HeartbeatInterval:     heartbeatInterval,
+		SessionTimeout:        l.sessionTimeout,
+		RebalanceTimeout:      rebalanceTimeout,
 		JoinGroupBackoff:      time.Second,
 	}
 }
@@ -51,13 +52,14 @@ func (l *kafkaLog) groupConfig(group, topic string) kafka.ConsumerGroupConfig {
 // join runs a session for each generation of a group that reads a single topic. It uses a ConsumerGroup, because
 // kafka-go's Reader does not say when a partition is taken away.
 func (l *kafkaLog) join(
-	ctx context.Context, config kafka.ConsumerGroupConfig, work func(context.Context, Session) error,
+	ctx context.Context, group, topic string, config kafka.ConsumerGroupConfig,
+	work func(context.Context, Session) error,
 ) error {
 	member, err := kafka.NewConsumerGroup(config)
 	if err != nil {
 		return err
 	}
-	defer member.Close()
+	defer leave(member)
 	for ctx.Err() == nil {
 		generation, err := nextGeneration(ctx, member, config.ID)
 		if ctx.Err() != nil {
@@ -66,11 +68,23 @@ func (l *kafkaLog) join(
 		if err != nil {
 			return err
 		}
-		if err := runSession(ctx, generation, config.Topics[0], work); err != nil {
+		s := &kafkaSession{log: l, generation: generation, group: group, topic: topic}
+		if err := s.run(ctx, work); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// leave takes a member out of its group. A member that is waiting to be admitted cannot leave until the others have
+// finished their work, so leave waits only briefly, and lets the rest happen in the background.
+func leave(member *kafka.ConsumerGroup) {
+	left := make(chan error, 1)
+	go func() { left <- member.Close() }()
+	select {
+	case <-left:
+	case <-time.After(dialTimeout):
+	}
 }
 
 // nextGeneration waits until the group admits the member, and retries failures for up to joinPatience.
@@ -81,7 +95,7 @@ func nextGeneration(ctx context.Context, member *kafka.ConsumerGroup, group stri
 		if err == nil || ctx.Err() != nil {
 			return generation, err
 		}
-		if time.Now().After(deadline) {
+		if Permanent(err) || time.Now().After(deadline) {
 			return nil, fmt.Errorf("join the group %s: %w", group, err)
 		}
 		level := slog.LevelWarn
@@ -90,32 +104,6 @@ func nextGeneration(ctx context.Context, member *kafka.ConsumerGroup, group stri
 		}
 		slog.Log(ctx, level, "cannot join yet; trying again", "group", group, "error", err)
 	}
-}
-
-// runSession calls work with a generation's partitions, and with a context that ends when ctx or the generation does.
-func runSession(
-	ctx context.Context, generation *kafka.Generation, topic string, work func(context.Context, Session) error,
-) error {
-	session := Session{
-		Claims: map[int]int64{},
-		Commit: func(partition int, offset int64) error {
-			return generation.CommitOffsets(map[string]map[int]int64{topic: {partition: offset}})
-		},
-	}
-	for _, assignment := range generation.Assignments[topic] {
-		// Where there is no commit, kafka-go gives the negative constant FirstOffset.
-		session.Claims[assignment.ID] = max(assignment.Offset, NotCommitted)
-	}
-	// The member does not rejoin until the function given to Start returns, which lets work make its last commit.
-	done := make(chan error)
-	generation.Start(func(generationCtx context.Context) {
-		sessionCtx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		forget := context.AfterFunc(generationCtx, cancel)
-		defer forget()
-		done <- work(sessionCtx, session)
-	})
-	return <-done
 }
 
 // coordinatorMoving reports whether an error means only that the cluster is still setting a group up.
@@ -153,29 +141,33 @@ func (eldestBalancer) AssignGroups(
 	return assignments
 }
 
-func (l *kafkaLog) Group(ctx context.Context, group, topic string) ([]int64, bool, error) {
-	deadline := time.Now().Add(requestTimeout)
-	for {
-		committed, active, err := l.describeGroup(ctx, group, topic)
-		if !coordinatorMoving(err) || time.Now().After(deadline) {
-			return committed, active, err
-		}
-		if err := sys.Sleep(ctx, coordinatorPoll); err != nil {
-			return nil, false, err
+func (l *kafkaLog) Group(ctx context.Context, group, topic string) (committed []int64, active bool, err error) {
+	err = insist(ctx, requestTimeout, coordinatorMoving, func() error {
+		committed, active, err = l.describeGroup(ctx, group, topic)
+		return err
+	})
+	if err != nil || !slices.Contains(committed, NotCommitted) {
+		return committed, active, err
+	}
+	mirrored, err := l.mirror.offsets(ctx, group, topic)
+	for partition, offset := range mirrored {
+		if partition < len(committed) && committed[partition] == NotCommitted {
+			committed[partition] = offset
 		}
 	}
+	return committed, active, err
 }
 
-// describeGroup is one attempt of Group.
+// describeGroup returns what the brokers themselves know of a group.
 func (l *kafkaLog) describeGroup(ctx context.Context, group, topic string) (committed []int64, active bool, err error) {
-	ids, err := l.partitions(ctx, topic)
-	if err != nil || ids == nil {
+	found, err := l.layout(ctx, topic)
+	if err != nil || !found.exists() {
 		return nil, false, err
 	}
-	if err := l.checkCoordinator(ctx, group); err != nil {
+	if _, err := l.coordinator(ctx, group); err != nil {
 		return nil, false, err
 	}
-	committed, err = l.committedOffsets(ctx, group, topic, ids)
+	committed, err = l.committedOffsets(ctx, group, topic, found.partitions())
 	if errors.Is(err, kafka.GroupIdNotFound) {
 		return committed, false, nil
 	}
@@ -186,16 +178,17 @@ func (l *kafkaLog) describeGroup(ctx context.Context, group, topic string) (comm
 	return committed, active, err
 }
 
-// checkCoordinator fails if a group has no coordinator. The transport routes a group's requests without that check.
-func (l *kafkaLog) checkCoordinator(ctx context.Context, group string) error {
+// coordinator returns the broker that looks after a group, and fails if there is none. The transport routes a
+// group's requests without that check.
+func (l *kafkaLog) coordinator(ctx context.Context, group string) (int32, error) {
 	found, err := l.client.FindCoordinator(ctx, &kafka.FindCoordinatorRequest{
 		Key:     l.Prefix + group,
 		KeyType: kafka.CoordinatorKeyTypeConsumer,
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return found.Error
+	return int32(found.Coordinator.NodeID), found.Error
 }
 
 // committedOffsets returns a group's offset in each partition. If the broker does not know the group, it returns

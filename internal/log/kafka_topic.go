@@ -1,128 +1,175 @@
 package log
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"maps"
+	"slices"
+	"strconv"
 
 	"github.com/segmentio/kafka-go"
-
-	"ensue/internal/sys"
+	"github.com/segmentio/kafka-go/protocol/createtopics"
 )
 
-// leaderPoll is how often Create asks whether a new topic has leaders.
-const leaderPoll = 50 * time.Millisecond
+// These are the names of a topic's settings in Kafka.
+const (
+	cleanupPolicy  = "cleanup.policy"
+	maxBytes       = "max.message.bytes"
+	minInSync      = "min.insync.replicas"
+	retentionTime  = "retention.ms"
+	retentionBytes = "retention.bytes"
+	segmentTime    = "segment.ms"
+	timestampType  = "message.timestamp.type"
+)
+
+const (
+	unlimited = "-1"
+	// safeReplicas is the least number of replicas with which two can be made to take each write and one may fail.
+	safeReplicas = 3
+)
+
+var (
+	// ownLimit is the size limit that a new topic asks for. It also marks the topic as one that ensue made.
+	ownLimit = strconv.Itoa(MaxValue + 2*Slack)
+	// firstReleaseLimit marks a topic that the first release made, and to which it may have given a retention.
+	firstReleaseLimit = strconv.Itoa(MaxValue + 3*Slack)
+	// hostedLimit is the highest size limit that hosted clusters commonly allow.
+	hostedLimit = strconv.Itoa(8 << 20)
+)
+
+// topicConfig maps the names of some of a topic's settings to their values.
+type topicConfig map[string]string
 
 func (l *kafkaLog) Create(ctx context.Context, topic string, s Settings) error {
-	if ids, err := l.partitions(ctx, topic); err == nil && ids != nil {
-		return nil
+	l.doubtLayout(topic)
+	found, err := l.layout(ctx, topic)
+	if err != nil {
+		return err
 	}
-	config := l.topicConfig(topic, s)
-	made, err := l.client.CreateTopics(ctx, &kafka.CreateTopicsRequest{Topics: []kafka.TopicConfig{config}})
-	if err == nil {
-		err = made.Errors[config.Topic]
+	made := false
+	if !found.exists() {
+		made, err = l.makeTopic(ctx, topic, s)
+		if err != nil {
+			return fmt.Errorf("create the topic %s: %w", l.Prefix+topic, err)
+		}
+		if err := l.awaitLeaders(ctx, topic); err != nil {
+			return err
+		}
 	}
-	if err != nil && !errors.Is(err, kafka.TopicAlreadyExists) {
-		return fmt.Errorf("create the topic %s: %w", config.Topic, err)
-	}
-	return l.awaitLeaders(ctx, topic)
+	return l.checkTopic(ctx, topic, s, made)
 }
 
-func (l *kafkaLog) topicConfig(topic string, s Settings) kafka.TopicConfig {
-	var entries []kafka.ConfigEntry
-	set := func(name string, value any) {
-		entries = append(entries, kafka.ConfigEntry{ConfigName: name, ConfigValue: fmt.Sprint(value)})
+// makeTopic makes a topic with the best settings that the cluster allows, unless another process is quicker.
+func (l *kafkaLog) makeTopic(ctx context.Context, topic string, s Settings) (made bool, err error) {
+	request := createtopics.RequestTopic{
+		Name:              l.Prefix + topic,
+		NumPartitions:     int32(s.Partitions),
+		ReplicationFactor: int16(l.Replication),
 	}
-	const forEver = -1
-	set("max.message.bytes", MaxValue+3*Slack)
-	set("retention.ms", cmp.Or(s.Retention.Milliseconds(), forEver))
-	set("cleanup.policy", cleanupPolicy(s))
-	// With only one replica in sync, a write that "all" replicas have acknowledged may still be lost.
-	if l.Replication >= 3 {
-		set("min.insync.replicas", 2)
+	for _, config := range offers(topic, s, l.replicasOf(ctx, request)) {
+		request.Configs = nil
+		for _, name := range slices.Sorted(maps.Keys(config)) {
+			request.Configs = append(request.Configs, createtopics.RequestConfig{Name: name, Value: config[name]})
+		}
+		_, err = l.requestTopic(ctx, request, false)
+		if !isAny(err, kafka.PolicyViolation, kafka.InvalidConfiguration, kafka.InvalidRequest) {
+			break
+		}
 	}
-	return kafka.TopicConfig{
-		Topic:             l.Prefix + topic,
-		NumPartitions:     s.Partitions,
-		ReplicationFactor: l.Replication,
-		ConfigEntries:     entries,
+	if errors.Is(err, kafka.TopicAlreadyExists) {
+		return false, nil
 	}
+	return err == nil, err
 }
 
-func cleanupPolicy(s Settings) string {
+// replicasOf returns the number of replicas that a new topic would have. If the cluster will not say, the number
+// is too low, and checkTopic makes up for that once the topic exists.
+func (l *kafkaLog) replicasOf(ctx context.Context, request createtopics.RequestTopic) int {
+	if l.Replication > 0 {
+		return l.Replication
+	}
+	trial, _ := l.requestTopic(ctx, request, true)
+	return int(trial.ReplicationFactor)
+}
+
+func (l *kafkaLog) requestTopic(
+	ctx context.Context, topic createtopics.RequestTopic, onlyTrial bool,
+) (createtopics.ResponseTopic, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	cluster, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
+	if err != nil {
+		return createtopics.ResponseTopic{}, err
+	}
+	response, err := ask[*createtopics.Response](ctx, l, int32(cluster.Controller.ID), &createtopics.Request{
+		Topics:       []createtopics.RequestTopic{topic},
+		TimeoutMs:    brokerTimeoutMillis,
+		ValidateOnly: onlyTrial,
+	})
+	if err != nil {
+		return createtopics.ResponseTopic{}, err
+	}
+	if len(response.Topics) == 0 {
+		return createtopics.ResponseTopic{}, errShortFrame
+	}
+	result := response.Topics[0]
+	return result, errorOf(result.ErrorCode, result.ErrorMessage)
+}
+
+// offers returns the settings to ask for in turn, from all that a topic should have down to the least that will do.
+func offers(topic string, s Settings, replicas int) []topicConfig {
+	wanted := topicConfig{
+		cleanupPolicy:  policyOf(s),
+		retentionTime:  unlimited,
+		retentionBytes: unlimited,
+		// A producer's clock then has no say in the order of arrival, or in when a message is old.
+		timestampType: "LogAppendTime",
+	}
+	if replicas >= safeReplicas {
+		// With only one replica in sync, a write that "all" replicas have acknowledged may still be lost.
+		wanted[minInSync] = "2"
+	}
+	if topic == mirrorTopic {
+		wanted[segmentTime] = strconv.FormatInt(mirrorSegment.Milliseconds(), 10)
+	}
+	var all []topicConfig
+	offer := func() {
+		for _, limit := range []string{ownLimit, hostedLimit} {
+			limited := maps.Clone(wanted)
+			limited[maxBytes] = limit
+			all = append(all, limited)
+		}
+		all = append(all, maps.Clone(wanted))
+	}
+	offer()
+	for _, name := range []string{segmentTime, retentionBytes, timestampType, minInSync, retentionTime} {
+		if wanted[name] != "" {
+			delete(wanted, name)
+			offer()
+		}
+	}
+	return all
+}
+
+// policyOf returns the cleanup policy of a new topic. Kafka lets only a topic with the policy "delete" be cut.
+func policyOf(s Settings) string {
 	switch {
 	case !s.Compact:
 		return "delete"
-	case s.Retention > 0:
-		return "compact,delete"
-	default:
+	case s.Essential:
 		return "compact"
 	}
+	return "compact,delete"
 }
 
 // awaitLeaders waits until every partition of a new topic has a leader, which takes the cluster a moment.
 func (l *kafkaLog) awaitLeaders(ctx context.Context, topic string) error {
-	noLeader := fmt.Errorf("the new topic %s has no leader", l.Prefix+topic)
-	deadline := time.Now().Add(requestTimeout)
-	for {
+	return insist(ctx, requestTimeout, mayPass, func() error {
 		ranges, err := l.Ranges(ctx, topic)
-		if ranges != nil {
-			return nil
+		if ranges == nil {
+			return errors.Join(fmt.Errorf("the new topic %s has no leader", l.Prefix+topic), err)
 		}
-		if time.Now().After(deadline) {
-			return errors.Join(noLeader, err)
-		}
-		if err := sys.Sleep(ctx, leaderPoll); err != nil {
-			return errors.Join(noLeader, err)
-		}
-	}
-}
-
-// Cut does nothing, because the brokers apply a topic's retention by themselves.
-func (l *kafkaLog) Cut(context.Context, string, []int64) error { return nil }
-
-func (l *kafkaLog) Size(context.Context, string) (int64, bool, error) { return 0, false, nil }
-
-// partitions returns the numbers of a topic's partitions, or nil if there is no such topic.
-func (l *kafkaLog) partitions(ctx context.Context, topic string) ([]int, error) {
-	found, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{l.Prefix + topic}})
-	if err != nil || len(found.Topics) == 0 {
-		return nil, err
-	}
-	metadata := found.Topics[0]
-	if errors.Is(metadata.Error, kafka.UnknownTopicOrPartition) {
-		return nil, nil
-	}
-	var ids []int
-	for id := range metadata.Partitions {
-		ids = append(ids, id)
-	}
-	return ids, metadata.Error
-}
-
-func (l *kafkaLog) Ranges(ctx context.Context, topic string) ([]Range, error) {
-	ids, err := l.partitions(ctx, topic)
-	if err != nil || ids == nil {
-		return nil, err
-	}
-	var wanted []kafka.OffsetRequest
-	for _, id := range ids {
-		wanted = append(wanted, kafka.FirstOffsetOf(id), kafka.LastOffsetOf(id))
-	}
-	found, err := l.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{
-		Topics: map[string][]kafka.OffsetRequest{l.Prefix + topic: wanted},
+		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	ranges := make([]Range, len(ids))
-	for _, p := range found.Topics[l.Prefix+topic] {
-		if p.Error != nil {
-			return nil, p.Error
-		}
-		ranges[p.Partition] = Range{First: p.FirstOffset, End: p.LastOffset}
-	}
-	return ranges, nil
 }

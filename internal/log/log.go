@@ -35,18 +35,23 @@ type Message struct {
 	Origin    string
 }
 
-// Settings configure a new Kafka topic. The embedded log ignores them.
+// Settings say how a Kafka topic is made, and what an existing one must be like. The embedded log ignores them.
 type Settings struct {
+	// Partitions is the number of partitions of a new topic.
 	Partitions int
-	// Retention is how long a message is kept. Zero means for ever.
+	// Retention is how long the caller means to keep a message before it cuts it. Zero means for ever.
+	// Whatever its value, the brokers are asked to drop nothing by themselves.
 	Retention time.Duration
-	// Compact keeps only the last message with each key.
+	// Compact says that only the last message with each key is needed.
 	Compact bool
 	// Essential marks a topic from which state is rebuilt, so that it must never lose a message.
 	Essential bool
+	// Ordered marks a topic whose messages must have one order, so that it must have one partition.
+	Ordered bool
 }
 
 // A Range is the offsets that a partition holds, from First up to but not including End.
+// On Kafka, End is before the first message of any transaction that is still open.
 type Range struct{ First, End int64 }
 
 // ErrOutOfRange is the error of a Fetch outside a partition's range.
@@ -70,7 +75,8 @@ type Session struct {
 type Log interface {
 	// ID identifies the log. It is the same whenever the same log is opened.
 	ID() string
-	// Create makes a topic, unless it exists.
+	// Create makes a topic, or checks the topic that exists and lifts the limits that nobody chose for it.
+	// If the topic would lose messages, the error names the cure, and Refused accepts it.
 	Create(ctx context.Context, topic string, s Settings) error
 	// Cut drops the messages before an offset in each partition of a topic. It leaves alone a partition for which
 	// before has no offset or a negative one, and it does nothing if there is no such topic.
@@ -83,7 +89,8 @@ type Log interface {
 	// Ranges returns the range of each partition, or nil if there is no such topic.
 	Ranges(ctx context.Context, topic string) ([]Range, error)
 	// Fetch returns the messages from an offset on, and the offset to fetch next.
-	// At the end of a partition it waits briefly, and may return no messages.
+	// At the end of a partition it waits briefly, and may return no messages. Where offsets hold no messages,
+	// as after compaction or an aborted transaction, it may return none and still move the offset on.
 	Fetch(ctx context.Context, topic string, partition int, offset int64) ([]Message, int64, error)
 	// Join makes the caller a member of a group, and calls work for each of its sessions until ctx ends or work
 	// fails. The context of work ends with the session, but work may still commit until it returns.
@@ -91,6 +98,7 @@ type Log interface {
 	// JoinAlone is like Join, but one member owns all the partitions while the other members stand by.
 	JoinAlone(ctx context.Context, group, topic string, work func(context.Context, Session) error) error
 	// Group returns a group's committed offset in each partition, and whether the group has a member.
+	// It writes nothing, and returns no offsets if there is no such topic.
 	Group(ctx context.Context, group, topic string) (committed []int64, active bool, err error)
 	// Close releases the log's files and connections.
 	Close() error
@@ -99,7 +107,8 @@ type Log interface {
 func checkSizes(topic string, messages []Message) error {
 	for _, m := range messages {
 		if len(m.Key)+len(m.Value) > MaxValue+Slack {
-			return fmt.Errorf("%w for %s: it has %d bytes and the limit is %d", ErrTooLarge, topic, len(m.Value), MaxValue)
+			return fmt.Errorf("%w for %s: it has %d bytes and the limit is %d",
+				ErrTooLarge, topic, len(m.Value), MaxValue)
 		}
 	}
 	return nil
@@ -110,7 +119,7 @@ func checkSizes(topic string, messages []Message) error {
 func Seek(ctx context.Context, log Log, topic string, partition int, within Range, since time.Time) (int64, error) {
 	for within.First < within.End {
 		middle := within.First + (within.End-within.First)/2
-		messages, _, err := log.Fetch(ctx, topic, partition, middle)
+		messages, err := fetchSome(ctx, log, topic, partition, Range{First: middle, End: within.End})
 		if err != nil {
 			return 0, err
 		}
@@ -122,4 +131,24 @@ func Seek(ctx context.Context, log Log, topic string, partition int, within Rang
 		}
 	}
 	return within.First, nil
+}
+
+// fetchSome returns the first messages from the start of a range on. It steps over offsets that hold no messages.
+func fetchSome(ctx context.Context, log Log, topic string, partition int, within Range) ([]Message, error) {
+	for {
+		messages, next, err := log.Fetch(ctx, topic, partition, within.First)
+		if err != nil || len(messages) > 0 || next == within.First || next >= within.End {
+			return messages, err
+		}
+		within.First = next
+	}
+}
+
+// NeverRead counts the offsets at the start of a partition that brokers dropped by themselves before any group had
+// finished with them. What Cut removed does not count, so the count is always zero on the embedded log.
+func NeverRead(ctx context.Context, log Log, topic string, partition int) (int64, error) {
+	if l, ok := log.(*kafkaLog); ok {
+		return l.mirror.neverRead(ctx, topic, partition)
+	}
+	return 0, nil
 }

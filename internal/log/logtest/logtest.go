@@ -18,24 +18,29 @@ func Each(t *testing.T, test func(t *testing.T, brokers []string, prefix string)
 	t.Parallel()
 	run := func(t *testing.T, brokers []string) {
 		t.Parallel()
-		test(t, brokers, "test-"+rand.Text()[:8]+".")
+		test(t, brokers, Prefix())
 	}
 	t.Run("embedded", func(t *testing.T) { run(t, nil) })
-	t.Run("kfake", func(t *testing.T) { run(t, fakeBrokers(t)) })
-	t.Run("kafka", func(t *testing.T) { run(t, realBrokers(t)) })
+	t.Run("kfake", func(t *testing.T) { run(t, Fake(t).ListenAddrs()) })
+	t.Run("kafka", func(t *testing.T) { run(t, RealBrokers(t)) })
 }
 
-func fakeBrokers(t *testing.T) []string {
+// Prefix returns a prefix of topics and groups that no other test has.
+func Prefix() string { return "test-" + rand.Text()[:8] + "." }
+
+// Fake starts a fake cluster for the time of a test. It has two brokers, unless an option says otherwise.
+func Fake(t *testing.T, options ...kfake.Opt) *kfake.Cluster {
 	t.Helper()
-	cluster, err := kfake.NewCluster(kfake.NumBrokers(2))
+	cluster, err := kfake.NewCluster(append([]kfake.Opt{kfake.NumBrokers(2)}, options...)...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(cluster.Close)
-	return cluster.ListenAddrs()
+	return cluster
 }
 
-func realBrokers(t *testing.T) []string {
+// RealBrokers returns the brokers in ENSUE_TEST_BROKERS, or skips the test if there are none.
+func RealBrokers(t *testing.T) []string {
 	t.Helper()
 	brokers := strings.Fields(os.Getenv("ENSUE_TEST_BROKERS"))
 	if len(brokers) == 0 {
