@@ -23,7 +23,7 @@ type metrics struct {
 	registry                         *prometheus.Registry
 	records, dead, documents, errors *prometheus.CounterVec
 	work, latency                    *prometheus.HistogramVec
-	logErrors                        prometheus.Counter
+	logErrors, lostRecords           prometheus.Counter
 }
 
 func newMetrics() *metrics {
@@ -53,6 +53,10 @@ func newMetrics() *metrics {
 		work: histogram("ensue_batch_seconds", "The time that a stage spent on a batch."),
 		latency: histogram("ensue_latency_seconds",
 			"The time from a record reaching a stage's topic to its outputs being durable."),
+		lostRecords: with.NewCounter(prometheus.CounterOpts{
+			Name: "ensue_lost_records_total",
+			Help: "Records that left a topic before a reader in this process had read them.",
+		}),
 		logErrors: with.NewCounter(prometheus.CounterOpts{
 			Name: "ensue_log_errors_total",
 			Help: "Calls to the log that failed.",
