@@ -15,6 +15,7 @@ import (
 const patience = 2 * time.Minute
 
 // retry makes a call to the log until it succeeds, ctx ends or patience runs out. What describes the call.
+// An error that cannot pass, such as a message that is too large, is returned at once.
 func (s *shared) retry(ctx context.Context, what string, call func() error) error {
 	start := time.Now()
 	for wait := 50 * time.Millisecond; ; wait = min(2*wait, 5*time.Second) {
@@ -26,7 +27,7 @@ func (s *shared) retry(ctx context.Context, what string, call func() error) erro
 			return ctx.Err()
 		}
 		s.metrics.logErrors.Inc()
-		if errors.Is(err, log.ErrTooLarge) || time.Since(start) > patience {
+		if log.Permanent(err) || time.Since(start) > patience {
 			return fmt.Errorf("%s: %w", what, err)
 		}
 		if wait > time.Second {
@@ -48,7 +49,7 @@ func (s *shared) ranges(ctx context.Context, topic string) (ranges []log.Range, 
 }
 
 // fetch returns the messages from an offset, and the offset to fetch next. If the offset is outside
-// the partition, it moves to the partition's start, and warns unless the offset was NotCommitted.
+// the partition, it moves to the partition's start, and tells of any records that were lost.
 func (s *shared) fetch(
 	ctx context.Context, topic string, partition int, offset int64,
 ) (messages []log.Message, next int64, err error) {
@@ -62,17 +63,37 @@ func (s *shared) fetch(
 			return errors.Join(err, log.ErrOutOfRange)
 		}
 		next = ranges[partition].First
-		if offset != log.NotCommitted {
-			slog.Warn("the topic has lost messages or was made anew; reading from its start",
-				"topic", topic, "partition", partition, "offset", offset, "start", next)
-		}
-		return nil
+		return s.reportJump(ctx, topic, partition, offset, ranges[partition])
 	})
 	origin := s.originOf(topic, partition)
 	for i := range messages {
 		messages[i].Partition, messages[i].Origin = partition, origin
 	}
 	return messages, next, err
+}
+
+// reportJump tells why a reader at an offset outside a partition must go to the partition's start.
+//
+// A reader that had a place has lost all that lay between that place and the start. A reader with no place may be a
+// stage that was added long after the records were finished with and removed. So it counts only the records that
+// brokers dropped before any stage had read them.
+func (s *shared) reportJump(ctx context.Context, topic string, partition int, offset int64, held log.Range) error {
+	var err error
+	lost := held.First - offset
+	switch {
+	case offset == log.NotCommitted:
+		lost, err = log.NeverRead(ctx, s.log, topic, partition)
+	case offset >= held.First:
+		slog.Warn("the topic is shorter than it was, or was made anew; reading from its start",
+			"topic", topic, "partition", partition, "offset", offset, "start", held.First)
+	}
+	if err != nil || lost <= 0 {
+		return err
+	}
+	s.metrics.lostRecords.Add(float64(lost))
+	slog.Error("records were dropped unread; check the topic's retention, and send their documents again",
+		"lost", lost, "topic", topic, "partition", partition, "start", held.First)
+	return nil
 }
 
 // append returns once the messages are durable.
@@ -83,7 +104,7 @@ func (s *shared) append(ctx context.Context, topic string, messages ...log.Messa
 	return s.retry(ctx, "write "+topic, func() error { return s.log.Append(ctx, topic, messages) })
 }
 
-// create makes a topic, unless it exists. It bears with a cluster that is
+// create makes a topic, or checks the one that exists. It bears with a cluster that is
 // choosing a new leader, but not with a cluster that says no.
 func (s *shared) create(ctx context.Context, topic string, settings log.Settings) error {
 	var refusal error

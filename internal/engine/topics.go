@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -15,21 +16,33 @@ import (
 
 // stateSettings are those of every state topic. One partition gives a stage's changes
 // one order, and compaction keeps only the last change to each key.
-var stateSettings = log.Settings{Partitions: 1, Compact: true}
+var stateSettings = log.Settings{Partitions: 1, Compact: true, Essential: true, Ordered: true}
 
-// createTopics makes the topics of the pipeline that do not exist.
+// createTopics makes the topics of the pipeline that do not exist, and checks those that do.
+// It reports all the topics that are refused together, so that they can be mended in one go.
 func (p *Pipeline) createTopics(ctx context.Context) error {
+	var refusals []error
 	for _, name := range slices.Sorted(maps.Keys(p.config.RecordTypes())) {
-		if err := p.createTopic(ctx, name); err != nil {
-			return err
+		err := p.createTopic(ctx, name)
+		if err != nil && !log.Refused(err) {
+			return errors.Join(append(refusals, err)...)
 		}
+		refusals = append(refusals, err)
 	}
-	return nil
+	return errors.Join(refusals...)
 }
 
 func (p *Pipeline) createTopic(ctx context.Context, name string) error {
 	t := p.config.Topic(name)
-	return p.create(ctx, name, log.Settings{Partitions: t.Partitions, Retention: t.Retention, Compact: t.Compact})
+	models := name == config.ModelsTopic || name == config.ModelPartsTopic
+	return p.create(ctx, name, log.Settings{
+		Partitions: t.Partitions,
+		Retention:  t.Retention,
+		// All the dead letters of a document have one key, so compaction would leave only the last.
+		Compact:   t.Compact && name != config.DeadLettersTopic,
+		Essential: models || name == config.PairsTopic,
+		Ordered:   models,
+	})
 }
 
 // publish writes one record to a topic.
