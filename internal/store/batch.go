@@ -25,7 +25,7 @@ func NewReader(from pebble.Reader) *Reader { return &Reader{from: from} }
 func (r *Reader) Err() error { return r.err }
 
 // Check notes errors of the caller's own as the reader's.
-func (r *Reader) Check(errs ...error) { r.err = cmp.Or(r.err, errors.Join(errs...)) }
+func (r *Reader) Check(errs ...error) { r.err = cmp.Or(r.err, explain(errors.Join(errs...))) }
 
 // Bytes returns a copy of a key's value, or nil if the key has none.
 func (r *Reader) Bytes(key []byte) []byte {

@@ -1,23 +1,21 @@
 // Package store opens, reads and writes the pebble databases in a data folder.
 //
-// Every database holds the version of its format under the key "format", and Open refuses a version that is later
-// than its caller knows. Only one opener has a database at a time; any other gets ErrInUse. If the disk fills up
-// during a background write, the process exits rather than hangs.
+// Every database holds the version of its format under the key "format", and a version that is later than the caller
+// knows is refused. Only one opener has a database at a time; any other gets ErrInUse. A reader opens a Shadow, which
+// changes nothing and shuts nobody out.
+//
+// A database is either a view, which can be worked out again from topics, or the log. A damaged view is emptied, so
+// that its owner rebuilds it. A damaged log is left as it is. If a write to the disk fails, the process exits with a
+// message, because pebble would panic or try again for ever.
 package store
 
 import (
 	"errors"
 	"fmt"
-	"log/slog"
-	"os"
-	"strconv"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
-
-const formatKey = "format"
 
 // ErrInUse is the error of a database that is open elsewhere.
 var ErrInUse = errors.New("in use by another ensue; stop that one, or choose another folder with --data")
@@ -25,76 +23,56 @@ var ErrInUse = errors.New("in use by another ensue; stop that one, or choose ano
 // FS is the file system of every database. Tests replace it with a file system that fails.
 var FS = vfs.Default
 
-// Open opens or makes the database in a folder. It refuses a database that was written in a later format than the
-// caller's. Each tune function may change pebble's options first.
+// Open opens or makes the database of a view in a folder, and empties it first if it is damaged. It refuses a database
+// that was written in a later format than the caller's. Each tune function may change pebble's options first.
+//
+// With readOnly, it opens what the folder holds now and changes nothing, so a damaged or missing view is an error.
 func Open(dir string, format int, readOnly bool, tune ...func(*pebble.Options)) (*pebble.DB, error) {
-	options := defaultOptions(dir, readOnly)
-	for _, change := range tune {
-		change(options)
+	d := databaseAt(dir, format, tune)
+	d.isShadow = d.isShadow || readOnly
+	d.readOnly = readOnly
+	db, err := d.open()
+	if readOnly || !errors.Is(err, ErrDamaged) {
+		return db, err
 	}
-	db, err := pebble.Open(dir, options)
-	if err != nil {
-		if isLocked(err) {
-			return nil, fmt.Errorf("%s is %w", dir, ErrInUse)
-		}
-		return nil, fmt.Errorf("open %s: %w", dir, err)
+	if err := d.discard("it is damaged: " + causeOf(err)); err != nil {
+		return nil, err
 	}
-	if err := checkFormat(db, format, readOnly); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", dir, err), db.Close())
-	}
-	return db, nil
+	return d.open()
 }
 
-func defaultOptions(dir string, readOnly bool) *pebble.Options {
-	options := &pebble.Options{
-		FS:       FS,
-		Logger:   logger{},
-		ReadOnly: readOnly,
-		// The version is fixed, so that a newer pebble does not change the folder unasked.
-		FormatMajorVersion: pebble.FormatColumnarBlocks,
-		EventListener: &pebble.EventListener{
-			BackgroundError: func(err error) { reportBackgroundError(dir, err) },
-		},
-	}
-	// Most lookups are for the keys of new documents, which are absent. A Bloom filter answers them without a read.
-	const bitsPerKey = 10
-	options.Levels[0].FilterPolicy = bloom.FilterPolicy(bitsPerKey)
-	return options
-}
-
-// reportBackgroundError logs a failed flush or compaction, and exits if the disk is full. Pebble retries a failed
-// flush at once and for ever, so on a full disk the process would hang and flood the log.
-func reportBackgroundError(dir string, err error) {
-	if isDiskFull(err) {
-		logger{}.Fatalf("write to %s: %v; free some space, and run again", dir, err)
-	}
-	logger{}.Errorf("write to %s: %v", dir, err)
-}
-
-// checkFormat fails if a database has a later format than the given format. It marks a new database with that format.
-func checkFormat(db *pebble.DB, format int, readOnly bool) error {
-	value, err := Get(db, []byte(formatKey))
-	if err != nil {
-		return err
-	}
-	if value == nil && !readOnly {
-		return db.Set([]byte(formatKey), []byte(strconv.Itoa(format)), pebble.Sync)
-	}
-	if found, _ := strconv.Atoi(string(value)); found > format {
-		return fmt.Errorf("it has format %d and this ensue reads up to %d; upgrade ensue", found, format)
-	}
-	return nil
+// OpenLog opens or makes the database of the embedded log in a folder. It never empties it. A Shadow of the log cannot
+// be written, and gives ErrAbsent if there is no log.
+func OpenLog(dir string, format int) (*pebble.DB, error) {
+	d := databaseAt(dir, format, nil)
+	d.isLog = true
+	d.readOnly = d.isShadow
+	return d.open()
 }
 
 // FirstFree opens the first copy of a view that no other process has open: dir, then dir-2, dir-3 and so on.
-// The copies need not agree, because each follows its topics by itself.
+// The copies need not agree, because each follows its topics by itself. If open meets damage as it loads
+// a copy, it is called once more, and then finds that copy empty.
 func FirstFree[T any](dir string, open func(dir string) (T, error)) (T, error) {
 	const mostCopies = 64
-	view, err := open(dir)
+	openWhole := func(dir string) (T, error) {
+		view, err := open(dir)
+		if errors.Is(err, ErrDamaged) {
+			return open(dir)
+		}
+		return view, err
+	}
+	view, err := openWhole(dir)
 	for n := 2; n <= mostCopies && errors.Is(err, ErrInUse); n++ {
-		view, err = open(fmt.Sprint(dir, "-", n))
+		view, err = openWhole(fmt.Sprint(dir, "-", n))
 	}
 	return view, err
+}
+
+// Discard empties the copy of a view that FirstFree would open, and logs the reason.
+func Discard(dir, reason string) error {
+	_, err := FirstFree(dir, func(dir string) (any, error) { return nil, databaseAt(dir, 0, nil).discard(reason) })
+	return err
 }
 
 // Get returns a copy of a key's value, or nil if the key is absent. An empty value is not nil.
@@ -104,7 +82,7 @@ func Get(r pebble.Reader, key []byte) ([]byte, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, explain(err)
 	}
 	copied := append([]byte{}, value...)
 	return copied, closer.Close()
@@ -122,24 +100,12 @@ func Within(prefix string) *pebble.IterOptions {
 func Each(r pebble.Reader, bounds *pebble.IterOptions, visit func(key, value []byte) (more bool, err error)) error {
 	it, err := r.NewIter(bounds)
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	for ok := it.First(); ok; ok = it.Next() {
 		if more, err := visit(it.Key(), it.Value()); err != nil || !more {
-			return errors.Join(err, it.Close())
+			return errors.Join(err, explain(it.Close()))
 		}
 	}
-	return it.Close()
-}
-
-// logger sends pebble's messages to slog. Pebble's routine messages show only at the debug level.
-type logger struct{}
-
-func (logger) Infof(format string, args ...any)  { slog.Debug(fmt.Sprintf(format, args...)) }
-func (logger) Errorf(format string, args ...any) { slog.Error(fmt.Sprintf(format, args...)) }
-
-// Fatalf must not return: pebble calls it when it cannot go on safely.
-func (l logger) Fatalf(format string, args ...any) {
-	l.Errorf(format, args...)
-	os.Exit(1)
+	return explain(it.Close())
 }
