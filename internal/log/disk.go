@@ -84,7 +84,7 @@ func (t *topic) state() (held Range, grown <-chan struct{}) {
 var errNoTopic = errors.New("there is no such topic")
 
 func openDisk(dir string) (*disk, error) {
-	db, err := store.Open(dir, embeddedFormat, false)
+	db, err := store.OpenLog(dir, embeddedFormat)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,12 @@ func ensureID(db *pebble.DB) (string, error) {
 		return string(stored), err
 	}
 	id := "embedded-" + rand.Text()
-	return id, db.Set([]byte(idKey), []byte(id), pebble.Sync)
+	err = db.Set([]byte(idKey), []byte(id), pebble.Sync)
+	if errors.Is(err, pebble.ErrReadOnly) {
+		// A reader has come upon a log that is still being made.
+		return "", store.ErrAbsent
+	}
+	return id, err
 }
 
 // readOffset returns the offset under a key, or fallback if the key holds no offset.

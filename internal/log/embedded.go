@@ -39,6 +39,8 @@ const (
 // twice.
 type embedded struct {
 	dir, id string
+	// shadow is set if the log is only read. It then stands in for an owner.
+	shadow *shadow
 
 	mu sync.Mutex
 	// At most one of owner and client is set.
@@ -49,10 +51,14 @@ type embedded struct {
 
 // OpenEmbedded opens or makes the log in a folder.
 func OpenEmbedded(ctx context.Context, dir string) (Log, error) {
-	if err := os.MkdirAll(filepath.Join(dir, groupsFolder), 0o777); err != nil {
+	if err := sys.MakeFolder(filepath.Join(dir, groupsFolder)); err != nil {
 		return nil, err
 	}
-	l := &embedded{dir: dir}
+	return identify(ctx, &embedded{dir: dir})
+}
+
+// identify finishes the opening of a log by learning its ID.
+func identify(ctx context.Context, l *embedded) (Log, error) {
 	reply, err := l.call(ctx, Request{Op: opID})
 	if err != nil {
 		return nil, errors.Join(err, l.Close())
@@ -62,6 +68,7 @@ func OpenEmbedded(ctx context.Context, dir string) (Log, error) {
 }
 
 // connect returns either this process's own disk or a client of the process that owns the disk.
+// For a reader it returns neither if no owner answers.
 func (l *embedded) connect(ctx context.Context) (*owner, *rpc.Client, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -70,6 +77,15 @@ func (l *embedded) connect(ctx context.Context) (*owner, *rpc.Client, error) {
 	}
 	if l.owner != nil || l.client != nil {
 		return l.owner, l.client, nil
+	}
+	if l.shadow != nil {
+		client, err := dial(l.dir)
+		if err != nil {
+			return nil, nil, nil
+		}
+		l.client = client
+		// An open copy would keep the space of the tables that the owner removes.
+		return nil, client, l.shadow.close()
 	}
 	err := l.ownOrDial(ctx)
 	return l.owner, l.client, err
@@ -105,6 +121,9 @@ func (l *embedded) ownOrDial(ctx context.Context) error {
 
 // call runs a request on the disk, in whichever process owns it.
 func (l *embedded) call(ctx context.Context, r Request) (Reply, error) {
+	if l.shadow != nil && r.writes() {
+		return Reply{}, ErrReadOnly
+	}
 	for attempt := 1; ; attempt++ {
 		owner, client, err := l.connect(ctx)
 		if err != nil {
@@ -112,6 +131,9 @@ func (l *embedded) call(ctx context.Context, r Request) (Reply, error) {
 		}
 		if owner != nil {
 			return owner.disk.do(ctx, r)
+		}
+		if client == nil {
+			return l.shadow.do(ctx, r)
 		}
 		var reply Reply
 		select {
@@ -146,6 +168,9 @@ func (l *embedded) Close() error {
 	if l.client != nil {
 		_ = l.client.Close()
 		l.client = nil
+	}
+	if l.shadow != nil {
+		return l.shadow.close()
 	}
 	if l.owner == nil {
 		return nil
@@ -201,11 +226,14 @@ func (l *embedded) Fetch(ctx context.Context, topic string, _ int, offset int64)
 
 // seat returns the file lock that the active member of a group holds. The system frees the lock if that member is
 // killed, so a group needs no heartbeats.
-func (l *embedded) seat(group string) *flock.Flock {
-	return flock.New(filepath.Join(l.dir, groupsFolder, group+".lock"))
+func (l *embedded) seat(group string, options ...flock.Option) *flock.Flock {
+	return flock.New(filepath.Join(l.dir, groupsFolder, group+".lock"), options...)
 }
 
 func (l *embedded) Join(ctx context.Context, group, topic string, work func(context.Context, Session) error) error {
+	if l.shadow != nil {
+		return ErrReadOnly
+	}
 	seat := l.seat(group)
 	defer seat.Close()
 	session, err := l.awaitSession(ctx, seat, group, topic)
@@ -266,7 +294,14 @@ func (l *embedded) Group(ctx context.Context, group, topic string) ([]int64, boo
 // seatTaken reports whether a group has an active member. It tries a shared lock, so that two processes that ask at
 // once do not take each other for members.
 func (l *embedded) seatTaken(group string) (bool, error) {
-	seat := l.seat(group)
+	seat := l.seat(group, flock.SetFlag(os.O_RDONLY))
 	free, err := seat.TryRLock()
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return false, nil
+	case errors.Is(err, os.ErrPermission):
+		// Another user cannot try the lock, and can tell only whether some process has the log open.
+		return sys.Exists(filepath.Join(l.dir, socketName)), nil
+	}
 	return !free, errors.Join(err, seat.Close())
 }

@@ -27,6 +27,11 @@ type Request struct {
 	Messages         []Message
 }
 
+// writes reports whether a request changes the disk.
+func (r Request) writes() bool {
+	return r.Op == opCreate || r.Op == opAppend || r.Op == opCut || r.Op == opCommit
+}
+
 // A Reply is the result of a Request. It is exported only for net/rpc.
 type Reply struct {
 	ID       string

@@ -2,6 +2,7 @@ package log
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -160,5 +161,7 @@ func (o *owner) close() error {
 	o.stop()
 	_ = os.Remove(o.socket)
 	o.serving.Wait()
-	return o.disk.db.Close()
+	// Pebble notices damage to a table, but takes damage to its last write-ahead log for the work of a crash.
+	// So a log at rest has all its messages in tables.
+	return errors.Join(o.disk.db.Flush(), o.disk.db.Close())
 }
