@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"ensue/internal/config"
 	"ensue/internal/store"
 	"ensue/internal/story"
 	"ensue/schemas"
@@ -69,5 +70,8 @@ func (s threadStage) Begin() error { return s.stories.Begin() }
 
 // Discard implements Undoer.
 func (s threadStage) Discard() error { return s.stories.Discard() }
+
+// View implements Viewed.
+func (threadStage) View() string { return config.ScoreboardKind }
 
 func (s threadStage) Close() error { return s.stories.Close() }

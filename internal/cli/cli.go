@@ -13,6 +13,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/nn/device"
+	"ensue/internal/sys"
 )
 
 // These are the exit statuses.
@@ -50,6 +51,8 @@ type app struct {
 	defaults config.Pipeline
 	// command is the command that is running.
 	command *cobra.Command
+	// scratch has the files that a command that only reads may not put in the data folder.
+	scratch sys.Scratch
 }
 
 // Run runs a command, and returns its exit status.
@@ -60,6 +63,7 @@ func Run(ctx context.Context, p Process) int {
 		source:   newSourceFlags(),
 		defaults: statedDefaults(p.Pipeline),
 	}
+	defer a.scratch.Remove()
 	root := a.rootCommand()
 	// Given nil, cobra would read os.Args.
 	root.SetArgs(append([]string{}, p.Args...))

@@ -11,9 +11,9 @@ import (
 	"ensue/mine"
 )
 
-// readPipeline opens a pipeline for a command that adds nothing to its topics, and closes it after use.
+// readPipeline opens a pipeline for a command that changes nothing, and closes it after use.
 func (a *app) readPipeline(ctx context.Context, settings config.Pipeline, use func(*engine.Pipeline) error) error {
-	return engine.With(ctx, settings, use)
+	return engine.Read(ctx, settings, &a.scratch, use)
 }
 
 // writePipeline opens a pipeline for a command that adds to its topics, and closes it after use.
@@ -79,7 +79,7 @@ func (a *app) openPredictor(settings config.Pipeline, named string) (*infer.Pred
 	if named != "" || !a.namesPipeline() {
 		return infer.OpenOn(a.device, named)
 	}
-	paths, err := engine.StoredModels(a.command.Context(), settings)
+	paths, err := engine.StoredModels(a.command.Context(), settings, &a.scratch)
 	if err != nil {
 		return nil, err
 	}

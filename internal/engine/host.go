@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
+	"sync"
 	"time"
 
 	"ensue/internal/config"
@@ -25,6 +25,8 @@ type host struct {
 	start func(task)
 	// knowledge returns the knowledge base, and sees to it that it is kept up.
 	knowledge func() (*mine.Knowledge, error)
+	// folders has each path that Folder has returned as a key.
+	folders sync.Map
 }
 
 func (h *host) Now() time.Time                      { return time.Now() }
@@ -39,7 +41,9 @@ func (h *host) Archive() stages.Archive             { return h.pipeline.Archive(
 // Folder puts a hash of the log's id in the name, so that one data folder can follow several logs.
 func (h *host) Folder(group, topic string) string {
 	name := fmt.Sprintf("%s-%.4x", topic, sha256.Sum256([]byte(h.pipeline.log.ID())))
-	return filepath.Join(h.pipeline.config.Data, group, name)
+	dir := h.pipeline.viewFolder(group, name)
+	h.folders.Store(dir, nil)
+	return dir
 }
 
 func (h *host) WatchModels(swap func(paths []string) error) error {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"reflect"
 	"time"
 
@@ -27,7 +26,7 @@ type knowledgeView struct {
 // Knowledge returns the knowledge base, with all that the pairs topic now holds.
 func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 	if p.knowledge == nil {
-		v, err := p.openKnowledge()
+		v, err := p.openKnowledge(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -36,13 +35,36 @@ func (p *Pipeline) Knowledge(ctx context.Context) (*mine.Knowledge, error) {
 	return p.knowledge.Knowledge, p.knowledge.cursor.catchUp(ctx)
 }
 
-func (p *Pipeline) openKnowledge() (*knowledgeView, error) {
+// openKnowledge opens the stored view, or an empty view if the stored one is ahead of the pairs topic.
+func (p *Pipeline) openKnowledge(ctx context.Context) (*knowledgeView, error) {
+	dir := p.viewFolder(knowledgeDir)
+	v, err := store.FirstFree(dir, p.loadKnowledge)
+	if err != nil {
+		return nil, err
+	}
+	reason, err := v.cursor.whyAhead(ctx)
+	if err != nil {
+		return nil, errors.Join(err, v.store.Close())
+	}
+	if reason == "" {
+		return v, nil
+	}
+	if err := v.store.Close(); err != nil {
+		return nil, err
+	}
+	if err := store.Discard(dir, reason); err != nil {
+		return nil, err
+	}
+	return store.FirstFree(dir, p.loadKnowledge)
+}
+
+// loadKnowledge returns the base with the pairs that a folder holds.
+func (p *Pipeline) loadKnowledge(dir string) (*knowledgeView, error) {
 	k, err := mine.Load(p.config.Knowledge, p.config.Rules...)
 	if err != nil {
 		return nil, err
 	}
-	open := func(dir string) (*mine.Store, error) { return mine.Open(dir, k) }
-	pairs, err := store.FirstFree(filepath.Join(p.config.Data, knowledgeDir), open)
+	pairs, err := mine.Open(dir, k)
 	if err != nil {
 		return nil, err
 	}
@@ -110,24 +132,9 @@ func (p *Pipeline) Evidence(ctx context.Context, rules []*schemas.Rule, most int
 	return p.knowledge.store.Evidence(rules, most)
 }
 
-// StoredKnowledge returns a pipeline's knowledge base. If the embedded log is at rest, it changes nothing.
+// StoredKnowledge returns a pipeline's knowledge base, with all that the pairs topic holds. It changes nothing.
 func StoredKnowledge(ctx context.Context, c config.Pipeline) (k *mine.Knowledge, err error) {
-	dir := filepath.Join(c.Data, knowledgeDir)
-	switch {
-	case c.OnKafka():
-	case sys.Exists(dir):
-		k, err = mine.Load(c.Knowledge, c.Rules...)
-		if err != nil {
-			return nil, err
-		}
-		// If a run has the view open, the log must be asked.
-		if err := mine.Read(dir, k); !errors.Is(err, store.ErrInUse) {
-			return k, err
-		}
-	case !sys.Exists(filepath.Join(c.Data, logDir)):
-		return mine.Load(c.Knowledge, c.Rules...)
-	}
-	err = With(ctx, c, func(p *Pipeline) (err error) {
+	err = Read(ctx, c, new(sys.Scratch), func(p *Pipeline) (err error) {
 		k, err = p.Knowledge(ctx)
 		return err
 	})

@@ -29,10 +29,19 @@ const (
 
 func checksum(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }
 
-// folder returns the folder of the models' files, and makes it if need be.
+// folder returns the folder to download models to, and makes it if need be.
 func (m Models) folder() (string, error) {
+	if m.pipeline.readOnly() {
+		return m.pipeline.scratch.Folder()
+	}
 	dir := filepath.Join(m.pipeline.config.Data, modelsDir)
-	return dir, os.MkdirAll(dir, 0o777)
+	return dir, sys.MakeFolder(dir)
+}
+
+// holds reports whether a path has the whole file of a model.
+func holds(path string, model *schemas.Model) bool {
+	file, err := os.ReadFile(path)
+	return err == nil && checksum(file) == model.SHA256
 }
 
 // upload publishes a model. Its record follows its parts, so no worker learns of a model that is not whole.
@@ -43,10 +52,6 @@ func (m Models) upload(ctx context.Context, file []byte, trial *schemas.Trial) (
 		return nil, err
 	}
 	if err := p.createTopics(ctx); err != nil {
-		return nil, err
-	}
-	// StoredModels takes the folder for a sign that a model has been published.
-	if _, err := m.folder(); err != nil {
 		return nil, err
 	}
 	ranges, err := p.ranges(ctx, config.ModelPartsTopic)
@@ -75,7 +80,7 @@ func (m Models) upload(ctx context.Context, file []byte, trial *schemas.Trial) (
 	return model, p.publish(ctx, config.ModelsTopic, model)
 }
 
-// File returns the path of a published model in the data folder.
+// File returns the path of a published model.
 func (m Models) File(ctx context.Context, name string) (string, error) {
 	h, err := m.history(ctx)
 	if err != nil {
@@ -105,6 +110,10 @@ func (m Models) download(ctx context.Context, h *history, name string) (string, 
 	if model == nil {
 		return "", fmt.Errorf(`no model %s has been published; "ensue models" lists those that have`, name)
 	}
+	stored := filepath.Join(m.pipeline.config.Data, modelsDir, name+modelSuffix)
+	if holds(stored, model) {
+		return stored, nil
+	}
 	dir, err := m.folder()
 	if err != nil {
 		return "", err
@@ -116,7 +125,7 @@ func (m Models) download(ctx context.Context, h *history, name string) (string, 
 		return "", err
 	}
 	path := filepath.Join(dir, name+modelSuffix)
-	if file, err := os.ReadFile(path); err == nil && checksum(file) == model.SHA256 {
+	if holds(path, model) {
 		return path, nil
 	}
 	file, err := m.gather(ctx, model)

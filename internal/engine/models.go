@@ -128,12 +128,9 @@ func (m Models) InUse(ctx context.Context) ([]string, error) {
 	return m.filesInUse(ctx, h)
 }
 
-// StoredModels returns what InUse would. It leaves the embedded log alone if no model was ever published there.
-func StoredModels(ctx context.Context, c config.Pipeline) (paths []string, err error) {
-	if !c.OnKafka() && !sys.Exists(filepath.Join(c.Data, modelsDir)) {
-		return infer.Kinds(), nil
-	}
-	err = With(ctx, c, func(p *Pipeline) (err error) {
+// StoredModels returns what InUse would, and changes nothing. The files that the data folder lacks are put in scratch.
+func StoredModels(ctx context.Context, c config.Pipeline, scratch *sys.Scratch) (paths []string, err error) {
+	err = Read(ctx, c, scratch, func(p *Pipeline) (err error) {
 		paths, err = p.Models().InUse(ctx)
 		return err
 	})

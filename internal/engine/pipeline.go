@@ -5,6 +5,7 @@
 //
 //   - An offset is committed only when the outputs of every message before it are durable.
 //   - A view stores its place in the same batch as its state, so any view can be rebuilt from its topic.
+//   - A pipeline that is opened to be read changes nothing, in the data folder or on the log.
 //   - Every queue is bounded, so a slow stage holds back its reader and in the end the input.
 //
 // To follow a document through, read run.go, then send.go, then runner.go.
@@ -46,6 +47,8 @@ type shared struct {
 	running atomic.Pointer[run]
 	// knowledge is opened when it is first needed.
 	knowledge *knowledgeView
+	// scratch takes the files that a read-only pipeline may not put in the data folder.
+	scratch *sys.Scratch
 
 	// mu guards views, which has the views that have been opened.
 	mu    sync.Mutex
@@ -54,17 +57,25 @@ type shared struct {
 
 // Open opens the log of a pipeline whose file has been read without a mistake.
 func Open(ctx context.Context, c config.Pipeline) (*Pipeline, error) {
-	var l log.Log
-	var err error
-	if c.OnKafka() {
-		l, err = openKafka(ctx, c.Kafka)
-	} else {
-		l, err = log.OpenEmbedded(ctx, filepath.Join(c.Data, logDir))
-	}
+	l, err := openLog(ctx, c, log.OpenEmbedded)
 	if err != nil {
 		return nil, err
 	}
-	return &Pipeline{config: c, shared: &shared{log: l, metrics: newMetrics(), views: map[viewKey]*View{}}}, nil
+	return newPipeline(c, l), nil
+}
+
+// openLog opens the pipeline's brokers, or else gives the folder of its embedded log to embedded.
+func openLog(
+	ctx context.Context, c config.Pipeline, embedded func(context.Context, string) (log.Log, error),
+) (log.Log, error) {
+	if c.OnKafka() {
+		return openKafka(ctx, c.Kafka)
+	}
+	return embedded(ctx, filepath.Join(c.Data, logDir))
+}
+
+func newPipeline(c config.Pipeline, l log.Log) *Pipeline {
+	return &Pipeline{config: c, shared: &shared{log: l, metrics: newMetrics(), views: map[viewKey]*View{}}}
 }
 
 // With opens a pipeline for the time of one function.

@@ -82,9 +82,7 @@ func (p *Pipeline) Replay(ctx context.Context, o ReplayOptions) (sent int64, err
 	if err != nil && !errors.Is(err, ErrDeadLetters) {
 		return y.sent.Load(), err
 	}
-	// StoredKnowledge reads the stored view without its topic, so the view must have the replay's pairs.
-	_, behind := p.Knowledge(ctx)
-	return y.sent.Load(), errors.Join(err, behind, os.RemoveAll(y.dir))
+	return y.sent.Load(), errors.Join(err, os.RemoveAll(y.dir))
 }
 
 // route returns the names of a replay's stages in order, if its records can reach them all.

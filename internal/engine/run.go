@@ -107,6 +107,9 @@ func (p *Pipeline) run(ctx context.Context, o RunOptions, y *replay) (err error)
 	if err := r.open(stop); err != nil {
 		return err
 	}
+	if err := r.keepViews(); err != nil {
+		return err
+	}
 
 	p.running.Store(r)
 	context.AfterFunc(stop, func() {
@@ -144,7 +147,7 @@ func (p *Pipeline) run(ctx context.Context, o RunOptions, y *replay) (err error)
 	case !finished:
 		return ctx.Err()
 	}
-	return r.deadLettersError()
+	return errors.Join(r.finishViews(ctx), r.deadLettersError())
 }
 
 // start starts everything but the input.

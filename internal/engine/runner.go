@@ -56,7 +56,7 @@ type runner struct {
 // newRunner opens a stage, and starts nothing.
 func (p *Pipeline) newRunner(h *host) (*runner, error) {
 	s := h.stage
-	instance, err := stages.OpenInstance(h, s.Kind, s.Options)
+	instance, err := h.openInstance()
 	if err != nil {
 		return nil, err
 	}

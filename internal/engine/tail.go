@@ -33,11 +33,6 @@ func (p *Pipeline) Tail(ctx context.Context, topic string, o TailOptions, visit 
 	if err != nil {
 		return err
 	}
-	if o.Follow {
-		if err := p.createTopics(ctx); err != nil {
-			return err
-		}
-	}
 	c := p.cursor(topic, nil, func(_ int, messages []log.Message) error {
 		for _, m := range messages {
 			record := newRecord(recordType)

@@ -23,11 +23,14 @@ type View struct {
 	end   context.CancelFunc
 	tasks sync.WaitGroup
 
-	// mu is held through a CatchUp, and guards kept, which says that Keep has been called.
-	mu   sync.Mutex
-	kept bool
-	// current is closed when a kept view has first caught up, and failure is why it has stopped.
-	current chan struct{}
+	// mu is held through a CatchUp, and guards pause.
+	mu sync.Mutex
+	// pause is nil until Keep has been called. It stops the following of the topics, and waits for that to end.
+	pause func()
+	// current is closed by markCurrent when a kept view has first caught up.
+	current     chan struct{}
+	markCurrent func()
+	// failure is why a kept view has stopped.
 	failure atomic.Pointer[error]
 }
 
@@ -45,6 +48,7 @@ func (p *Pipeline) View(kind string) (*View, error) {
 		return v, nil
 	}
 	v := &View{current: make(chan struct{})}
+	v.markCurrent = sync.OnceFunc(func() { close(v.current) })
 	v.life, v.end = context.WithCancel(context.Background())
 	r, err := p.newRunner(&host{
 		pipeline:  p,
@@ -73,8 +77,12 @@ func (p *Pipeline) OpenedView(kind string) *View {
 func (v *View) CatchUp(ctx context.Context) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.kept {
+	switch {
+	case v.pause != nil:
 		return nil
+	case v.runner.readOnly():
+		// A timer may drop records, and a reader shows all that there are.
+		return v.runner.catchUp(ctx)
 	}
 	return v.runner.runOnce(ctx)
 }
@@ -83,11 +91,42 @@ func (v *View) CatchUp(ctx context.Context) error {
 func (v *View) Keep() (current <-chan struct{}) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if !v.kept {
-		v.kept = true
-		v.start(v.follow)
+	if v.pause == nil {
+		v.resume()
 	}
 	return v.current
+}
+
+// resume starts the following of the topics. The caller holds v.mu.
+func (v *View) resume() {
+	// A runner that has stopped holds all its slots.
+	v.runner.slots = make(chan struct{}, cap(v.runner.slots))
+	following, stop := context.WithCancel(v.life)
+	stopped := make(chan struct{})
+	v.pause = func() {
+		stop()
+		<-stopped
+	}
+	v.tasks.Go(func() {
+		defer close(stopped)
+		v.perform(following, v.follow)
+	})
+}
+
+// finish brings a kept view up to what its topics now hold, and then lets it follow them again.
+func (v *View) finish(ctx context.Context) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.pause()
+	// A cursor that has failed has moved past messages that the view lacks.
+	if err := v.Err(); err != nil {
+		return err
+	}
+	if err := v.runner.runOnce(ctx); err != nil {
+		return err
+	}
+	v.resume()
+	return nil
 }
 
 func (v *View) follow(ctx context.Context) error {
@@ -96,20 +135,21 @@ func (v *View) follow(ctx context.Context) error {
 	if err == nil {
 		err = v.runner.runOnce(ctx)
 	}
-	close(v.current)
+	v.markCurrent()
 	if err != nil {
 		return err
 	}
 	return v.runner.run(ctx, context.WithoutCancel(ctx))
 }
 
-func (v *View) start(t task) {
-	v.tasks.Go(func() {
-		if err := unlessEnded(v.life, t(v.life)); err != nil {
-			v.failure.Store(&err)
-			slog.Error("a view no longer follows its topics", "view", v.runner.Name, "error", err)
-		}
-	})
+func (v *View) start(t task) { v.tasks.Go(func() { v.perform(v.life, t) }) }
+
+// perform runs a task of the view, and records its failure.
+func (v *View) perform(ctx context.Context, t task) {
+	if err := unlessEnded(ctx, t(ctx)); err != nil {
+		v.failure.Store(&err)
+		slog.Error("a view no longer follows its topics", "view", v.runner.Name, "error", err)
+	}
 }
 
 // Err returns the error that has stopped a kept view, or nil.

@@ -106,6 +106,29 @@ func copyDatabases(from, to vfs.FS, data string) {
 	}
 }
 
+// A disk may fill under any store, and during any kind of write.
+func TestAFullDiskEndsTheRunWithAMessage(t *testing.T) {
+	needSystem(t)
+	news := newsFile(t, articles(t, 3))
+	whole := embeddedSite(t)
+	whole.run(t, "run", news)
+	want := whole.run(t, "kb", "export")
+	for write := 1; ; write += 13 {
+		s := embeddedSite(t)
+		p := start(t, s.withDiskFault(fullDisk, write).command("run", news))
+		if p.status() == 0 {
+			return
+		}
+		if !fullDisk.ended(p) || !p.said("free some space") || p.said("goroutine") {
+			t.Fatalf("at write %d it gave the status %d and %s", write, p.status(), p.stderr())
+		}
+		s.run(t, "run", news)
+		if s.run(t, "kb", "export") != want {
+			t.Errorf("after a full disk at write %d the rules differ", write)
+		}
+	}
+}
+
 // The first writes of a run flush what the previous run left in its write-ahead logs. Pebble makes those writes in
 // the background, where it would retry them for ever.
 func TestAFullDiskAtTheStartEndsTheRun(t *testing.T) {
