@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -24,6 +25,9 @@ func exit(err error) {
 
 // writeError describes a failed write to a file or a folder.
 func writeError(path string, err error) error {
+	if failed, ok := errors.AsType[*os.PathError](err); ok {
+		err = failed.Err
+	}
 	if isDiskFull(err) {
 		return fmt.Errorf("the disk of %s is full (%w); free some space, and run again", path, err)
 	}
