@@ -12,15 +12,25 @@ import (
 type streamTime struct {
 	// Clock is the latest time that the stream's clock has shown.
 	Clock string
-	// Latest is the time of the latest document. It stands in for the clock in a stream that has had no dates.
+	// Latest is the time of the latest document. It stands in for the clock until a thread has shown one.
 	Latest string
 }
 
 func (s *streamTime) observe(t *schemas.Thread) {
-	if t != nil {
-		s.Clock = max(s.Clock, t.Clock)
-		s.Latest = max(s.Latest, t.Time)
+	if t == nil {
+		return
 	}
+	s.Clock = max(s.Clock, t.Clock)
+	s.Latest = max(s.Latest, t.Time)
+	if t.Batch == 0 {
+		s.observeArrival(t.Joined)
+	}
+}
+
+// observeArrival takes in the Joined of a document from release 1, which is when it arrived. That release closed
+// forecasts by the wall clock, so its scores stay as they were until the stream goes on.
+func (s *streamTime) observeArrival(joined int64) {
+	s.Latest = max(s.Latest, stamp(time.UnixMicro(joined).Unix()))
 }
 
 func (s *streamTime) now() time.Time {

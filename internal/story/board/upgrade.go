@@ -23,7 +23,7 @@ func (b *Board) upgrade() error {
 				var e entry
 				c.Check(store.Decode(value, &e))
 				if e.Read {
-					c.clock.Latest = max(c.clock.Latest, stamp(e.Time))
+					c.clock.observeArrival(e.Joined)
 				}
 				return e.Result == nil || yield(e.Result)
 			})

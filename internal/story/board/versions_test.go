@@ -165,8 +165,16 @@ func TestABoardOfRelease1GoesOnAndExpires(t *testing.T) {
 	if err := b.upgrade(); err != nil {
 		t.Fatal(err)
 	}
-	if got := must(b.Scores()); !reflect.DeepEqual(got, want) || got[0].Open != 1 {
+	if got := must(b.Scores()); !reflect.DeepEqual(got, want) || got[0].Open != 0 {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+	next := report("t", 2, 1)
+	next.Thread.Clock = next.Thread.Time
+	if err := b.Apply([]*schemas.Events{next}, nil, "threads", nil); err != nil {
+		t.Fatal(err)
+	}
+	if got := must(b.Scores())[0]; got.Open != 1 {
+		t.Errorf("once the stream has a clock, the score is %+v", got)
 	}
 	if err := b.Expire(today.Add(time.Second)); err != nil {
 		t.Fatal(err)
