@@ -264,29 +264,38 @@ func readEntries(it *pebble.Iterator, offset int64) ([]Message, error) {
 	return messages, nil
 }
 
-// cut drops the messages before an offset.
-func (d *disk) cut(name string, offset int64) error {
+// cut drops the messages before an offset, and returns once their space is free.
+func (d *disk) cut(ctx context.Context, name string, offset int64) error {
 	t, err := d.topic(name)
 	if err != nil {
 		return err
 	}
+	dropped, err := d.dropEntries(t, name, offset)
+	if err != nil || dropped == nil {
+		return err
+	}
+	// Left to itself, pebble frees the space only when later writes happen to merge these files.
+	return d.db.Compact(ctx, dropped.LowerBound, dropped.UpperBound, false)
+}
+
+// dropEntries moves the start of a topic. It returns the bounds of the keys that are gone, or nil if none are.
+func (d *disk) dropEntries(t *topic, name string, offset int64) (*pebble.IterOptions, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	offset = min(offset, t.held.End)
 	if offset <= t.held.First {
-		return nil
+		return nil, nil
 	}
-	err = store.Update(d.db, pebble.Sync, func(b *store.Batch) {
-		b.DeleteRange(entryBounds(name, Range{End: offset}))
+	dropped := entryBounds(name, Range{End: offset})
+	err := store.Update(d.db, pebble.Sync, func(b *store.Batch) {
+		b.DeleteRange(dropped)
 		b.Set(firstKey(name), encodeOffset(offset))
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	t.held.First = offset
-	// Pebble frees the space only once the deletion has been flushed from memory.
-	_, err = d.db.AsyncFlush()
-	return err
+	return dropped, nil
 }
 
 // size estimates the bytes of a topic's entries on disk. It leaves out those that pebble has not flushed yet.

@@ -61,7 +61,7 @@ func (d *disk) do(ctx context.Context, r Request) (Reply, error) {
 		}
 		return Reply{Messages: messages, Offset: r.Offset + int64(len(messages))}, err
 	case opCut:
-		return Reply{}, d.cut(r.Topic, r.Offset)
+		return Reply{}, d.cut(ctx, r.Topic, r.Offset)
 	case opSize:
 		// The size is the offset at which the topic's bytes would end.
 		size, err := d.size(r.Topic)
