@@ -26,8 +26,13 @@ kafka:
   sasl: ${ENSUE_SASL:}
   user: ${ENSUE_SASL_USER:}
 
-# Topics keep their records for 30 days. Pairs and models never expire.
+# What can be made again, such as annotations, is dropped after 30 days.
 retention: 720h
+
+# Documents, events, threads, predictions and dead letters are kept for ever,
+# unless this is a time such as 90d. Pairs and models never expire, and neither
+# does a record that a stage or a sink has yet to read.
+keep: 0
 
 source:
   # Files, folders and feeds for "ensue run" to read if it is given none.

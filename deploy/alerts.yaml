@@ -21,9 +21,14 @@ groups:
         expr: |
           max by (stage) (ensue_lag_seconds{stage!~".*[.]backfill"}) > 120
           unless sum by (stage) (rate(ensue_records_total[2m])) > 0
+          unless max by (stage) (ensue_lag_held)
         for: 3m
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.stage }} has work and finishes none. Check that it is running."}
+      - alert: EnsueRecordsLost
+        expr: max(max_over_time(ensue_lost_messages[1h])) > 0 or sum(increase(ensue_lost_records_total[1h])) > 0
+        labels: {severity: critical}
+        annotations: {summary: "Records left a topic unread. Check the brokers' retention, and send them again."}
       - alert: EnsueDeadLetters
         expr: sum by (stage) (increase(ensue_dead_letters_total[15m])) > 0
         labels: {severity: warning}

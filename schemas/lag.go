@@ -6,13 +6,15 @@ type Backlog struct {
 	Messages int64 `json:"messages"`
 	// Seconds is the age of the oldest message that is not committed.
 	Seconds float64 `json:"seconds"`
-	// Rate is how many messages the stage finished each second while it was watched.
+	// Lost counts the messages that left the topic before the stage had committed them.
+	Lost int64 `json:"lost,omitempty"`
+	// Rate is how many messages the stage has lately finished each second.
 	Rate float64 `json:"rate"`
-	// Arriving is how many messages came each second while the stage was watched.
+	// Arriving is how many messages keep coming each second. A single burst does not count.
 	Arriving float64 `json:"arriving"`
 	// CatchUp is how many seconds the stage needs to catch up at these rates. It is null if the stage never will.
 	CatchUp *float64 `json:"catch_up_seconds"`
-	// Status is caught up, catching up, falling behind, stalled, stopped or not started.
+	// Status is caught up, catching up, falling behind, stalled, stopped, not started or lost records.
 	Status string `json:"status"`
 }
 
@@ -24,6 +26,8 @@ type Lag struct {
 	Topic string `json:"topic"`
 	// Backfill says that the figures are for the stage's work on replays.
 	Backfill bool `json:"backfill,omitempty"`
+	// Held says that the stage takes its records in date order, and waits while a stage before it catches up.
+	Held bool `json:"held,omitempty"`
 	Backlog
 	// Partitions has the same figures for each partition of the topic.
 	Partitions []PartitionLag `json:"partitions"`
@@ -38,4 +42,24 @@ type PartitionLag struct {
 	// End is the offset that the partition's next message will have.
 	End int64 `json:"end"`
 	Backlog
+}
+
+// A DiskUse says how much room a pipeline takes.
+type DiskUse struct {
+	// Folder is the path of the data folder.
+	Folder string `json:"folder"`
+	// Bytes is the size of the data folder, with the embedded log if that is in use.
+	Bytes int64 `json:"bytes"`
+	// Topics has the size of each topic that exists.
+	Topics []TopicSize `json:"topics"`
+}
+
+// A TopicSize says how much one topic holds.
+type TopicSize struct {
+	// Topic names the topic.
+	Topic string `json:"topic"`
+	// Records counts the offsets that the topic holds. A compacted topic may have fewer records.
+	Records int64 `json:"records"`
+	// Bytes is roughly the size of one copy of the topic on disk. It is null if the brokers do not tell.
+	Bytes *int64 `json:"bytes"`
 }

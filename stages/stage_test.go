@@ -178,7 +178,7 @@ func TestOnlyTheOtherLaneRetractsThroughThePairs(t *testing.T) {
 func TestTheScoreboardDropsWhatIsPastItsRetention(t *testing.T) {
 	thread := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
 	h := stagetest.New[*stages.None, *stages.None](t, config.ScoreboardKind, "", func(c *stages.Config) {
-		c.Retention = time.Hour
+		c.Keep = time.Hour
 		c.Stages = []config.Stage{{Kind: stages.ThreadKind, To: "threads"}}
 	})
 	h.Append("threads", thread.Process(stranding("a"))[0])

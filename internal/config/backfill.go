@@ -18,7 +18,7 @@ func (c *Pipeline) IsBackfill() bool { return c.backfill }
 // Lane returns the name that a topic or a stage has here: with the suffix in a replay, and as it is in live news.
 // The topics that never expire and the dead letters are shared by both.
 func (c *Pipeline) Lane(name string) string {
-	if !c.backfill || name == "" || lasting(name) || name == DeadLettersTopic {
+	if !c.backfill || name == "" || Lasting(name) || name == DeadLettersTopic {
 		return name
 	}
 	return LiveName(name) + BackfillSuffix

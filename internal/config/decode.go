@@ -35,7 +35,10 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, what string) {
 		n = expanded
 	}
 	list, isList := target.(*[]string)
+	duration, isDuration := target.(*time.Duration)
 	switch {
+	case isDuration && n.Kind == yaml.ScalarNode:
+		d.decodeDuration(n, duration, what)
 	case v.Kind() == reflect.Struct:
 		d.decodeStruct(n, v, what)
 	case isList && n.Kind == yaml.ScalarNode:
@@ -50,13 +53,17 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, what string) {
 	}
 }
 
-// misleads reports a number that the YAML library would accept in a sense that the user cannot have meant:
-// a fraction for a whole number, or a time with no unit.
-func misleads(n *yaml.Node, v reflect.Value) bool {
-	if v.CanInt() && n.ShortTag() == "!!float" {
-		return true
+// misleads reports a fraction for a whole number, which the YAML library would accept in a sense that the user
+// cannot have meant.
+func misleads(n *yaml.Node, v reflect.Value) bool { return v.CanInt() && n.ShortTag() == "!!float" }
+
+func (d *decoder) decodeDuration(n *yaml.Node, into *time.Duration, what string) {
+	duration, err := ParseDuration(n.Value)
+	if err != nil {
+		d.fail(n.Line, "%s must be %s", what, describe(reflect.TypeFor[time.Duration]()))
+		return
 	}
-	return v.Type() == reflect.TypeFor[time.Duration]() && n.ShortTag() == "!!int" && n.Value != "0"
+	*into = duration
 }
 
 func splitAtCommas(value string) (items []string) {

@@ -157,13 +157,16 @@ func (c *Pipeline) lintTopics(f *findings) {
 	if c.Retention < 0 {
 		f.fail(f.lineOf(&c.Retention), "retention cannot be negative; zero is for ever")
 	}
+	if c.Keep < 0 {
+		f.fail(f.lineOf(&c.Keep), "keep cannot be negative; zero is for ever")
+	}
 	types := c.RecordTypes()
 	for i := range c.Topics {
 		t := &c.Topics[i]
 		switch {
 		case types[t.Name] == nil:
 			f.fail(f.lineOf(t), "the pipeline has no topic %q; %s", t.Name, OneOf(slices.Collect(maps.Keys(types))))
-		case t.Retention < 0 || t.Retention > 0 && lasting(t.Name):
+		case t.Retention < 0 || t.Retention > 0 && Lasting(t.Name):
 			f.fail(f.lineOf(t), "retention cannot be negative, and pairs and models never expire")
 		case t.Compact && t.Name == DeadLettersTopic:
 			f.fail(f.lineOf(t), "compaction would drop dead letters")

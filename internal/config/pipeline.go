@@ -32,7 +32,8 @@ type Pipeline struct {
 	Rules     []string      `yaml:"rules" doc:"Files of declared rules, or sets that ensue kb sets lists, as a list or with commas."`
 	Device    string        `yaml:"device" doc:"Where the models run: cpu, cuda, or auto, which takes a GPU if one works."`
 	Kafka     Kafka         `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
-	Retention time.Duration `yaml:"retention" doc:"How long a topic keeps a record. Zero is for ever, as it always is for pairs and models. On Kafka it is set when a topic is made."`
+	Retention time.Duration `yaml:"retention" doc:"How long a topic keeps a record that can be made again, such as an annotation. Zero is for ever."`
+	Keep      time.Duration `yaml:"keep" doc:"How long documents, events, threads, predictions and dead letters are kept. Zero is for ever, as it always is for pairs and models."`
 	Topics    []Topic       `yaml:"topics" doc:"Topics with settings of their own."`
 	Source    Source        `yaml:"source" doc:"What is read, and how."`
 	Stages    []Stage       `yaml:"stages" doc:"The stages. A file that lists any replaces them all."`

@@ -23,13 +23,13 @@ const (
 // A Topic gives one topic, and its backfill topic, settings of their own.
 type Topic struct {
 	Name       string        `yaml:"name" doc:"The topic, without the prefix."`
-	Retention  time.Duration `yaml:"retention" doc:"How long it keeps a record. Zero is the pipeline's retention."`
+	Retention  time.Duration `yaml:"retention" doc:"How long it keeps a record. Zero is the pipeline's retention or keep, whichever applies to the topic."`
 	Partitions int           `yaml:"partitions" min:"0" doc:"Its partitions, if it is new on Kafka. Zero is the common number."`
 	Compact    bool          `yaml:"compact" doc:"On Kafka, drop the earlier copies of a record that was written again."`
 }
 
-// lasting reports whether a topic never expires, because state is rebuilt from it.
-func lasting(topic string) bool {
+// Lasting reports whether a topic never expires, because state is rebuilt from it.
+func Lasting(topic string) bool {
 	return topic == PairsTopic || topic == ModelsTopic || topic == ModelPartsTopic
 }
 
@@ -39,21 +39,27 @@ func (c *Pipeline) Topic(name string) Topic {
 		// One partition gives all of their records one order.
 		return Topic{Name: name, Partitions: 1}
 	}
-	var t Topic
-	for _, own := range c.Topics {
-		if own.Name == LiveName(name) {
-			t = own
-			break
-		}
-	}
+	t := c.ownSettings(name)
 	t.Name = name
 	t.Partitions = cmp.Or(t.Partitions, c.Kafka.Partitions)
-	t.Retention = cmp.Or(t.Retention, c.Retention)
+	t.Retention = c.KeepOf(name)
+	if c.Derived(name) {
+		t.Retention = cmp.Or(c.ownSettings(name).Retention, shorter(c.Retention, c.Keep))
+	}
 	if name == PairsTopic {
-		t.Retention = 0
 		t.Compact = true
 	}
 	return t
+}
+
+// ownSettings returns what the file says of one topic, or zeros.
+func (c *Pipeline) ownSettings(name string) Topic {
+	for _, own := range c.Topics {
+		if own.Name == LiveName(name) {
+			return own
+		}
+	}
+	return Topic{}
 }
 
 // RecordTypes returns the struct type of the records of each topic. The first stage to write a topic decides its type.

@@ -96,6 +96,10 @@ func (c *cursor) read(ctx context.Context, forever bool) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for partition, held := range ranges {
 		offset := c.offsets[partition]
+		// Expiry and pruning do not wait for a cursor, so it has lost only what a reader with no place would have.
+		if offset < held.First {
+			offset = log.NotCommitted
+		}
 		// An offset past the end is fetched once too, so that it is put right.
 		misplaced := offset > held.End
 		group.Go(func() error {

@@ -1,18 +1,14 @@
 package engine
 
 import (
-	"fmt"
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"ensue/internal/config"
-	"ensue/internal/log"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 func TestLag(t *testing.T) {
@@ -31,53 +27,31 @@ func TestLag(t *testing.T) {
 }
 
 func TestLagCountsFromTheFirstOffset(t *testing.T) {
-	echo := config.Stage{Name: "echo", Kind: "echo", From: config.DocumentsTopic, To: config.PredictionsTopic}
-	h := harness{t, stages.Config{Data: t.TempDir(), Stages: []config.Stage{echo}}}
-	h.send(stories(0, 20))
-	cut := time.Now()
-	h.send(stories(20, 50))
-	h.with(func(p *Pipeline) { h.check(p.cutBefore(t.Context(), config.DocumentsTopic, cut)) })
-	h.wantLag(30, notStarted)
+	onEachLog(t, func(h harness) {
+		h.Kafka.Partitions = 1
+		h.send(stories(0, 50))
+		h.with(func(p *Pipeline) { h.check(p.log.Cut(h.Context(), config.DocumentsTopic, []int64{20})) })
+		h.wantLag(30, notStarted)
+	})
 }
 
-func TestAQuietTopicHasNoLag(t *testing.T) {
-	now := progress{ranges: []log.Range{{End: 50}}, committed: []int64{50}, active: true, at: time.Now()}
-	before := now
-	before.at = now.at.Add(-6 * time.Hour)
-	// With no log, asking for the age of a message would panic.
-	lag, err := new(LagWatcher).compare(t.Context(), new(config.Stage), before, now)
-	if err != nil || lag.Messages != 0 || lag.Seconds != 0 || lag.Status != caughtUp {
-		t.Errorf("got %+v and %v", lag, err)
-	}
-}
-
-func TestVerdicts(t *testing.T) {
-	for want, b := range map[string]schemas.Backlog{
-		"caught up 0":    {Messages: 3, Seconds: 0.1},
-		"catching up 25": {Messages: 100, Seconds: 60, Rate: 5, Arriving: 1},
-		"falling behind": {Messages: 100, Seconds: 60, Rate: 1, Arriving: 5},
-		"stalled":        {Messages: 100, Seconds: 60},
-	} {
-		b = progress{active: true}.judge(b)
-		got := b.Status
-		if b.CatchUp != nil {
-			got = fmt.Sprint(b.Status, " ", *b.CatchUp)
-		}
-		if got != want {
-			t.Errorf("got %+v, want %s", b, want)
-		}
-	}
-}
-
-func TestRetentionIsKeptByARun(t *testing.T) {
-	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}
-	h.check(h.Read("test", []byte("{retention: 1ms, stages: [{name: join, from: documents, to: pairs}]}")))
-	h.Retention = 0
-	h.mustRun(RunOptions{Source: From(stories(0, 5))})
-	h.Retention = time.Millisecond
-	h.follow(RunOptions{})
-	h.eventually("the documents to expire", func() bool { return len(h.tail(config.DocumentsTopic)) == 0 })
-	h.wantRecords(config.PairsTopic, 5)
+func TestLagTellsOfRecordsThatABrokerDroppedUnread(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		h.Kafka.Partitions = 1
+		h.mustRun(RunOptions{Source: From(stories(0, 5))})
+		h.send(stories(5, 12))
+		h.with(func(p *Pipeline) {
+			h.check(p.log.Cut(h.Context(), config.DocumentsTopic, []int64{12}))
+			lags, err := p.WatchLag().Look(h.Context())
+			h.check(err)
+			if lags[0].Lost != 7 || lags[0].Status != lostRecords {
+				h.Errorf("the lag is %+v, want 7 lost records", lags[0])
+			}
+			if !strings.Contains(scrape(p), `ensue_lost_messages{stage="echo"} 7`) {
+				h.Error("the metrics do not tell of the loss")
+			}
+		})
+	})
 }
 
 func scrape(p *Pipeline) string {

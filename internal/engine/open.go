@@ -38,6 +38,9 @@ func (r *run) open(ctx context.Context) error {
 		}
 	}
 	r.fingerprint = r.hashSettings()
+	if err := r.markFollowed(ctx); err != nil {
+		return err
+	}
 	r.tasks = append(r.tasks, r.expire)
 
 	predictions := r.config.Lane(config.PredictionsTopic)

@@ -43,6 +43,10 @@ type Pipeline struct {
 type shared struct {
 	log     log.Log
 	metrics *metrics
+	// live has the settings of live news, which a backfill needs in order to know every reader of a topic.
+	live config.Pipeline
+	// letters has the dead letters that the runs of this process may clear.
+	letters letterBook
 	// running is set while the stages of a run are open.
 	running atomic.Pointer[run]
 	// knowledge is opened when it is first needed.
@@ -75,7 +79,8 @@ func openLog(
 }
 
 func newPipeline(c config.Pipeline, l log.Log) *Pipeline {
-	return &Pipeline{config: c, shared: &shared{log: l, metrics: newMetrics(), views: map[viewKey]*View{}}}
+	both := &shared{log: l, metrics: newMetrics(), live: c, views: map[viewKey]*View{}}
+	return &Pipeline{config: c, shared: both}
 }
 
 // With opens a pipeline for the time of one function.

@@ -50,6 +50,14 @@ func (p progress) behind() (n int64) {
 	return n
 }
 
+// lost counts the messages of a partition that have left the topic since the stage last committed there.
+func (p progress) lost(partition int) int64 {
+	if p.committed[partition] == log.NotCommitted {
+		return 0
+	}
+	return max(0, p.ranges[partition].First-p.committed[partition])
+}
+
 // begun reports whether the stage is running or has ever committed.
 func (p progress) begun() bool {
 	return p.active || slices.ContainsFunc(p.committed, func(offset int64) bool { return offset != log.NotCommitted })

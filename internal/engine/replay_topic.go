@@ -139,5 +139,6 @@ func (r *run) copyBatch(ctx context.Context, sorted *spool) (lastKey []byte, err
 		return nil, err
 	}
 	r.replay.passed.Add(int64(len(messages)))
-	return lastKey, r.write(r.abort, r.config.Lane(r.replay.Topic), messages)
+	_, err = r.write(r.abort, r.config.Lane(r.replay.Topic), messages, false)
+	return lastKey, err
 }

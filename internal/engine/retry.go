@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"ensue/internal/config"
 	"ensue/internal/log"
 	"ensue/internal/sys"
 )
@@ -17,6 +18,7 @@ const patience = 2 * time.Minute
 // retry makes a call to the log until it succeeds, ctx ends or patience runs out. What describes the call.
 // An error that cannot pass, such as a message that is too large, is returned at once.
 func (s *shared) retry(ctx context.Context, what string, call func() error) error {
+	defer timeCall(ctx)()
 	start := time.Now()
 	for wait := 50 * time.Millisecond; ; wait = min(2*wait, 5*time.Second) {
 		err := call()
@@ -81,7 +83,8 @@ func (s *shared) reportJump(ctx context.Context, topic string, partition int, of
 	var err error
 	lost := held.First - offset
 	switch {
-	case offset == log.NotCommitted:
+	// The topic of a replay is rightly cut past a stage that the replay left out.
+	case offset == log.NotCommitted || offset < held.First && topic != config.LiveName(topic):
 		lost, err = log.NeverRead(ctx, s.log, topic, partition)
 	case offset >= held.First:
 		slog.Warn("the topic is shorter than it was, or was made anew; reading from its start",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -75,6 +76,8 @@ type run struct {
 	witnesses witnesses
 	arrivals  arrivalClock
 	scratch   *scratch
+	// tooLarge counts the records of the input that became dead letters because their topic could not hold them.
+	tooLarge atomic.Int64
 	// followsKnowledge says that a stage of the run needs the knowledge base.
 	followsKnowledge bool
 	// fingerprint is a hash of the settings and the models, by which a ledger tells a stale prediction.
@@ -241,7 +244,7 @@ func (p *Pipeline) await(ctx context.Context, s *config.Stage) error {
 }
 
 func (r *run) deadLettersError() error {
-	var dead int64
+	dead := r.tooLarge.Load()
 	for _, local := range r.runners {
 		dead += local.dead.Load()
 	}

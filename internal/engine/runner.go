@@ -243,7 +243,7 @@ func (r *runner) process(ctx context.Context, j *job) {
 			// What failed because of the abort is no dead letter. The writer drops the job.
 			return
 		case err != nil:
-			j.dead = append(j.dead, r.deadLetter(m, m.Partition, err))
+			j.dead = append(j.dead, r.deadLetter(m, err))
 		}
 	}
 }
@@ -335,10 +335,7 @@ func (r *runner) write(session, abort context.Context, s log.Session, queue <-ch
 // store makes what a job gave durable. The changes of state go last: a stage that
 // has noted a record as seen must never have lost that record's output.
 func (r *runner) store(ctx context.Context, j *job) error {
-	if err := r.append(ctx, r.To, j.out...); err != nil {
-		return err
-	}
-	if err := r.append(ctx, config.DeadLettersTopic, j.dead...); err != nil {
+	if err := r.storeOutputs(ctx, j); err != nil {
 		return err
 	}
 	if err := r.append(ctx, r.config.StateTopic(r.Stage), j.changes...); err != nil {

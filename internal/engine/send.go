@@ -160,7 +160,7 @@ func (r *run) sendLetter(ctx context.Context, original *schemas.DeadLetter) erro
 	letter.Time = cmp.Or(letter.Time, timestamp())
 	letter.Arrived = r.arrivals.next()
 	letter.Origin = schemas.Unplaced
-	if err := r.publish(ctx, config.DeadLettersTopic, &letter); err != nil {
+	if err := r.appendLetters(ctx, []log.Message{letterMessage(&letter)}); err != nil {
 		return err
 	}
 	r.metrics.dead.WithLabelValues(letter.Stage).Inc()
@@ -228,8 +228,12 @@ func (r *run) enterAs(ctx context.Context, in delivery, entries []entry, load st
 	if err := r.pace(ctx, len(messages)); err != nil {
 		return err
 	}
-	if err := r.write(writing, topic, messages); err != nil {
+	refused, err := r.write(writing, topic, messages, in.input == ledger.Posted)
+	if err != nil {
 		return err
+	}
+	for _, i := range slices.Backward(refused) {
+		docs = slices.Delete(docs, i, i+1)
 	}
 	r.metrics.observeSent(docs)
 	if !r.hasLedger() {
@@ -255,15 +259,4 @@ func (r *run) pace(ctx context.Context, records int) error {
 		return nil
 	}
 	return r.replay.limiter.WaitN(ctx, records)
-}
-
-// write appends messages of the input.
-func (r *run) write(ctx context.Context, topic string, messages []log.Message) error {
-	if err := r.append(ctx, topic, messages...); err != nil {
-		return err
-	}
-	if r.replay != nil {
-		r.replay.sent.Add(int64(len(messages)))
-	}
-	return nil
 }

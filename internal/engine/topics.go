@@ -3,14 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"maps"
 	"slices"
-	"time"
 
 	"ensue/internal/config"
 	"ensue/internal/log"
-	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
@@ -54,45 +51,24 @@ func (p *Pipeline) publish(ctx context.Context, topic string, record schemas.Rec
 	return p.append(ctx, topic, m)
 }
 
-// expire keeps the topics of live news and of replays to their retention, until ctx ends.
-func (p *Pipeline) expire(ctx context.Context) error {
-	for ctx.Err() == nil {
-		wait := 10 * time.Minute
-		for name := range p.config.RecordTypes() {
-			retention := p.config.Topic(name).Retention
-			if retention == 0 {
-				continue
-			}
-			wait = min(wait, max(retention/10, time.Second))
-			for _, topic := range bothLanes(name) {
-				if err := p.cutBefore(ctx, topic, time.Now().Add(-retention)); err != nil && ctx.Err() == nil {
-					slog.Warn("cannot drop old records", "topic", topic, "error", err)
-				}
-			}
-		}
-		_ = sys.Sleep(ctx, wait)
-	}
-	return nil
-}
-
-// cutBefore drops the messages of a topic that were appended before a time.
-func (p *Pipeline) cutBefore(ctx context.Context, topic string, before time.Time) error {
-	ranges, err := p.log.Ranges(ctx, topic)
-	if err != nil {
-		return err
-	}
-	offsets := make([]int64, len(ranges))
-	for partition, held := range ranges {
-		offsets[partition], err = log.Seek(ctx, p.log, topic, partition, held, before)
-		if err != nil {
-			return err
-		}
-	}
-	return p.log.Cut(ctx, topic, offsets)
-}
-
 // bothLanes returns the names that a topic has in live news and in replays.
 func bothLanes(topic string) []string {
 	live := config.LiveName(topic)
 	return []string{live, live + config.BackfillSuffix}
+}
+
+// allTopics returns the sorted names of the topics of live news and of replays, without the state topics.
+func (p *Pipeline) allTopics() []string {
+	types := p.live.RecordTypes()
+	replays := p.live.ForBackfill()
+	maps.Copy(types, replays.RecordTypes())
+	return slices.Sorted(maps.Keys(types))
+}
+
+// laneOf returns the settings of the lane that a topic is in.
+func (p *Pipeline) laneOf(topic string) config.Pipeline {
+	if topic == config.LiveName(topic) {
+		return p.live
+	}
+	return p.live.ForBackfill()
 }
