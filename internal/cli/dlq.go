@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -35,21 +36,29 @@ func (a *app) dlqCommand() *cobra.Command {
 	retry := &cobra.Command{
 		Use:   "retry [LETTER...]",
 		Short: "Send some back to the stage that failed on them",
-		Args:  o.checkRetry,
+		Args:  o.checkChoice,
 		RunE:  func(c *cobra.Command, names []string) error { return a.retryLetters(c.Context(), o, names) },
 	}
 	retry.Flags().BoolVar(&o.all, "all", false, "retry every letter")
+	dismiss := &cobra.Command{
+		Use:   "dismiss [LETTER...]",
+		Short: "Take some off the list, and do nothing with their messages",
+		Args:  o.checkChoice,
+		RunE:  func(c *cobra.Command, names []string) error { return a.dismissLetters(c.Context(), o, names) },
+	}
+	dismiss.Flags().BoolVar(&o.all, "all", false, "dismiss every letter")
 
-	c := group("dlq", "List, show and retry the records that a stage failed on", list, show, retry)
-	c.Long = "A LETTER is the ref that list prints, or a document's id."
+	c := group("dlq", "List, show, retry and dismiss the records that a stage failed on", list, show, retry, dismiss)
+	c.Long = `A LETTER is the ref that list prints, or a document's id. A letter leaves the list by itself
+once its document is corrected or retracted, or once its stage has succeeded on it.`
 	c.PersistentFlags().StringVar(&o.stage, "stage", "", "only the letters of the stage with this `name`")
 	return c
 }
 
-// checkRetry keeps a bare "dlq retry" from sending every letter back.
-func (o *dlqOptions) checkRetry(_ *cobra.Command, names []string) error {
+// checkChoice keeps a bare "dlq retry" or "dlq dismiss" from acting on every letter.
+func (o *dlqOptions) checkChoice(c *cobra.Command, names []string) error {
 	if len(names) == 0 && !o.all && o.stage == "" {
-		return errors.New("name the letters to retry, or give --stage or --all")
+		return fmt.Errorf("name the letters to %s, or give --stage or --all", c.Name())
 	}
 	return nil
 }
@@ -112,13 +121,30 @@ func (a *app) showLetters(ctx context.Context, o dlqOptions, names []string) err
 		if len(letters) > 1 || isTerminal(a.Stdout) {
 			return errors.New("--raw writes one letter, to a file or a pipe; name its ref, and redirect the output")
 		}
-		return p.OpenLetters(ctx, letters, func(l engine.Letter) error { return a.print(string(l.Value)) })
+		return p.OpenLetters(ctx, letters, a.showRawLetter)
 	})
+}
+
+const omittedNote = "the message was too large for its letter, and is on no topic"
+
+func (a *app) showRawLetter(l engine.Letter) error {
+	if l.Omitted {
+		return errors.New(omittedNote)
+	}
+	return a.print(string(l.Value))
 }
 
 func (a *app) showLetter(l engine.Letter) error {
 	if a.json {
 		return a.printJSON(l)
+	}
+	place := "none"
+	if l.HasPlace() {
+		place = fmt.Sprintf("%s, partition %d, offset %d", l.Topic, l.Partition, l.Offset)
+	}
+	message := describeMessage(l.Value)
+	if l.Omitted {
+		message = omittedNote
 	}
 	rows := [][]any{
 		{"ref", l.Ref},
@@ -126,9 +152,9 @@ func (a *app) showLetter(l engine.Letter) error {
 		{"stage", l.Stage},
 		{"reason", l.Reason},
 		{"time", l.Time},
-		{"place", fmt.Sprintf("%s, partition %d, offset %d", l.Topic, l.Partition, l.Offset)},
+		{"place", place},
 		{"bytes", len(l.Value)},
-		{"message", describeMessage(l.Value)},
+		{"message", message},
 	}
 	return a.print(table(rows) + "\n")
 }
@@ -147,7 +173,10 @@ func describeMessage(value []byte) string {
 	return fmt.Sprintf("%q", atMost(value, mostBytes))
 }
 
-func (a *app) retryLetters(ctx context.Context, o dlqOptions, names []string) error {
+// changeLetters gives change the letters that the user has chosen, if there are any.
+func (a *app) changeLetters(
+	ctx context.Context, o dlqOptions, names []string, change func(*engine.Pipeline, []engine.Letter) error,
+) error {
 	settings, err := a.existingSettings()
 	if err != nil {
 		return err
@@ -157,17 +186,44 @@ func (a *app) retryLetters(ctx context.Context, o dlqOptions, names []string) er
 		if err != nil || len(letters) == 0 {
 			return err
 		}
+		return change(p, letters)
+	})
+}
+
+func (a *app) retryLetters(ctx context.Context, o dlqOptions, names []string) error {
+	return a.changeLetters(ctx, o, names, func(p *engine.Pipeline, letters []engine.Letter) error {
 		return p.OpenLetters(ctx, letters, func(l engine.Letter) error { return a.retryLetter(ctx, p, l) })
 	})
 }
 
+// retryLetter reports a letter that cannot be retried, so that it does not keep the others from being retried.
 func (a *app) retryLetter(ctx context.Context, p *engine.Pipeline, l engine.Letter) error {
-	if err := p.Retry(ctx, l); err != nil {
+	err := p.Retry(ctx, l)
+	switch {
+	case errors.Is(err, engine.ErrNoRetry):
+		a.report(l.ID, err)
+		return nil
+	case err != nil:
 		return err
-	}
-	if a.json {
+	case a.json:
 		l.Value = nil
 		return a.printJSON(l)
 	}
 	return a.print(safeLinef("%s is back on %s, for %s", l.ID, l.Topic, l.Stage))
+}
+
+func (a *app) dismissLetters(ctx context.Context, o dlqOptions, names []string) error {
+	return a.changeLetters(ctx, o, names, func(p *engine.Pipeline, letters []engine.Letter) error {
+		if err := p.Dismiss(ctx, letters); err != nil {
+			return err
+		}
+		if a.json {
+			return printEach(a, letters)
+		}
+		var lines strings.Builder
+		for _, l := range letters {
+			lines.WriteString(safeLinef("%s is dismissed, for %s", l.ID, l.Stage))
+		}
+		return a.print(lines.String())
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"ensue/internal/engine"
@@ -63,6 +64,7 @@ func (t *thresholds) enforce(lags []schemas.Lag) error {
 type lagOptions struct {
 	limits thresholds
 	watch  bool
+	disk   bool
 	every  time.Duration
 	stages []string
 }
@@ -71,14 +73,16 @@ func (a *app) lagCommand() *cobra.Command {
 	var o lagOptions
 	c := &cobra.Command{
 		Use:   "lag",
-		Short: "Show how far each stage is behind its topic",
-		Long: `If a stage is running, it is watched for three seconds to find its rate. The exit
-status is 2 if a stage is past a threshold, which also ends --watch. Replays pass none.`,
+		Short: "Show how far each stage is behind its topic, and how much disk is in use",
+		Long: `If a stage is running, it is watched for three seconds to find its rate, or for up to
+thirty if it finishes nothing. The exit status is 2 if a stage is past a threshold,
+which also ends --watch. Replays pass none.`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return a.lag(c.Context(), &o) },
 	}
 	flags := c.Flags()
 	flags.BoolVarP(&o.watch, "watch", "w", false, "go on showing it")
+	flags.BoolVar(&o.disk, "disk", false, "show only the size of each topic and of the data folder, once")
 	flags.DurationVar(&o.every, "every", 2*time.Second, "the `time` between two looks of --watch")
 	flags.StringSliceVar(&o.stages, "stage", nil, "show only the stages with these `names`")
 	flags.Int64Var(&o.limits.messages, "max-messages", -1, "the most `messages` that may wait for a stage")
@@ -96,17 +100,39 @@ func (a *app) lag(ctx context.Context, o *lagOptions) error {
 		return errors.New("--every must be a time such as 5s")
 	}
 	return a.readExisting(ctx, func(p *engine.Pipeline) error {
-		if o.watch {
-			return a.watchLag(ctx, o, p.WatchLag())
+		meter := &lagMeter{pipeline: p, watcher: p.WatchLag()}
+		switch {
+		case o.disk:
+			return a.showDiskUse(ctx, p)
+		case o.watch:
+			return a.watchLag(ctx, o, meter)
 		}
-		return a.measureLag(ctx, o, p.WatchLag())
+		return a.measureLag(ctx, o, meter)
 	})
 }
 
+// A lagMeter has what the command remembers from one look to the next.
+type lagMeter struct {
+	pipeline *engine.Pipeline
+	watcher  *engine.LagWatcher
+	disk     schemas.DiskUse
+	// diskFresh is the time until which disk need not be measured again.
+	diskFresh time.Time
+}
+
+// diskUse returns a recent measure of the disk. A new one takes many calls, which would slow down --watch.
+func (m *lagMeter) diskUse(ctx context.Context) (_ schemas.DiskUse, err error) {
+	if time.Now().After(m.diskFresh) {
+		m.disk, err = m.pipeline.DiskUse(ctx)
+		m.diskFresh = time.Now().Add(30 * time.Second)
+	}
+	return m.disk, err
+}
+
 // watchLag shows the lag again and again. Ctrl-C is the usual way to end it, and so is no error.
-func (a *app) watchLag(ctx context.Context, o *lagOptions, watcher *engine.LagWatcher) error {
+func (a *app) watchLag(ctx context.Context, o *lagOptions, meter *lagMeter) error {
 	for {
-		err := a.measureLag(ctx, o, watcher)
+		err := a.measureLag(ctx, o, meter)
 		if err == nil {
 			err = sys.Sleep(ctx, o.every)
 		}
@@ -120,8 +146,8 @@ func (a *app) watchLag(ctx context.Context, o *lagOptions, watcher *engine.LagWa
 }
 
 // measureLag shows the lag once, and fails if a stage is past a threshold.
-func (a *app) measureLag(ctx context.Context, o *lagOptions, watcher *engine.LagWatcher) error {
-	all, err := watcher.Measure(ctx)
+func (a *app) measureLag(ctx context.Context, o *lagOptions, meter *lagMeter) error {
+	all, err := meter.watcher.Measure(ctx)
 	if err != nil {
 		return err
 	}
@@ -129,9 +155,12 @@ func (a *app) measureLag(ctx context.Context, o *lagOptions, watcher *engine.Lag
 	if err != nil {
 		return err
 	}
+	use, err := meter.diskUse(ctx)
+	if err == nil {
+		err = a.showLag(lags, use, o.watch)
+	}
 	// A monitor must learn of the lag even if the table could not be written.
-	printErr := a.showLag(lags, o.watch)
-	return errors.Join(printErr, o.limits.enforce(lags))
+	return errors.Join(err, o.limits.enforce(lags))
 }
 
 // ofStages returns the lags of the named stages, or of all stages if names is nil.
@@ -152,15 +181,35 @@ func ofStages(lags []schemas.Lag, names []string) ([]schemas.Lag, error) {
 	return chosen, nil
 }
 
-func (a *app) showLag(lags []schemas.Lag, watching bool) error {
+// A lagLine is the JSON form of one stage's lag.
+type lagLine struct {
+	schemas.Lag
+	// TopicBytes is the size of the topic that the stage reads, and DataBytes is the size of the data folder.
+	TopicBytes *int64 `json:"topic_bytes"`
+	DataBytes  int64  `json:"data_bytes"`
+}
+
+func lagLines(lags []schemas.Lag, use schemas.DiskUse) (lines []lagLine) {
+	sizes := map[string]*int64{}
+	for _, size := range use.Topics {
+		sizes[size.Topic] = size.Bytes
+	}
+	for _, l := range lags {
+		lines = append(lines, lagLine{Lag: l, TopicBytes: sizes[l.Topic], DataBytes: use.Bytes})
+	}
+	return lines
+}
+
+func (a *app) showLag(lags []schemas.Lag, use schemas.DiskUse, watching bool) error {
 	const clearScreen = "\x1b[H\x1b[2J"
 	if a.json {
-		return printEach(a, lags)
+		return printEach(a, lagLines(lags, use))
 	}
+	text := lagTable(lags) + "\n" + diskTable(use)
 	if !watching {
-		return a.print(lagTable(lags))
+		return a.print(text)
 	}
-	text := time.Now().Format(time.DateTime) + "\n" + lagTable(lags) + "\n"
+	text = time.Now().Format(time.DateTime) + "\n" + text + "\n"
 	if isTerminal(a.Stdout) {
 		text = clearScreen + text
 	}
@@ -186,8 +235,40 @@ func backlogRow(stage, topic string, partition any, b schemas.Backlog) []any {
 	if b.CatchUp != nil {
 		catchUp = describeSeconds(*b.CatchUp)
 	}
-	return []any{stage, topic, partition, b.Messages, describeSeconds(b.Seconds), rate, catchUp, b.Status}
+	status := b.Status
+	if b.Lost > 0 {
+		status = fmt.Sprintf("%s: %d", status, b.Lost)
+	}
+	return []any{stage, topic, partition, b.Messages, describeSeconds(b.Seconds), rate, catchUp, status}
 }
+
+func (a *app) showDiskUse(ctx context.Context, p *engine.Pipeline) error {
+	use, err := p.DiskUse(ctx)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(use)
+	}
+	return a.print(diskTable(use))
+}
+
+// diskTable lists the topics that hold anything, and then the data folder.
+func diskTable(use schemas.DiskUse) string {
+	rows := [][]any{{"ON DISK", "RECORDS", "SIZE"}}
+	for _, t := range use.Topics {
+		size := "unknown"
+		if t.Bytes != nil {
+			size = describeBytes(*t.Bytes)
+		}
+		if t.Records > 0 {
+			rows = append(rows, []any{t.Topic, t.Records, size})
+		}
+	}
+	return table(append(rows, []any{"the data folder", "-", describeBytes(use.Bytes)}))
+}
+
+func describeBytes(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
 
 func describeSeconds(seconds float64) string {
 	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()

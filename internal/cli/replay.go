@@ -145,7 +145,7 @@ func parseMoment(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if ago, err := time.ParseDuration(text); err == nil {
+	if ago, err := config.ParseDuration(text); err == nil {
 		return time.Now().Add(-ago.Abs()), nil
 	}
 	for _, layout := range momentLayouts {
@@ -153,6 +153,6 @@ func parseMoment(text string) (time.Time, error) {
 			return t, nil
 		}
 	}
-	const cure = "write it as 2026-12-01, 2026-12-01T08:00:00Z, or 24h for so long ago"
+	const cure = "write it as 2026-12-01, 2026-12-01T08:00:00Z, or 24h or 90d for so long ago"
 	return time.Time{}, fmt.Errorf("%q is no time; %s", text, cure)
 }
