@@ -48,7 +48,7 @@ func (h *lagHistory) sample(life context.Context, watcher *engine.LagWatcher) {
 
 func (h *lagHistory) add(lags []schemas.Lag, err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("the log does not answer")
+		err = engine.ErrLogDown
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

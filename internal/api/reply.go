@@ -35,8 +35,10 @@ func refuse(w http.ResponseWriter, err error) {
 	switch {
 	case isFailure:
 		status = known.Status
-	case errors.Is(err, engine.ErrNotRunning):
+	case errors.Is(err, engine.ErrNotRunning), errors.Is(err, engine.ErrLogDown):
 		status = http.StatusServiceUnavailable
+	case errors.Is(err, engine.ErrTooLarge):
+		status = http.StatusRequestEntityTooLarge
 	case !errors.Is(err, context.Canceled):
 		slog.Error("a request failed", "error", err)
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	_ "embed"
 	"encoding/json"
 	"net/http"
@@ -12,13 +13,13 @@ import (
 var routes = []route{
 	post("/v1/predict", http.StatusOK, (*Server).predict,
 		"Predict for one document, and store nothing."),
-	post("/v1/documents", http.StatusAccepted, (*Server).send,
+	post("/v1/documents", http.StatusAccepted, onLog((*Server).send),
 		"Send documents into the pipeline. If any is bad, none is sent."),
-	post("/v1/stories/{id}/events", http.StatusAccepted, (*Server).appendEvents,
+	post("/v1/stories/{id}/events", http.StatusAccepted, onLog((*Server).appendEvents),
 		"Append events to a story, which need not exist yet."),
 	get("/v1/stories", (*Server).stories, "List stories, the last to have grown first."),
 	get("/v1/stories/{id}", (*Server).dossier, "Get a story with its documents."),
-	get("/v1/predictions", (*Server).predictions, "List the latest predictions of each partition."),
+	get("/v1/predictions", onLog((*Server).predictions), "List the latest predictions of each partition."),
 	get("/v1/predictions/{id}", (*Server).prediction, "Get the prediction for a document."),
 	{
 		method:     http.MethodGet,
@@ -31,10 +32,10 @@ var routes = []route{
 	get("/v1/scores", (*Server).scores, "Get the scoreboard."),
 	get("/v1/rules", (*Server).rules, "List the causes and the effects of an event, strongest first."),
 	get("/v1/evidence", (*Server).evidence, "List the sentences behind a rule."),
-	get("/v1/similar", (*Server).similar,
+	get("/v1/similar", onLog((*Server).similar),
 		"Find the stored events that are nearest to a given event. It reads every stored document."),
 	get("/v1/lag", (*Server).lag, "Get the lag of each stage, now and over the last hour."),
-	get("/v1/pipeline", (*Server).overview, "Get the stages, feeds, dead letters and models."),
+	get("/v1/pipeline", onLog((*Server).overview), "Get the stages, feeds, dead letters and models."),
 }
 
 // A route is declared once, for the server and for its OpenAPI file.
@@ -52,6 +53,17 @@ type route struct {
 
 // A handler turns a request with the parameters P into the response R. The body is already in memory.
 type handler[P, R any] func(*Server, *http.Request, P) (R, error)
+
+// onLog marks a handler that needs the log, so that it fails within seconds if the log does not answer.
+func onLog[P, R any](handle handler[P, R]) handler[P, R] {
+	return func(s *Server, r *http.Request, parameters P) (response R, err error) {
+		err = s.pipeline.Impatiently(r.Context(), func(ctx context.Context) (err error) {
+			response, err = handle(s, r.WithContext(ctx), parameters)
+			return err
+		})
+		return response, err
+	}
+}
 
 func get[P, R any](path string, handle handler[P, R], summary string) route {
 	return declare(http.MethodGet, path, http.StatusOK, handle, summary)

@@ -71,6 +71,10 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) error {
 		return failf(http.StatusTooManyRequests,
 			"%d streams are open, which is the limit; close one, or read the topic", mostStreams)
 	}
+	// A stream that has begun bears with an outage, but a client must not wait long for it to begin.
+	if err := s.pipeline.Impatiently(r.Context(), s.pipeline.Ping); err != nil {
+		return err
+	}
 	sub := s.subscribe(r.Context(), from)
 	defer sub.close()
 	return sub.relay(w, p.Story)

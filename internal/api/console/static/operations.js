@@ -4,7 +4,14 @@ import { code, h, href, panel, table } from "./dom.js";
 import { count, duration, number, percent, time } from "./format.js";
 
 /** @type {Record<string, string>} */
-const moods = { "caught up": "good", "catching up": "warn", "falling behind": "bad", stalled: "bad", stopped: "bad" };
+const moods = {
+  "caught up": "good",
+  "catching up": "warn",
+  "falling behind": "bad",
+  "lost records": "bad",
+  stalled: "bad",
+  stopped: "bad",
+};
 
 /**
  * Draws the stages that read a topic, each followed by those that it feeds.
@@ -26,7 +33,7 @@ function flow(topic, stages, lags) {
         lag && [
           h("span", "", h("b", "rate", lag.rate.toFixed(lag.rate < 10 ? 1 : 0)), " a second"),
           h("small", "", `${number(lag.messages)} behind`, lag.seconds >= 2 && `, ${duration(lag.seconds)}`),
-          h("span", `badge ${moods[lag.status] ?? ""}`, lag.status),
+          h("span", `badge ${moods[lag.status] ?? ""}`, lag.lost ? `lost ${count(lag.lost, "record")}` : lag.status),
         ],
       );
       return h("li", "", node, s.to && stages.find((o) => o.to === s.to) === s && flow(s.to, stages, lags));
@@ -104,9 +111,10 @@ function feeds(list) {
 function letters(o) {
   if (!o.dead_letters) return h("p", "note", "No record has failed.");
   const rows = o.letters.map((l) => [code(l.ref), [h("span", "address", l.id), h("small", "", l.reason)], l.stage, time(l.time)]);
+  const cures = [code("ensue dlq retry REF"), " sends one back, and ", code("ensue dlq dismiss REF"), " takes one off the list."];
   return [
     table(["Ref", "Document and reason", "Stage", "When"], rows),
-    h("p", "note", `${count(o.dead_letters, "record")}. `, code("ensue dlq retry REF"), " sends one back."),
+    h("p", "note", `${count(o.dead_letters, "record")}. `, cures),
   ];
 }
 
