@@ -126,9 +126,13 @@ func markDamaged(dir string) error { return writeSmall(FS, FS.PathJoin(dir, dama
 
 // discard empties a view that this process does not have open.
 func (d *database) discard(reason string) error {
+	var err error
 	if d.isShadow {
 		nextShadows.Store(d.dir, nil)
-	} else if err := d.whileLocked(d.removeFiles); err != nil {
+	} else {
+		err = d.whileLocked(d.removeFiles)
+	}
+	if err != nil {
 		return d.classify(err)
 	}
 	slog.Warn("rebuilding a view from the log", "folder", d.dir, "reason", reason)

@@ -93,7 +93,8 @@ func harm(t *testing.T, path string, change func([]byte) []byte) {
 	content, err := os.ReadFile(path)
 	check(t, err)
 	check(t, os.Remove(path))
-	if content = change(content); content != nil {
+	content = change(content)
+	if content != nil {
 		check(t, os.WriteFile(path, content, 0o600))
 	}
 }
