@@ -39,26 +39,29 @@ func articles(t testing.TB, n int) []*schemas.Document {
 
 // madeUpArticles returns the same articles every time. Each sentence states a cause, so that there are rules to mine.
 func madeUpArticles(n int) []*schemas.Document {
-	const sentences = 8
+	const sentences = 3
 	things := strings.Fields("ferry bridge plant market airport bank mine school")
 	verbs := strings.Fields("closed collapsed flooded burned failed exploded reopened")
+	towns := strings.Fields("Kalda Tessaly Brask Corin Orsk Varnell Dunmere Norland")
 	sequels := []string{
 		"The blast killed two people.", "The fire injured a guard.", "Police evacuated the town.",
 		"The fire destroyed a house.", "The storm damaged a road.", "Crews rescued a driver.",
 		"Police arrested a man.", "Officials found the cause.", "A worker died.",
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	clause := func() string {
+	clause := func(town string) string {
 		thing := things[random.IntN(len(things))]
 		verb := verbs[random.IntN(len(verbs))]
-		return thing + " " + verb
+		return town + " " + thing + " " + verb
 	}
 	docs := make([]*schemas.Document, n)
 	for i := range docs {
 		docs[i] = &schemas.Document{Header: schemas.Header{ID: fmt.Sprint("made-up-", i)}}
+		town := towns[random.IntN(len(towns))]
+		docs[i].Text = fmt.Sprintf("Mayor Ida %[1]son spoke at %[1]sby Hall in %[1]sshire. ", town)
 		for range sentences {
-			effect := clause()
-			cause := clause()
+			effect := clause(town)
+			cause := clause(town)
 			year := 1900 + random.IntN(99)
 			docs[i].Text += fmt.Sprintf("The %s because the %s in %d. ", effect, cause, year)
 		}
