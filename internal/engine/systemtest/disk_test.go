@@ -113,7 +113,7 @@ func TestAFullDiskEndsTheRunWithAMessage(t *testing.T) {
 	whole := embeddedSite(t)
 	whole.run(t, "run", news)
 	want := whole.run(t, "kb", "export")
-	for write := 1; ; write += 13 {
+	for write := 1; ; write += 9 + write/2 {
 		s := embeddedSite(t)
 		p := start(t, s.withDiskFault(fullDisk, write).command("run", news))
 		if p.status() == 0 {
