@@ -14,10 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"ensue/internal/config"
+	"ensue"
 	"ensue/internal/engine"
 	"ensue/schemas"
-	"ensue/stages"
 )
 
 var (
@@ -163,17 +162,12 @@ func (s *storm) settle() {
 // cheaper than running "ensue lag" again and again.
 func watchLag(t *testing.T, s site) (measure func(context.Context) ([]schemas.Lag, error), stop func()) {
 	t.Helper()
-	pipeline, err := engine.Open(t.Context(), stages.Config{
-		Data:  s.get("ENSUE_DATA"),
-		Kafka: config.Kafka{Brokers: s.brokers(), Prefix: s.get("ENSUE_PREFIX")},
-		Stages: []config.Stage{
-			{Name: "preprocess", From: "documents"},
-			{Name: "abstract", From: "annotations"},
-			{Name: "mine", From: "events"},
-			{Name: "thread", From: "events"},
-			{Name: "infer", From: "threads"},
-		},
-	})
+	settings, err := ensue.DefaultConfig()
 	check(t, err)
-	return pipeline.WatchLag().Measure, func() { _ = pipeline.Close() }
+	settings.Data = s.get("ENSUE_DATA")
+	settings.Kafka.Brokers = s.brokers()
+	settings.Kafka.Prefix = s.get("ENSUE_PREFIX")
+	pipeline, err := engine.Open(t.Context(), settings)
+	check(t, err)
+	return pipeline.WatchLag().Look, func() { _ = pipeline.Close() }
 }
