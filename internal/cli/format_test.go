@@ -74,10 +74,17 @@ func TestFormat1Opens(t *testing.T) {
 	t.Run("the pipeline goes on", folder.checkRun)
 }
 
+// changedFields has, for some commands, the field that they print differently on purpose. A feed's address
+// may hold a secret, so only its host is shown. A dead letter had an empty hash, and now has its record's.
+var changedFields = map[string]string{"feeds": "address", "dlq list": "hash"}
+
 func (f storedFolder) checkCommands(t *testing.T) {
 	for command, want := range f.printed {
 		got := objects(t, "", append(strings.Fields(command), f.flags...)...)
 		for _, then := range want {
+			if field := changedFields[command]; field != "" {
+				delete(then.(map[string]any), field)
+			}
 			if !slices.ContainsFunc(got, func(now map[string]any) bool { return covers(now, then) }) {
 				t.Errorf("%s no longer gives %.300v", command, then)
 			}
