@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 
+	"ensue/internal/config"
 	"ensue/internal/lang/phrase"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
@@ -37,7 +38,7 @@ type KnowSemLMOptions struct {
 	Width, State int
 	// Epochs is the number of passes over the news.
 	Epochs float64
-	// MinCount is how often a predicate must occur to be in the vocabulary. Zero is 20.
+	// MinCount is how often a predicate must occur to be in the vocabulary. Zero is the default.
 	MinCount int
 }
 
@@ -141,7 +142,7 @@ func (o KnowSemLMOptions) config() knowsemlm.Config {
 
 // meta returns everything about the new model but its weights. All has the news and then the background.
 func (o KnowSemLMOptions) meta(all []*schemas.Events, parent knowsemlm.Meta) (knowsemlm.Meta, error) {
-	least := cmp.Or(o.MinCount, 20)
+	least := cmp.Or(o.MinCount, config.DefaultMinCount)
 	units := listUnits(all, least, parent.Units)
 	hasEvent := slices.ContainsFunc(units, func(u knowsemlm.Unit) bool { return u.Lemma != "" })
 	if !hasEvent || len(o.News) == 0 {

@@ -114,18 +114,43 @@ func TestTheLaterOffsetWinsWhateverTheProducersClock(t *testing.T) {
 	}
 }
 
+// cutDocuments empties the documents topic, as pruning does.
+func (h harness) cutDocuments() {
+	h.with(func(p *Pipeline) {
+		ranges, err := p.ranges(h.Context(), config.DocumentsTopic)
+		h.check(err)
+		var ends []int64
+		for _, held := range ranges {
+			ends = append(ends, held.End)
+		}
+		h.check(p.log.Cut(h.Context(), config.DocumentsTopic, ends))
+	})
+}
+
+func TestARetractionOutlastsPruning(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		h.byFile(dams("leaks")...)
+		h.wantEffect("after the corpus", "leaks")
+		h.byTopic(dams("")...)
+		h.wantEffect("after the retractions", "")
+		h.cutDocuments()
+		h.byReplay("join")(dams("leaks")...)
+		h.wantEffect("after a replay of the corpus", "")
+	})
+}
+
+func TestSendingAFileTwiceWritesItOnce(t *testing.T) {
+	onEachLog(t, func(h harness) {
+		h.byFile(dams("leaks")...)
+		h.byFile(dams("leaks")...)
+		h.wantRecords(config.DocumentsTopic, 3)
+	})
+}
+
 func TestACorpusThatHasBeenPrunedCanBeLoadedAgain(t *testing.T) {
 	onEachLog(t, func(h harness) {
 		first := h.mustRun(RunOptions{Source: From(stories(0, 20))})
-		h.with(func(p *Pipeline) {
-			ranges, err := p.ranges(h.Context(), config.DocumentsTopic)
-			h.check(err)
-			var ends []int64
-			for _, held := range ranges {
-				ends = append(ends, held.End)
-			}
-			h.check(p.log.Cut(h.Context(), config.DocumentsTopic, ends))
-		})
+		h.cutDocuments()
 		if again := h.mustRun(RunOptions{Source: From(stories(0, 20))}); !slices.Equal(again, first) {
 			h.Errorf("the second run printed %q", again)
 		}

@@ -126,5 +126,6 @@ func (r *run) openPrinter(ctx context.Context) (err error) {
 	// These are set last, so that what is already on the topic is not printed.
 	p.print = r.Print
 	p.all = r.Follow || r.Source == nil || r.replay != nil
+	p.sendsOnly = len(r.awaited) == 0
 	return err
 }

@@ -22,6 +22,8 @@ type printer struct {
 	// awaited counts the documents that are on their way. Unless all is set, only their predictions are printed.
 	awaited map[ledger.Version]int
 	all     bool
+	// sendsOnly says that the run ends when its input has been sent, and waits for no stage.
+	sendsOnly bool
 }
 
 // resume brings the ledger up to the predictions topic. If the topic has
@@ -86,7 +88,7 @@ func (p *printer) take(_ int, messages []log.Message) error {
 func (p *printer) admit(d *schemas.Document, pass ledger.Pass) (bool, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	pass.Awaited = !p.all
+	pass.Awaited = !p.all && !p.sendsOnly
 	verdict, err := p.ledger.Admit(d, pass)
 	if err != nil || p.print == nil || p.all {
 		return verdict.Send, err

@@ -172,6 +172,7 @@ func (r *run) hasLedger() bool { return r.printer != nil && r.printer.ledger != 
 // admit reports whether an entry must be sent. With no ledger, it is sent as another program would send it.
 func (r *run) admit(e entry, input string) (bool, error) {
 	if !r.hasLedger() {
+		e.document.Pipeline = ""
 		return true, nil
 	}
 	_, isText := e.record.(*schemas.Document)

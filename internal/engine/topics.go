@@ -15,11 +15,25 @@ import (
 // one order, and compaction keeps only the last change to each key.
 var stateSettings = log.Settings{Partitions: 1, Compact: true, Essential: true, Ordered: true}
 
+// entryTopics are the topics at which other programs may put records into the pipeline.
+var entryTopics = []string{config.DocumentsTopic, config.AnnotationsTopic, config.EventsTopic}
+
 // createTopics makes the topics of the pipeline that do not exist, and checks those that do.
 // It reports all the topics that are refused together, so that they can be mended in one go.
 func (p *Pipeline) createTopics(ctx context.Context) error {
 	var refusals []error
-	for _, name := range slices.Sorted(maps.Keys(p.config.RecordTypes())) {
+	own := p.config.RecordTypes()
+	for _, name := range p.allTopics() {
+		if _, needed := own[name]; !needed {
+			// A topic of the other lane is not made here, but one that exists must not drop its records either.
+			ranges, err := p.ranges(ctx, name)
+			if err != nil {
+				return err
+			}
+			if ranges == nil {
+				continue
+			}
+		}
 		err := p.createTopic(ctx, name)
 		if err != nil && !log.Refused(err) {
 			return errors.Join(append(refusals, err)...)
@@ -30,7 +44,8 @@ func (p *Pipeline) createTopics(ctx context.Context) error {
 }
 
 func (p *Pipeline) createTopic(ctx context.Context, name string) error {
-	t := p.config.Topic(name)
+	lane := p.laneOf(name)
+	t := lane.Topic(name)
 	models := name == config.ModelsTopic || name == config.ModelPartsTopic
 	return p.create(ctx, name, log.Settings{
 		Partitions: t.Partitions,
@@ -39,6 +54,7 @@ func (p *Pipeline) createTopic(ctx context.Context, name string) error {
 		Compact:   t.Compact && name != config.DeadLettersTopic,
 		Essential: models || name == config.PairsTopic,
 		Ordered:   models,
+		Public:    slices.Contains(entryTopics, name),
 	})
 }
 

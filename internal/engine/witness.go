@@ -24,7 +24,17 @@ type witnesses struct {
 func (r *run) openWitnesses(ctx context.Context) error {
 	p := r.printer
 	r.witnesses.turn = make(chan struct{}, 1)
-	for _, topic := range bothLanes(config.DocumentsTopic) {
+	types := map[string]reflect.Type{}
+	topics := bothLanes(config.DocumentsTopic)
+	for _, topic := range topics {
+		types[topic] = reflect.TypeFor[schemas.Document]()
+	}
+	if r.replay != nil {
+		// A replay's ledger starts empty. The pairs still tell of a retraction that has been pruned from the documents.
+		topics = append(topics, config.PairsTopic)
+		types[config.PairsTopic] = reflect.TypeFor[schemas.Pairs]()
+	}
+	for _, topic := range topics {
 		offsets, err := p.ledger.WitnessPlace(topic)
 		if err != nil {
 			return err
@@ -35,7 +45,7 @@ func (r *run) openWitnesses(ctx context.Context) error {
 			var seen []ledger.Sighting
 			for _, m := range messages {
 				// The stage that reads the topic makes a dead letter of what cannot be decoded.
-				if d, err := peek(m, reflect.TypeFor[schemas.Document]()); err == nil {
+				if d, err := peek(m, types[topic]); err == nil {
 					seen = append(seen, ledger.Sighting{
 						Header: d.Header, OwnLane: own, Partition: partition, Offset: m.Offset,
 					})

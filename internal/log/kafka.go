@@ -101,12 +101,17 @@ func (l *kafkaLog) clusterID(ctx context.Context) (string, error) {
 	if err := l.probe(ctx); err != nil {
 		return "", err
 	}
-	// An empty list asks about no topics, where nil would ask about all of them.
-	cluster, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
-	if err != nil {
-		return "", err
-	}
-	return cluster.ClusterID, nil
+	// A broker has let the probe in, so the settings are right. A failure now is most likely one broker going down.
+	var id string
+	err := insist(ctx, requestTimeout, mayPass, func() error {
+		// An empty list asks about no topics, where nil would ask about all of them.
+		cluster, err := l.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{}})
+		if err == nil {
+			id = cluster.ClusterID
+		}
+		return err
+	})
+	return id, err
 }
 
 // probe tries the brokers in turn until one of them answers, even with a refusal. It uses the dialer, because the

@@ -15,6 +15,9 @@ import (
 // topicSource is the source of a setting that was made on the topic itself, and is no default of the brokers.
 const topicSource = 1
 
+// brokerClock is the value of timestampType that has the brokers stamp each message.
+const brokerClock = "LogAppendTime"
+
 // A topicState is what the brokers say of a topic's settings.
 type topicState struct {
 	values topicConfig
@@ -78,7 +81,28 @@ func (l *kafkaLog) checkTopic(ctx context.Context, topic string, s Settings, mad
 	if err := l.judge(topic, s, state); err != nil {
 		return err
 	}
-	return l.mend(ctx, topic, s, state, found.replicas)
+	if err := l.mend(ctx, topic, s, state, found.replicas); err != nil {
+		return err
+	}
+	if !s.Public || state.values[timestampType] == brokerClock {
+		return nil
+	}
+	return l.useBrokerClock(ctx, topic)
+}
+
+// useBrokerClock has the brokers stamp a topic's messages. With a producer's own
+// clock running ahead, its document would outlast the corrections that came by other routes.
+func (l *kafkaLog) useBrokerClock(ctx context.Context, topic string) error {
+	change := topicConfig{timestampType: brokerClock}
+	err := l.alterTopic(ctx, topic, change)
+	if !Refused(err) {
+		return err
+	}
+	if l.firstTime("unstamped " + topic) {
+		slog.Warn("cannot change the topic's settings, so a producer's clock decides which version is the latest",
+			"topic", l.Prefix+topic, "cure", l.command(topic, change), "error", err)
+	}
+	return nil
 }
 
 // judge returns an error if a topic has a setting that ensue can neither work with nor take upon itself to change.

@@ -124,7 +124,7 @@ func offers(topic string, s Settings, replicas int) []topicConfig {
 		retentionTime:  unlimited,
 		retentionBytes: unlimited,
 		// A producer's clock then has no say in the order of arrival, or in when a message is old.
-		timestampType: "LogAppendTime",
+		timestampType: brokerClock,
 	}
 	if replicas >= safeReplicas {
 		// With only one replica in sync, a write that "all" replicas have acknowledged may still be lost.

@@ -111,6 +111,14 @@ func TestAnExistingTopicIsChecked(t *testing.T) {
 	})
 }
 
+func TestTheBrokersStampWhatOtherProgramsWrite(t *testing.T) {
+	onKafka(t, func(s site) {
+		s.admin.Create(testTopic, 1, topicConfig{timestampType: "CreateTime"})
+		s.create(Settings{Partitions: 1, Public: true})
+		s.admin.AwaitConfig(testTopic, timestampType, brokerClock)
+	})
+}
+
 func TestATopicThatMayNotBeChangedOrDescribed(t *testing.T) {
 	s, cluster := onFake(t)
 	s.admin.Create(testTopic, 1, nil)
@@ -120,7 +128,7 @@ func TestATopicThatMayNotBeChangedOrDescribed(t *testing.T) {
 	if !Refused(err) || !strings.Contains(text, "set keep") || !strings.HasSuffix(text, "retention.ms=-1") {
 		t.Errorf("got %v, want a refusal with both cures", err)
 	}
-	s.create(Settings{Retention: time.Hour})
+	s.create(Settings{Retention: time.Hour, Public: true})
 	deny(cluster, kmsg.DescribeConfigs)
 	s.create(Settings{Essential: true})
 }

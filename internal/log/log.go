@@ -48,6 +48,8 @@ type Settings struct {
 	Essential bool
 	// Ordered marks a topic whose messages must have one order, so that it must have one partition.
 	Ordered bool
+	// Public marks a topic that other programs write to, whose clocks must have no say in the order of arrival.
+	Public bool
 }
 
 // A Range is the offsets that a partition holds, from First up to but not including End.

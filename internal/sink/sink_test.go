@@ -164,6 +164,12 @@ func TestEachVersionHasItsOwnIdempotencyKey(t *testing.T) {
 	if !taken[keyOf(schemas.Header{Hash: "A", Origin: "documents/0", OriginOffset: 7, Revision: 1})] {
 		t.Error("a revision that its source sent again has a new key")
 	}
+	sent := schemas.Header{Hash: "A", Pipeline: "run", Origin: "documents/0", OriginOffset: 8}
+	again := sent
+	again.OriginOffset++
+	if keyOf(sent) != keyOf(again) {
+		t.Error("a version that a run sent again has a new key")
+	}
 }
 
 func TestTheErrorOfAWebhookHasNoSecret(t *testing.T) {

@@ -91,9 +91,10 @@ func (w *Webhook) insist(ctx context.Context, p *schemas.Prediction) error {
 // field whose value is a string, so the quotes are a part of it.
 func idempotencyKey(h *schemas.Header) string {
 	version := fmt.Appendf(nil, "%q %d %s %t", h.ID, h.Revision, h.Hash, h.Deleted)
-	// A text may come back after another, and only a revision from the source is sure to tell the two apart.
+	// A text may come back after another, and only a revision from the source or from a run's
+	// ledger is sure to tell the two apart. Any other version is known by its place or its arrival.
 	switch {
-	case h.HasOwnRevision():
+	case h.HasOwnRevision(), h.Pipeline != "":
 	case h.Origin != "" && h.Origin != schemas.Unplaced:
 		version = fmt.Appendf(version, " %q %d", h.Origin, h.OriginOffset)
 	case h.Arrived != 0:

@@ -124,7 +124,8 @@ func checkTables(db *pebble.DB, options *pebble.Options, dir string) error {
 		name := table.BackingSSTNum.String() + tableSuffix
 		err := checkTable(options, options.FS.PathJoin(dir, name))
 		// Pebble has seen that every table is there, so a table that is gone has just been merged into another.
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		merged := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrClosed)
+		if err != nil && !merged {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}

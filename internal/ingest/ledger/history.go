@@ -33,9 +33,12 @@ type history struct {
 
 const mostReplaced = 16
 
+// retractedMark stands for the content of a retraction.
+const retractedMark = "retracted"
+
 func contentMark(h *schemas.Header) string {
 	if h.Deleted {
-		return "retracted"
+		return retractedMark
 	}
 	return fmt.Sprintf("%.12s", h.Hash)
 }
@@ -62,7 +65,15 @@ func (h *history) add(s *Sighting, known bool) {
 
 // hasReplaced reports whether a document's content was once in force and no longer is.
 func (h *history) hasReplaced(d *schemas.Document) bool {
-	return !h.SameContent(&d.Header) && slices.Contains(h.Replaced, contentMark(&d.Header))
+	if h.SameContent(&d.Header) {
+		return false
+	}
+	// Pruning and compaction may leave only a retraction. Any text is then taken for the one that it retracted.
+	isText := func(mark string) bool { return mark != retractedMark }
+	if h.Deleted && !slices.ContainsFunc(h.Replaced, isText) {
+		return true
+	}
+	return slices.Contains(h.Replaced, contentMark(&d.Header))
 }
 
 // overtakes reports whether another route has given a different version since a sending.
