@@ -2,6 +2,7 @@ package log
 
 import (
 	"context"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -143,5 +144,22 @@ func TestWritesAndReadsFollowALeaderThatMoves(t *testing.T) {
 	}
 	if got := s.keys(); got != "a b c" {
 		t.Errorf("the topic has %q", got)
+	}
+}
+
+func TestAStartBearsABrokerThatGoesDown(t *testing.T) {
+	t.Parallel()
+	cluster := logtest.Fake(t)
+	var requests atomic.Int32
+	cluster.ControlKey(kmsg.Metadata.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
+		// The first request is the probe's. An error closes the connection of the second.
+		if requests.Add(1) != 2 {
+			return nil, nil, false
+		}
+		return nil, io.ErrClosedPipe, true
+	})
+	openKafka(t, KafkaOptions{Brokers: cluster.ListenAddrs()})
+	if got := requests.Load(); got < 2 {
+		t.Errorf("the cluster had %d requests, so none was cut off", got)
 	}
 }
