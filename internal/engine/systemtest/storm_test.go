@@ -98,6 +98,8 @@ func (s *storm) send() {
 // rage makes the faults in rounds, each round in another order, and then checks that they did no harm.
 func (s *storm) rage(faults map[string]func()) {
 	docs := articles(s.t, *articleCount)
+	// An undated article is filed at its arrival, so no two runs could agree on its story.
+	docs = slices.DeleteFunc(docs, func(d *schemas.Document) bool { return d.Published == "" })
 	// The parts follow each other by date, as a feed's do, so that together they make one load.
 	slices.SortFunc(docs, func(a, b *schemas.Document) int {
 		return cmp.Or(cmp.Compare(a.Published, b.Published), cmp.Compare(a.ID, b.ID))

@@ -112,10 +112,7 @@ function letters(o) {
   if (!o.dead_letters) return h("p", "note", "No record has failed.");
   const rows = o.letters.map((l) => [code(l.ref), [h("span", "address", l.id), h("small", "", l.reason)], l.stage, time(l.time)]);
   const cures = [code("ensue dlq retry REF"), " sends one back, and ", code("ensue dlq dismiss REF"), " takes one off the list."];
-  return [
-    table(["Ref", "Document and reason", "Stage", "When"], rows),
-    h("p", "note", `${count(o.dead_letters, "record")}. `, cures),
-  ];
+  return [table(["Ref", "Document and reason", "Stage", "When"], rows), h("p", "note", `${count(o.dead_letters, "record")}. `, cures)];
 }
 
 /** @param {Overview} o */
