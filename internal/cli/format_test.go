@@ -86,7 +86,7 @@ func (f storedFolder) checkCommands(t *testing.T) {
 				delete(then.(map[string]any), field)
 			}
 			if !slices.ContainsFunc(got, func(now map[string]any) bool { return covers(now, then) }) {
-				t.Errorf("%s no longer gives %.300v", command, then)
+				t.Errorf("%s no longer gives %.300v; it gives %.300v", command, then, got)
 			}
 		}
 	}

@@ -65,7 +65,6 @@ func (b *letterBook) take(m log.Message) {
 			d.Arrived = m.Time.UnixMicro()
 		}
 		recoverContent(d)
-		d.Key = nil
 		d.Value = nil
 		b.add(l)
 	}

@@ -147,7 +147,7 @@ func TestWorkersThatComeAndGoGiveTheSameKnowledge(t *testing.T) {
 			var workers sync.WaitGroup
 			ctx, stop := context.WithCancel(h.Context())
 			work := func() {
-				worker := &Pipeline{config: p.config, shared: &shared{log: p.log, metrics: newMetrics()}}
+				worker := &Pipeline{config: p.config, shared: &shared{live: p.live, log: p.log, metrics: newMetrics()}}
 				if err := worker.Run(ctx, RunOptions{Stages: []string{"join"}, Follow: true}); err != nil {
 					h.Error(err)
 				}
