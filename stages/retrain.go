@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"ensue/internal/config"
+	"ensue/internal/model"
 	"ensue/mine"
 	"ensue/schemas"
 	"ensue/train"
@@ -34,7 +35,7 @@ func Retrain(ctx context.Context, c *Config, a Archive, m Models, progress train
 		Scratch:  c.Train.Scratch,
 		HoldOut:  c.Train.HoldOut,
 		Epochs:   c.Train.Passes(),
-		MinCount: cmp.Or(c.Train.MinCount, config.DefaultMinCount),
+		MinCount: cmp.Or(c.Train.MinCount, model.DefaultMinCount),
 		Progress: progress,
 	}
 	o.Documents, err = a.Latest(ctx, c.Train.Most)

@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"slices"
 
-	"ensue/internal/config"
 	"ensue/internal/lang/phrase"
+	"ensue/internal/model"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/counting"
@@ -142,7 +142,7 @@ func (o KnowSemLMOptions) config() knowsemlm.Config {
 
 // meta returns everything about the new model but its weights. All has the news and then the background.
 func (o KnowSemLMOptions) meta(all []*schemas.Events, parent knowsemlm.Meta) (knowsemlm.Meta, error) {
-	least := cmp.Or(o.MinCount, config.DefaultMinCount)
+	least := cmp.Or(o.MinCount, model.DefaultMinCount)
 	units := listUnits(all, least, parent.Units)
 	hasEvent := slices.ContainsFunc(units, func(u knowsemlm.Unit) bool { return u.Lemma != "" })
 	if !hasEvent || len(o.News) == 0 {

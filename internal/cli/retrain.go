@@ -10,6 +10,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
+	"ensue/internal/model"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -43,7 +44,7 @@ zero. With a KIND, it writes a file and promotes nothing.`,
 	flags.Float64Var(&o.given.Epochs, "epochs", 0, fmt.Sprintf(
 		"passes over the documents (default %d, or %d from scratch)", config.DefaultEpochs, config.ScratchEpochs))
 	flags.Float64Var(&o.given.HoldOut, "hold-out", a.defaults.Train.HoldOut, "the `share` of the documents to hold out")
-	flags.IntVar(&o.given.MinCount, "min-count", config.DefaultMinCount,
+	flags.IntVar(&o.given.MinCount, "min-count", model.DefaultMinCount,
 		"how often a new predicate or word must occur to be learnt")
 	return c
 }

@@ -7,6 +7,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/eval"
+	"ensue/internal/model"
 	"ensue/mine"
 	"ensue/train"
 )
@@ -37,7 +38,7 @@ func (a *app) trainKnowSemLM() *cobra.Command {
 	flags.StringVar(&o.Init, "init", "", "a model's `file` to fine-tune; \"knowsemlm\" is the bundled one")
 	flags.IntVar(&o.Width, "width", 0, "the size of an event's vector (default 128, or 200 with --paper)")
 	flags.IntVar(&o.State, "state", 0, "the size of the LSTM (default 128, or 64 with --paper)")
-	flags.IntVar(&o.MinCount, "min-count", config.DefaultMinCount,
+	flags.IntVar(&o.MinCount, "min-count", model.DefaultMinCount,
 		"how often a predicate or a word must occur to be learnt")
 	return a.trainer(c, &o.Options, func(ctx context.Context, inputs []string) ([]byte, error) {
 		return a.fitKnowSemLM(ctx, &o, inputs)

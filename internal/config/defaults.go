@@ -11,6 +11,4 @@ const (
 	DefaultEpochs = 2
 	// ScratchEpochs is the number of passes that retraining makes from nothing.
 	ScratchEpochs = 5
-	// DefaultMinCount is how often a predicate or a word must occur to be learnt.
-	DefaultMinCount = 20
 )

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"ensue/internal/model"
 )
 
 // Reference describes the fields of a pipeline file and the registered kinds, in Markdown.
@@ -16,7 +18,7 @@ func Reference(defaultFile []byte) (string, error) {
 		return "", err
 	}
 	c.Train.Epochs = DefaultEpochs
-	c.Train.MinCount = DefaultMinCount
+	c.Train.MinCount = model.DefaultMinCount
 
 	var b strings.Builder
 	b.WriteString("## Fields\n")

@@ -55,3 +55,6 @@ type Adviser interface {
 	// batch, and then completes the answers.
 	Advise(ranker Runner) Runner
 }
+
+// DefaultMinCount is how often a predicate or a word must occur for training to learn it.
+const DefaultMinCount = 20
