@@ -21,7 +21,7 @@ groups:
         expr: |
           max by (stage) (ensue_lag_seconds{stage!~".*[.]backfill"}) > 120
           unless sum by (stage) (rate(ensue_records_total[2m])) > 0
-          unless max by (stage) (ensue_lag_held)
+          unless max by (stage) (ensue_lag_held) == 1
         for: 3m
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.stage }} has work and finishes none. Check that it is running."}

@@ -146,9 +146,11 @@ func (s *stateReader) reportLag(gauge Gauge) {
 	for _, lag := range lags {
 		stage := prometheus.Labels{"stage": lag.Stage}
 		gauge("ensue_lost_messages", "Messages that left a stage's topic unread.", float64(lag.Lost), stage)
+		held := 0.0
 		if lag.Held {
-			gauge("ensue_lag_held", "1 while a stage waits for the stages before it to catch up.", 1, stage)
+			held = 1
 		}
+		gauge("ensue_lag_held", "1 while a stage waits for the stages before it to catch up.", held, stage)
 		for _, p := range lag.Partitions {
 			labels := prometheus.Labels{"stage": lag.Stage, "topic": lag.Topic, "partition": strconv.Itoa(p.Partition)}
 			messages := float64(p.Messages)

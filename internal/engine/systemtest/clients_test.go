@@ -128,7 +128,10 @@ func TestTheExampleOfAStageRuns(t *testing.T) {
 func TestAlertsAndTheDashboardUseMetricsThatExist(t *testing.T) {
 	needSystem(t, "promtool")
 	address := loopback(freePorts(1))
-	start(t, embeddedSite(t).command("run", "--follow", "--listen", address, root+"/examples"))
+	// Trainings are counted only where there is a schedule for them.
+	settings := filepath.Join(t.TempDir(), "pipeline.yaml")
+	check(t, os.WriteFile(settings, []byte("train: {documents: 1000000}\n"), 0o600))
+	start(t, embeddedSite(t).command("run", "--follow", "--config", settings, "--listen", address, root+"/examples"))
 	var page []byte
 	eventually(t, "a prediction for each example", func() bool {
 		page = scrape(address)
