@@ -1,12 +1,34 @@
 package abstract
 
 import (
+	"sync"
+
 	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
-// Events returns the events of an annotation. It fails if a span or a tree is malformed.
+// A Reader turns annotations into events. It is safe for concurrent use.
+type Reader struct{}
+
+// Open returns a reader with the bundled tables.
+func Open() (*Reader, error) {
+	r := new(Reader)
+	return r, nil
+}
+
+var bundledReader = sync.OnceValues(Open)
+
+// Events returns the events of an annotation, as a Reader with the bundled tables finds them.
 func Events(a *schemas.Annotation) (*schemas.Events, error) {
+	r, err := bundledReader()
+	if err != nil {
+		return nil, err
+	}
+	return r.Events(a)
+}
+
+// Events returns the events of an annotation. It fails if a span or a tree is malformed.
+func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	if err := a.Validate(); err != nil {
 		return nil, err
 	}
@@ -21,6 +43,9 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 		Links:     []schemas.Link{},
 		Sentences: []schemas.Gist{},
 	}
+	// Places and times of the whole text are found here.
+
+	var happenings []happening
 	// previous is the main event of the sentence before.
 	previous := -1
 	for n, s := range d.sentences {
@@ -39,14 +64,20 @@ func Events(a *schemas.Annotation) (*schemas.Events, error) {
 		events := eventIndex{}
 		for _, parts := range s.compounds(ties) {
 			for _, p := range parts {
-				events[p.Word] = len(out.Events)
+				events[p.Word] = len(happenings)
 			}
-			e := d.event(s, parts)
-			e.Sentence = n
-			out.Events = append(out.Events, e)
+			h := d.event(s, parts)
+			h.Sentence = n
+			happenings = append(happenings, h)
 		}
 		out.Links = append(out.Links, s.links(ties, events, previous)...)
 		previous = s.eventOf(events, s.root())
+	}
+
+	// Passes over the happenings go here.
+
+	for _, h := range happenings {
+		out.Events = append(out.Events, *h.Event)
 	}
 	return out, nil
 }

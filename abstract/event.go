@@ -9,7 +9,7 @@ import (
 )
 
 // event returns the event of a compound of predicates. It marks the entities in the event's slots as used.
-func (d *document) event(s *sentence, parts []parse.Predicate) schemas.Event {
+func (d *document) event(s *sentence, parts []parse.Predicate) happening {
 	first, last := parts[0], parts[len(parts)-1]
 	e := schemas.Event{
 		Lemma:    lexicon.Lemma(last.Roleset),
@@ -41,7 +41,7 @@ func (d *document) event(s *sentence, parts []parse.Predicate) schemas.Event {
 	pattern := e.Pattern()
 	pattern.Predicate = e.Unit
 	e.FES = pattern.String()
-	return e
+	return happening{Event: &e, sentence: s, word: last.Word, subject: headOf(subject), object: headOf(object)}
 }
 
 // spell returns the Unit, Predicate and Negated of the event of a compound.

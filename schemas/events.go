@@ -20,6 +20,10 @@ type Events struct {
 	Links []Link `json:"links"`
 	// Sentences has the gist of each sentence, in order.
 	Sentences []Gist `json:"sentences"`
+	// Places has the names of places in the text that could be put on the map, in order.
+	Places []PlaceMention `json:"places,omitempty"`
+	// Times has the phrases of the text that could be put on the calendar, in order.
+	Times []TimeMention `json:"times,omitempty"`
 
 	// Thread is the document's place in its story. The stage thread sets it.
 	Thread *Thread `json:"thread,omitempty"`
@@ -136,6 +140,20 @@ type Event struct {
 	Object Slot `json:"object"`
 	// Modifier is one more argument of the predicate.
 	Modifier Slot `json:"modifier"`
+
+	// Kind is the kind of news that the event is, such as airstrike. It is absent if no kind fits.
+	Kind string `json:"kind,omitempty"`
+	// Place is where the event happened. It is absent if the text does not tell.
+	Place *Place `json:"place,omitempty"`
+	// Time has the first and the last day on which the event may have happened, or is to happen.
+	// It is absent if the text does not tell.
+	Time *Period `json:"time,omitempty"`
+	// Killed is how many people the event killed. It is absent if the text gives no figure, and 0 if it says none.
+	Killed *int `json:"killed,omitempty"`
+	// Injured is how many people the event injured. It is absent if the text gives no figure, and 0 if it says none.
+	Injured *int `json:"injured,omitempty"`
+	// Source is who tells of the event, if that is not the writer.
+	Source string `json:"source,omitempty"`
 }
 
 // A Slot is an argument of an event.
@@ -159,6 +177,10 @@ type Slot struct {
 	Plural bool `json:"plural,omitempty"`
 	// Preposition is the preposition that introduces the mention.
 	Preposition string `json:"preposition,omitempty"`
+	// ID is the same for one actor in every document. It is absent if the text does not tell who the actor is.
+	ID string `json:"id,omitempty"`
+	// Country is the two-letter code, in ISO 3166, of the country that the actor is or belongs to.
+	Country string `json:"country,omitempty"`
 }
 
 // Abstract returns the slot as FES has it, such as PER[old].

@@ -1,0 +1,24 @@
+package abstract
+
+import (
+	"ensue/internal/lang/parse"
+	"ensue/schemas"
+)
+
+// A happening is an event that is still being filled in, with the words that tell of it.
+type happening struct {
+	*schemas.Event
+	sentence *sentence
+	// word is the event's last predicate.
+	word int
+	// subject and object are the head words of the phrases that fill the event's slots, or -1.
+	subject, object int
+}
+
+// headOf returns the head word of an argument, or -1 if there is no argument.
+func headOf(a *parse.Argument) int {
+	if a == nil {
+		return -1
+	}
+	return a.Head
+}
