@@ -3,16 +3,25 @@ package abstract
 import (
 	"sync"
 
+	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/text"
+	"ensue/internal/model/atlas"
 	"ensue/schemas"
 )
 
 // A Reader turns annotations into events. It is safe for concurrent use.
-type Reader struct{}
+type Reader struct {
+	places *gazetteer.Gazetteer
+}
 
 // Open returns a reader with the bundled tables.
 func Open() (*Reader, error) {
 	r := new(Reader)
+	places, err := atlas.Bundled()
+	if err != nil {
+		return nil, err
+	}
+	r.places = places
 	return r, nil
 }
 
@@ -44,6 +53,8 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 		Sentences: []schemas.Gist{},
 	}
 	// Places and times of the whole text are found here.
+	geo := d.locate(r.places)
+	out.Places = geo.mentions
 
 	var happenings []happening
 	// previous is the main event of the sentence before.

@@ -37,6 +37,7 @@ var views = map[string]func(*schemas.Events) string{
 	"events.txt":   printEvents,
 	"links.txt":    printLinks,
 	"modality.txt": printModalities,
+	"places.txt":   printPlaces,
 }
 
 // printEvents prints "FES: subject / object" for each event.

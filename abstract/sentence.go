@@ -16,6 +16,8 @@ type sentence struct {
 	names  []parse.ProperName
 	// mentions is keyed by head word. A coordination and its first part have the same head.
 	mentions map[int][]mention
+	// places has the place that each word names. See placeAt.
+	places map[int]*schemas.Place
 }
 
 func newSentence(in schemas.Sentence) *sentence {

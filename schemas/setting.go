@@ -18,6 +18,8 @@ type Place struct {
 type PlaceMention struct {
 	Span
 	Place
+	// Demonym says that the words are an adjective or a name for a people, such as "Peruvian".
+	Demonym bool `json:"demonym,omitempty"`
 }
 
 // A Period is a run of whole days.

@@ -19,6 +19,8 @@ var (
 	similarity []byte
 	//go:embed lexicon.model
 	lexicon []byte
+	//go:embed gazetteer.model
+	gazetteer []byte
 )
 
 var files = map[string][]byte{
@@ -28,6 +30,7 @@ var files = map[string][]byte{
 	"shem":       shem,
 	"similarity": similarity,
 	"lexicon":    lexicon,
+	"gazetteer":  gazetteer,
 }
 
 // File returns the file of the bundled model of one of Kinds. The caller must not change the bytes.
