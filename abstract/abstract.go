@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"ensue/internal/entity/gazetteer"
+	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
 	"ensue/internal/model/atlas"
 	"ensue/schemas"
@@ -60,7 +61,7 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	// previous is the main event of the sentence before.
 	previous := -1
 	for n, s := range d.sentences {
-		written := a.Text[s.tokens[0].Start:s.tokens[len(s.tokens)-1].End]
+		written := d.plain(s.bytes(parse.Span{End: len(s.tokens)}))
 		gist := s.gist(written)
 		gist.Vector = a.Sentences[n].Vector
 		// The names and verbs of a credit are about the report, not the story.

@@ -38,6 +38,7 @@ var views = map[string]func(*schemas.Events) string{
 	"links.txt":    printLinks,
 	"modality.txt": printModalities,
 	"places.txt":   printPlaces,
+	"words.txt":    printWords,
 }
 
 // printEvents prints "FES: subject / object" for each event.

@@ -1,9 +1,11 @@
 package abstract
 
 import (
+	"slices"
 	"strings"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
@@ -11,6 +13,8 @@ import (
 type document struct {
 	text      string
 	sentences []*sentence
+	// tokens has the place of every token of the text, in order.
+	tokens []text.Token
 	// lastEntity is the highest entity id so far. The filler of a slot gets the next id if it is in no entity.
 	lastEntity int
 }
@@ -23,6 +27,7 @@ func newDocument(a *schemas.Annotation) *document {
 		s := newSentence(in)
 		for i, t := range in.Tokens {
 			places[t.Start] = wordPlace{s, i}
+			d.tokens = append(d.tokens, text.Token(t.Span))
 		}
 		d.sentences = append(d.sentences, s)
 	}
@@ -52,10 +57,18 @@ func newDocument(a *schemas.Annotation) *document {
 	return d
 }
 
-// quote returns a span of the text on one line, cut short if it is long.
+// plain returns the tokens in a span of the text on one line, as the words that were meant.
+func (d *document) plain(span schemas.Span) string {
+	byStart := func(t text.Token, offset int) int { return t.Start - offset }
+	first, _ := slices.BinarySearchFunc(d.tokens, span.Start, byStart)
+	end, _ := slices.BinarySearchFunc(d.tokens, span.End, byStart)
+	return text.Phrase(d.text, d.tokens[first:end])
+}
+
+// quote is like plain, but cuts a long span short.
 func (d *document) quote(span schemas.Span) string {
 	const mostWords = 24
-	words := strings.Fields(d.text[span.Start:span.End])
+	words := strings.Fields(d.plain(span))
 	if len(words) > mostWords {
 		words = append(words[:mostWords], "…")
 	}

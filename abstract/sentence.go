@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
 // A sentence has its tree in Words, and the tags and offsets of the same words in tokens.
+// The Text of both is the word that was meant, which may be shorter or longer than its bytes in the document.
 type sentence struct {
 	parse.Sentence
 	span   schemas.Span
@@ -21,10 +23,11 @@ type sentence struct {
 }
 
 func newSentence(in schemas.Sentence) *sentence {
-	s := &sentence{span: in.Span, tokens: in.Tokens, mentions: map[int][]mention{}}
+	s := &sentence{span: in.Span, tokens: slices.Clone(in.Tokens), mentions: map[int][]mention{}}
 	s.Words = make([]parse.Word, len(in.Tokens))
 	for i, t := range in.Tokens {
-		s.Words[i] = parse.Word{Text: t.Text, Lemma: t.Lemma, Head: t.Head - 1, Deprel: t.Deprel}
+		s.tokens[i].Text = text.Word(t.Text)
+		s.Words[i] = parse.Word{Text: s.tokens[i].Text, Lemma: t.Lemma, Head: t.Head - 1, Deprel: t.Deprel}
 		// An imported root may bear any label. Every other relation promises that the word has a head.
 		if t.Head == 0 {
 			s.Words[i].Deprel = "root"

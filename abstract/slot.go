@@ -85,7 +85,7 @@ func (s *sentence) withoutCase(head int, words parse.Span) parse.Span {
 	if words.End > head+1 && s.Words[words.End-1].Deprel == "case" {
 		words.End--
 	}
-	return words
+	return s.WithBound(words)
 }
 
 // newEntity returns an entity for a phrase that the annotation has in no entity.

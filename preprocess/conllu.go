@@ -24,7 +24,7 @@ func CoNLLU(a *schemas.Annotation) string {
 				misc = "SpaceAfter=No"
 			}
 			fmt.Fprintf(&b, "%d\t%s\t%s\t%s\t%s\t_\t%d\t%s\t_\t%s\n",
-				i+1, t.Text, t.Lemma, t.UPOS, t.XPOS, t.Head, t.Deprel, misc)
+				i+1, text.OneLine(t.Text), t.Lemma, t.UPOS, t.XPOS, t.Head, t.Deprel, misc)
 		}
 		b.WriteByte('\n')
 	}

@@ -45,8 +45,7 @@ func (p *parsedText) entities() []schemas.Entity {
 			}
 			c.Mentions = append(c.Mentions, p.mention(n, m.Span, s.HeadOfAnchor(m.Anchor)))
 			if t.rank > c.rank {
-				span := p.span(n, t.words)
-				c.Name = text.OneLine(p.text[span.Start:span.End])
+				c.Name = text.OneLine(text.Phrase(p.text, p.tokens[n][t.words.Start:t.words.End]))
 				c.rank = t.rank
 			}
 			if t.nameType != "" {

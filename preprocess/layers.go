@@ -42,6 +42,7 @@ func (p *parsedText) span(n int, words parse.Span) schemas.Span {
 }
 
 func (p *parsedText) mention(n int, words parse.Span, head int) schemas.Mention {
+	words = p.sentences[n].WithBound(words)
 	return schemas.Mention{Span: p.span(n, words), HeadStart: p.tokens[n][head].Start}
 }
 
@@ -70,9 +71,10 @@ func (p *parsedText) sentence(n int) schemas.Sentence {
 	tokens := make(schemas.Tokens, len(s.Words))
 	for i := range s.Words {
 		w := &s.Words[i]
+		place := p.tokens[n][i]
 		tokens[i] = schemas.Token{
-			Text:       w.Text,
-			Span:       schemas.Span(p.tokens[n][i]),
+			Text:       p.text[place.Start:place.End],
+			Span:       schemas.Span(place),
 			Lemma:      w.Lemma,
 			UPOS:       tagOf(w, parse.UPOS),
 			XPOS:       tagOf(w, parse.XPOS),

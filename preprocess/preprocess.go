@@ -57,7 +57,16 @@ func (a *Annotator) AnnotateAll(docs []*schemas.Document) ([]*schemas.Annotation
 			screened[i].Skipped = NotEnglish
 		}
 	}
-	return a.annotate(text.Sentences, screened...)
+	return a.annotate(a.splitProse, screened...)
+}
+
+// splitProse cuts a text into sentences, and mends the words that the ends of its lines broke.
+func (a *Annotator) splitProse(content string) [][]text.Token {
+	sentences := text.Sentences(content)
+	for n, tokens := range sentences {
+		sentences[n] = text.Mend(content, tokens, a.model.Knows)
+	}
+	return sentences
 }
 
 // wanted reports whether a document's text is to be read.

@@ -37,11 +37,11 @@ func NameAt(names []ProperName, word int) (ProperName, bool) {
 	return ProperName{}, false
 }
 
-// Core returns a noun with its determiner and the words between the two, and
-// with a short "of" phrase.
+// Core returns a noun with its determiner and the words between the two, with a short "of" phrase,
+// and with the bound of its number.
 func (s *Sentence) Core(head int) Span {
 	const longestOfPhrase = 4
-	return s.Phrase(head, func(child int) bool {
+	core := s.Phrase(head, func(child int) bool {
 		switch w := &s.Words[child]; w.Relation() {
 		case "det", "amod", "compound", "nummod":
 			return child < head || w.Relation() == "nummod"
@@ -58,4 +58,5 @@ func (s *Sentence) Core(head int) Span {
 		}
 		return false
 	})
+	return s.WithBound(core)
 }

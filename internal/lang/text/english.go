@@ -1,6 +1,7 @@
 package text
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -28,7 +29,7 @@ var (
 func (p *Pieces) English(text string) bool {
 	const leastEvidence = 3
 	var e evidence
-	for field := range strings.FieldsSeq(sample(text)) {
+	for field := range strings.FieldsSeq(Plain(wordBreakInText.ReplaceAllString(sample(text), ""))) {
 		// Addresses and code belong to no language.
 		if strings.ContainsAny(field, "@_=\\") || strings.Contains(field, "://") {
 			continue
@@ -39,6 +40,9 @@ func (p *Pieces) English(text string) bool {
 	}
 	return e.foreign < leastEvidence || e.foreign <= e.english
 }
+
+// wordBreakInText matches a hyphen at the end of a line. The halves of a broken word would look foreign.
+var wordBreakInText = regexp.MustCompile(`[-\x{AD}\x{2010}]\r?\n`)
 
 // sample returns a short text whole, and three parts of a long text, since it may open with a quotation.
 func sample(text string) string {

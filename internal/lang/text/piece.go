@@ -108,3 +108,9 @@ func longestPiece(table map[string]int, run string) (id, length int) {
 	}
 	return 0, 0
 }
+
+// Has reports whether a word in lower case is a piece of its own.
+func (p *Pieces) Has(word string) bool {
+	_, ok := p.starts[word]
+	return ok
+}

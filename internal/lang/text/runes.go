@@ -6,14 +6,12 @@ import (
 )
 
 const (
-	byteOrderMark      = '\uFEFF'
-	zeroWidthSpace     = '\u200B'
 	softHyphen         = '\u00AD'
 	paragraphSeparator = "\u2029"
 )
 
 func isSpace(r rune) bool {
-	return unicode.IsSpace(r) || unicode.IsControl(r) || r == byteOrderMark || r == zeroWidthSpace
+	return unicode.IsSpace(r) || unicode.IsControl(r) || isInvisible(r)
 }
 
 func isWordRune(r rune) bool {

@@ -118,7 +118,7 @@ func (s *splitter) lineEnds(i int) bool {
 	}
 	before := s.word(i - 1)
 	next := s.word(i)
-	if startsLower(next) || unfinished[before] {
+	if startsLower(next) || unfinished[before] || hyphenEndsLine(s.text, s.tokens, i-1) {
 		return false
 	}
 	// A headline may be as long as a wrapped line, but no wrapped sentence has "The" inside it.

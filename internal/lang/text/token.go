@@ -10,11 +10,11 @@ import (
 // A Token is the bytes of a text from Start up to End.
 type Token struct{ Start, End int }
 
-// Words returns the text of each token.
+// Words returns the Word of each token.
 func Words(text string, tokens []Token) []string {
 	words := make([]string, len(tokens))
 	for i, t := range tokens {
-		words[i] = text[t.Start:t.End]
+		words[i] = Word(text[t.Start:t.End])
 	}
 	return words
 }
@@ -170,6 +170,11 @@ func addressLength(s string, n int, last, mark rune) int {
 // joins reports whether a mark is inside a word, given the text on each side and the last rune before the mark.
 func joins(before string, last, mark rune, after string) bool {
 	const longestPrefix = len("counter")
+	if isInvisible(mark) {
+		// Only the next few bytes are read, so that a long run of such marks takes linear time.
+		const longestRun = 12
+		return isWordRune(first(strings.TrimLeftFunc(after[:min(len(after), longestRun)], isInvisible)))
+	}
 	next, size := utf8.DecodeRuneInString(after)
 	if !isWordRune(next) {
 		return false
@@ -181,7 +186,7 @@ func joins(before string, last, mark rune, after string) bool {
 		return unicode.IsDigit(last) && unicode.IsDigit(next)
 	case '&':
 		return unicode.IsUpper(last) && unicode.IsUpper(next)
-	case '-':
+	case '-', '\u2010', '\u2011':
 		return len(before) <= longestPrefix && prefixes[strings.ToLower(before)]
 	case '.':
 		if !unicode.IsUpper(next) {

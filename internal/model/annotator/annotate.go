@@ -43,7 +43,7 @@ func (m *Model) Annotate(g *nn.Graph, documents ...[]*parse.Sentence) {
 		}
 	}()
 
-	resolvers := resolversOf(documents, len(all))
+	resolvers := m.resolversOf(documents, len(all))
 	for start := 0; start < len(all); {
 		end := start + batchLength(all[start:], g.Batch)
 		goesOn := end < len(all) && resolvers[end] == resolvers[end-1]
@@ -78,6 +78,9 @@ func (m *Model) annotateBatch(g *nn.Graph, sentences []*parse.Sentence, resolver
 	m.parser.predict(b)
 	m.findPredicates(b)
 	m.roles.predict(b)
+	for _, s := range sentences {
+		m.mendNames(s)
+	}
 	m.findMentions(b)
 	m.resolve(b, resolvers, goesOn)
 	b.release()

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/model/dictionary"
 )
 
 // A lemmatiser turns the tagger's scores for edits into a lemma. The network
 // sees little of a word's spelling, so dictionaries help it choose.
 type lemmatiser struct {
-	edits     []string
-	irregular map[taggedForm]string
+	edits      []string
+	dictionary *dictionary.Dictionary
+	irregular  map[taggedForm]string
 	// verbs has the verbs of PropBank and FrameNet.
 	verbs map[string]bool
 	// words has every lemma of PropBank and FrameNet, and every piece of the vocabulary.
@@ -38,12 +40,13 @@ const strongVerbs = `arise:arose,arisen awake:awoke,awoken bear:bore,borne beat:
 	undertake:undertook,undertaken undo:undid,undone uphold:upheld wake:woke,woken wear:wore,worn weave:wove,woven
 	weep:wept withdraw:withdrew,withdrawn withhold:withheld withstand:withstood`
 
-func newLemmatiser(v *Vocabulary) lemmatiser {
+func newLemmatiser(v *Vocabulary, d *dictionary.Dictionary) lemmatiser {
 	l := lemmatiser{
-		edits:     v.Tags[parse.Edit],
-		irregular: map[taggedForm]string{},
-		verbs:     map[string]bool{},
-		words:     map[string]bool{},
+		edits:      v.Tags[parse.Edit],
+		dictionary: d,
+		irregular:  map[taggedForm]string{},
+		verbs:      map[string]bool{},
+		words:      map[string]bool{},
 	}
 	for _, entry := range v.Irregular {
 		form, xpos, lemma := entry[0], entry[1], entry[2]
@@ -103,9 +106,11 @@ func (l *lemmatiser) lemma(w *parse.Word, scores []float32) string {
 	lemma := l.bestEdit(w, lower, scores)
 	switch {
 	case w.Tags[parse.UPOS] == "VERB":
-		return respell(lemma, lower, l.verbs)
+		return l.checkVerb(strings.ToLower(lemma), lower, w.Tags[parse.XPOS])
 	case isPlural(w):
-		return l.respellNoun(lemma, lower)
+		return l.checkPlural(lemma, lower)
+	case w.Tags[parse.XPOS] == "NN" && !strings.EqualFold(lemma, lower) && l.dictionary.Is(lower, dictionary.Noun):
+		return lower
 	}
 	return lemma
 }
@@ -151,39 +156,40 @@ func (l *lemmatiser) bestEdit(w *parse.Word, lower string, scores []float32) str
 	return best
 }
 
-// respellNoun is like respell, but keeps the capital of a proper noun.
-func (l *lemmatiser) respellNoun(stem, word string) string {
-	folded := strings.ToLower(stem)
-	if len(folded) != len(stem) {
-		return stem
+// checkVerb returns the network's lemma if that is a known verb of which the word is a form.
+// Otherwise it returns the lemma that the spelling of the word points to.
+func (l *lemmatiser) checkVerb(lemma, word, xpos string) string {
+	lemmas := l.dictionary.VerbLemmas(word)
+	for _, stem := range dictionary.VerbStems(word) {
+		if l.verbs[stem] {
+			lemmas = append(lemmas, stem)
+		}
 	}
-	mended := respell(folded, word, l.words)
-	if mended == folded {
-		return stem
+	known := l.verbs[word] || l.dictionary.Is(word, dictionary.Verb)
+	switch {
+	case known && (xpos == "VB" || xpos == "VBP" || len(lemmas) == 0):
+		return word
+	case slices.Contains(lemmas, lemma), strings.Contains(word, "'"):
+		return lemma
+	case len(lemmas) > 0:
+		return lemmas[0]
 	}
-	return stem[:1] + mended[1:]
+	return l.dictionary.GuessVerb(word)
 }
 
-// respell mends the end of a stem that has been cut wrongly, as in "rallie" and "bragg".
-func respell(stem, word string, known map[string]bool) string {
-	const shortestStem = 4
-	n := len(stem)
-	if known[stem] || n < shortestStem || n >= len(word) {
-		return stem
+// checkPlural is like checkVerb for a plural noun. It keeps the capital of a proper noun.
+func (l *lemmatiser) checkPlural(lemma, word string) string {
+	folded := strings.ToLower(lemma)
+	lemmas := l.dictionary.NounLemmas(word)
+	// A noun such as "series" or "talks" may be its own lemma.
+	unchanged := folded == word && l.dictionary.Is(word, dictionary.Noun)
+	if unchanged || len(lemmas) == 0 || slices.Contains(lemmas, folded) {
+		return lemma
 	}
-	tries := []string{stem + "e"}
-	switch {
-	case strings.HasSuffix(stem, "ie"):
-		tries = []string{stem[:n-2] + "y"}
-	case stem[n-1] == 'i':
-		tries = []string{stem[:n-1] + "y"}
-	case stem[n-1] == 'e' || stem[n-1] == stem[n-2]:
-		tries = append(tries, stem[:n-1])
+	if folded != lemma {
+		return strings.ToUpper(lemmas[0][:1]) + lemmas[0][1:]
 	}
-	if i := slices.IndexFunc(tries, func(s string) bool { return known[s] }); i >= 0 {
-		return tries[i]
-	}
-	return stem
+	return lemmas[0]
 }
 
 var britishEndings = []struct{ american, british string }{{"ize", "ise"}, {"yze", "yse"}, {"ization", "isation"}}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/model/dictionary"
 )
 
 func TestDictionariesOutvoteAWrongEdit(t *testing.T) {
@@ -12,7 +13,11 @@ func TestDictionariesOutvoteAWrongEdit(t *testing.T) {
 	for _, lemma := range []string{"brag", "criticize", "occupy"} {
 		v.Rolesets = append(v.Rolesets, Sense{Units: []Unit{{Lemma: lemma, POS: "v"}}})
 	}
-	l := newLemmatiser(v)
+	d, err := dictionary.Bundled()
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := newLemmatiser(v, d)
 	// The edits that cut "s" and "ed" score the same, whatever the word.
 	scores := []float32{0, 1, 1}
 	for _, c := range []struct{ word, upos, xpos, want string }{
@@ -23,6 +28,14 @@ func TestDictionariesOutvoteAWrongEdit(t *testing.T) {
 		{"criticised", "VERB", "VBN", "criticise"},
 		{"occupied", "VERB", "VBD", "occupy"},
 		{"fled", "VERB", "VBD", "flee"},
+		{"raped", "VERB", "VBD", "rape"},
+		{"rapped", "VERB", "VBD", "rap"},
+		{"staring", "VERB", "VBG", "stare"},
+		{"misbranded", "VERB", "VBN", "misbrand"},
+		{"deplatformed", "VERB", "VBN", "deplatform"},
+		{"weaponised", "VERB", "VBN", "weaponise"},
+		{"geotagged", "VERB", "VBN", "geotag"},
+		{"crises", "NOUN", "NNS", "crisis"},
 	} {
 		w := parse.Word{Text: c.word}
 		w.Tags[parse.UPOS] = c.upos

@@ -5,6 +5,7 @@ import (
 
 	"ensue/internal/lang/parse"
 	"ensue/internal/model/bundle"
+	"ensue/internal/model/dictionary"
 	"ensue/internal/nn"
 )
 
@@ -37,6 +38,8 @@ type Model struct {
 	Params nn.Params
 
 	*Reader
+	dictionary *dictionary.Dictionary
+
 	tagger tagger
 	parser parser
 	roles  roleLabeller
@@ -58,10 +61,14 @@ func New(v Vocabulary) (*Model, error) {
 		return nil, err
 	}
 	m.Reader = reader
+	m.dictionary, err = dictionary.Bundled()
+	if err != nil {
+		return nil, err
+	}
 	pretrained := len(ps.All)
 
 	width := v.Encoder.Width
-	m.tagger = newTagger(ps, width, &m.Vocabulary)
+	m.tagger = newTagger(ps, width, &m.Vocabulary, m.dictionary)
 	m.parser = newParser(ps, width, v.Deprels)
 	m.roles = newRoleLabeller(ps, width, &m.Vocabulary, m.parser.ids)
 	m.senses = newChooser(ps, "senses", width, v.Rolesets)
@@ -92,6 +99,13 @@ func (m *Model) Narrow(inner int, sample []*parse.Sentence) {
 	in := m.cut(sample, nil)
 	m.encoder.Narrow(nn.CPU{Threads: runtime.GOMAXPROCS(0)}, inner, in.pieces, in.shapes, in.lengths)
 	m.Encoder.Inner = inner
+}
+
+// Knows reports whether a word in lower case is English.
+func (m *Model) Knows(word string) bool {
+	// The vocabulary adds names and words such as "because". Its shortest pieces are mostly syllables.
+	const shortestPiece = 4
+	return m.dictionary.Knows(word) || len(word) >= shortestPiece && m.pieces.Has(word)
 }
 
 // Rolesets returns the rolesets of the model in a bundle, without building its network.

@@ -65,7 +65,7 @@ func named(s *parse.Sentence, votes []vote, i int) bool {
 	return votes[i].starts+votes[i].continues > 0.5 && !web && !mail
 }
 
-var firmSuffixes = text.Set("inc inc. ltd ltd. llc plc")
+var firmSuffixes = text.Set("inc inc. ltd ltd. llc plc corp. co. gmbh s.a. n.v.")
 
 // extends reports whether word i continues the name before it.
 func extends(s *parse.Sentence, votes []vote, i int) bool {

@@ -13,6 +13,8 @@ func matchNames(sentences []*parse.Sentence) {
 	entities := newEntityMerger(sentences)
 	// bearers has the latest mention to go by each name and each surname.
 	bearers := map[string]*parse.Mention{}
+	// genders keeps Mr. Dace apart from Mrs. Dace.
+	genders := map[*parse.Mention]gender{}
 	for _, s := range sentences {
 		names := s.Names()
 		for i := range s.Mentions {
@@ -23,7 +25,8 @@ func matchNames(sentences []*parse.Sentence) {
 			}
 			name := entityName(s, tagged)
 			key := name.Key()
-			if earlier := bearers[key]; earlier != nil {
+			genders[mention] = statedGender(s, mention.Anchor)
+			if earlier := bearers[key]; earlier != nil && !genders[mention].differs(genders[earlier]) {
 				entities.link(mention, earlier, name)
 			}
 			bearers[key] = mention

@@ -23,6 +23,11 @@ type profile struct {
 	quoted, subject bool
 	// person is true of a person's name.
 	person bool
+	// human is true of a common noun for one person.
+	human bool
+	// stated is the gender that a pronoun, a title or a noun gives, and likely is the gender of a first name.
+	// Only the resolver reads them.
+	stated, likely gender
 }
 
 // The forms of a mention. Pronouns come first, then names, then everything else.
@@ -61,6 +66,11 @@ var pronounForms = map[string]int{
 
 func (p *profile) isPronoun() bool { return p.form <= formPronoun }
 
+// isPlural reports whether the mention is a plural common noun or a coordination.
+func (p *profile) isPlural() bool {
+	return slices.Contains([]int{formDefinitePlural, formIndefinitePlural, formBarePlural, formGroup}, p.form)
+}
+
 // profileOf describes the mention at an anchor. Sentence is the number of s in its text.
 func profileOf(s *parse.Sentence, sentence, anchor int) profile {
 	head := s.HeadOfAnchor(anchor)
@@ -95,6 +105,15 @@ func profileOf(s *parse.Sentence, sentence, anchor int) profile {
 		p.form += bit(w.Tags[parse.XPOS] == "NNS")
 	default:
 		p.form = formOther
+	}
+	p.human = p.class() == classNoun && !p.isPlural() && w.Tags[parse.Kind] == "person"
+	switch {
+	case p.form == formHe:
+		p.stated = male
+	case p.form == formShe:
+		p.stated = female
+	case !group:
+		p.stated = statedGender(s, head)
 	}
 	return p
 }

@@ -1,9 +1,11 @@
 package annotator
 
 import (
+	"cmp"
 	"slices"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/model/dictionary"
 	"ensue/internal/nn"
 	"ensue/internal/nn/kernel"
 )
@@ -11,6 +13,7 @@ import (
 // A resolver links the mentions of one document, a batch at a time.
 type resolver struct {
 	antecedents
+	dictionary *dictionary.Dictionary
 	// vectors has a row for each mention of earlier batches, as an antecedent.
 	vectors  nn.Matrix
 	mentions []*parse.Mention
@@ -21,10 +24,10 @@ type resolver struct {
 }
 
 // resolversOf makes a resolver for each document, and returns the resolver of each of their sentences.
-func resolversOf(documents [][]*parse.Sentence, sentences int) []*resolver {
+func (m *Model) resolversOf(documents [][]*parse.Sentence, sentences int) []*resolver {
 	resolvers := make([]*resolver, 0, sentences)
 	for _, document := range documents {
-		r := &resolver{known: map[int]identity{}}
+		r := &resolver{dictionary: m.dictionary, known: map[int]identity{}}
 		for range document {
 			resolvers = append(resolvers, r)
 		}
@@ -97,7 +100,9 @@ func refer(
 				return ownRows + at
 			}
 			r.mentions = append(r.mentions, &s.Mentions[i])
-			candidates := r.add(profileOf(s, r.sentences, s.Mentions[i].Anchor))
+			p := profileOf(s, r.sentences, s.Mentions[i].Anchor)
+			p.likely = likelyGender(s, p.anchor, r.dictionary)
+			candidates := r.add(p)
 			referrals = append(referrals, referral{r, slices.Clone(candidates)})
 			r.pair(pairs, current, candidates, rowOf)
 		}
@@ -154,6 +159,9 @@ const topicOdds = 6
 func (r *resolver) reweigh(p *profile, earlier []int, chances []float32) {
 	// Only the nearest subject can be the topic.
 	seeksTopic := p.form == formHe || p.form == formShe
+	if seeksTopic {
+		r.heedFirstNames(p, earlier, chances)
+	}
 	for k, mention := range earlier {
 		other := &r.profiles[mention]
 		switch {
@@ -199,15 +207,16 @@ func (r *resolver) join(mention, antecedent int) {
 
 // An identity is what the mentions of an entity have settled about it.
 type identity struct {
-	he, she bool
+	// stated and likely are the first genders that the profiles of the mentions gave.
+	stated, likely gender
 	// name holds the words by which a person has been named.
 	name []string
 }
 
 // with returns the identity after one more mention.
 func (id identity) with(p *profile) identity {
-	id.he = id.he || p.form == formHe
-	id.she = id.she || p.form == formShe
+	id.stated = cmp.Or(id.stated, p.stated)
+	id.likely = cmp.Or(id.likely, p.likely)
 	for _, word := range p.core {
 		if p.person && !slices.Contains(id.name, word) {
 			id.name = append(slices.Clip(id.name), word)
@@ -229,11 +238,14 @@ func (r *resolver) identity(mention int) identity {
 func (r *resolver) clashes(p *profile, earlier int) bool {
 	id := r.identity(earlier)
 	other := &r.profiles[earlier]
-	switch p.form {
-	case formHe:
-		return id.she || other.form == formShe
-	case formShe:
-		return id.he || other.form == formHe
+	switch {
+	case p.stated.differs(id.stated), p.stated.differs(other.stated):
+		return true
+	case p.form == formHe, p.form == formShe:
+		return other.isPlural() || other.form == formThey
+	case p.form == formThey, p.form == formIt:
+		// The tagger takes some firms and towns for people, so a name alone rules nothing out.
+		return cmp.Or(id.stated, id.likely, other.stated, other.likely) != 0
 	}
 	if other.person && id.name == nil {
 		id.name = other.core

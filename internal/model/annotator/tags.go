@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/model/dictionary"
 	"ensue/internal/nn"
 )
 
@@ -17,8 +18,8 @@ type tagger struct {
 	lemmatiser
 }
 
-func newTagger(ps *nn.Params, width int, v *Vocabulary) tagger {
-	t := tagger{labels: v.Tags, lemmatiser: newLemmatiser(v)}
+func newTagger(ps *nn.Params, width int, v *Vocabulary, d *dictionary.Dictionary) tagger {
+	t := tagger{labels: v.Tags, lemmatiser: newLemmatiser(v, d)}
 	outputs := 0
 	for tag, labels := range v.Tags {
 		t.ids[tag] = index(labels)

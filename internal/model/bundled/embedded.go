@@ -21,6 +21,8 @@ var (
 	lexicon []byte
 	//go:embed gazetteer.model
 	gazetteer []byte
+	//go:embed dictionary.model
+	dictionary []byte
 )
 
 var files = map[string][]byte{
@@ -31,6 +33,7 @@ var files = map[string][]byte{
 	"similarity": similarity,
 	"lexicon":    lexicon,
 	"gazetteer":  gazetteer,
+	"dictionary": dictionary,
 }
 
 // File returns the file of the bundled model of one of Kinds. The caller must not change the bytes.
