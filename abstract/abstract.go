@@ -56,6 +56,8 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	// Places and times of the whole text are found here.
 	geo := d.locate(r.places)
 	out.Places = geo.mentions
+	times := d.readTimes(a.Published)
+	out.Times = d.timeMentions(times)
 
 	var happenings []happening
 	// previous is the main event of the sentence before.
@@ -87,6 +89,9 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	}
 
 	// Passes over the happenings go here.
+	d.date(happenings, times)
+	d.attribute(happenings)
+	countTolls(happenings)
 
 	for _, h := range happenings {
 		out.Events = append(out.Events, *h.Event)

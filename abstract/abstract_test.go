@@ -23,9 +23,12 @@ func openAnnotator(t *testing.T) *preprocess.Annotator {
 	return a
 }
 
+// today is the date of every made-up text. It is a Wednesday.
+const today = "2026-03-04"
+
 func annotate(t *testing.T, a *preprocess.Annotator, text string) *schemas.Annotation {
 	t.Helper()
-	annotation, err := a.Annotate(&schemas.Document{Header: schemas.Header{ID: "test"}, Text: text})
+	annotation, err := a.Annotate(&schemas.Document{Header: schemas.Header{ID: "test"}, Text: text, Published: today})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,6 +42,9 @@ var views = map[string]func(*schemas.Events) string{
 	"modality.txt": printModalities,
 	"places.txt":   printPlaces,
 	"words.txt":    printWords,
+	"sources.txt":  printSources,
+	"times.txt":    printTimes,
+	"tolls.txt":    printTolls,
 }
 
 // printEvents prints "FES: subject / object" for each event.
