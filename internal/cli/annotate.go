@@ -15,22 +15,33 @@ import (
 
 func (a *app) eventsCommand() *cobra.Command {
 	var models modelFlags
+	var format string
 	c := &cobra.Command{
 		Use:   "events [INPUT...]",
 		Short: "Print the events of each document, and the causal links between them",
-		RunE:  func(c *cobra.Command, inputs []string) error { return a.showEvents(c.Context(), &models, inputs) },
+		RunE: func(c *cobra.Command, inputs []string) error {
+			return a.showEvents(c.Context(), &models, format, inputs)
+		},
 	}
+	c.Flags().StringVar(&format, "format", "text", "text, json, or csv with a row for each event that has a kind")
 	models.addAnnotator(c.Flags(), "annotator")
 	models.addAnnotator(c.Flags(), "model")
 	return c
 }
 
-func (a *app) showEvents(ctx context.Context, models *modelFlags, inputs []string) error {
+func (a *app) showEvents(ctx context.Context, models *modelFlags, format string, inputs []string) error {
+	printer, err := a.newEventsPrinter(format)
+	if err != nil {
+		return err
+	}
 	if _, err := models.settings(a); err != nil {
 		return err
 	}
-	asRecord := func(d *schemas.Events) (schemas.Record, error) { return d, nil }
-	return eachEvents(ctx, a, models.annotator, inputs, asRecord, a.show)
+	unchanged := func(d *schemas.Events) (*schemas.Events, error) { return d, nil }
+	if err := eachEvents(ctx, a, models.annotator, inputs, unchanged, printer.printEvents); err != nil {
+		return err
+	}
+	return printer.finish()
 }
 
 type annotateOptions struct {

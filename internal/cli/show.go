@@ -90,15 +90,6 @@ func writeAnnotation(out *paragraph, a *schemas.Annotation) {
 	}
 }
 
-func writeEvents(out *paragraph, d *schemas.Events) {
-	for i, e := range d.Events {
-		out.linef("  %3d  %-48s %-8s  %s", i, e.FES, e.Modality, describeCall(e.Lemma, e.Subject.Name, e.Object.Name))
-	}
-	for _, l := range d.Links {
-		out.linef("       %d ⇒ %d  (%s)", l.Cause, l.Effect, l.Connective)
-	}
-}
-
 func writePairs(out *paragraph, d *schemas.Pairs) {
 	for _, p := range d.Pairs {
 		out.linef("  %s ⇒ %s  (%s)", p.Cause, p.Effect, p.Connective)
