@@ -12,6 +12,9 @@ device: ${ENSUE_DEVICE:auto}
 # Files of your own rules, or sets that "ensue kb sets" lists.
 rules: []
 
+# A file of your own kinds, actors and places.
+glossary: ${ENSUE_GLOSSARY:}
+
 kafka:
   # With no brokers, the topics are in the embedded log.
   brokers: ${ENSUE_BROKERS:}

@@ -3,30 +3,12 @@ package abstract
 import (
 	"sync"
 
-	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
-	"ensue/internal/model/atlas"
 	"ensue/schemas"
 )
 
-// A Reader turns annotations into events. It is safe for concurrent use.
-type Reader struct {
-	places *gazetteer.Gazetteer
-}
-
-// Open returns a reader with the bundled tables.
-func Open() (*Reader, error) {
-	r := new(Reader)
-	places, err := atlas.Bundled()
-	if err != nil {
-		return nil, err
-	}
-	r.places = places
-	return r, nil
-}
-
-var bundledReader = sync.OnceValues(Open)
+var bundledReader = sync.OnceValues(func() (*Reader, error) { return Open(Options{}) })
 
 // Events returns the events of an annotation, as a Reader with the bundled tables finds them.
 func Events(a *schemas.Annotation) (*schemas.Events, error) {
@@ -43,6 +25,7 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 		return nil, err
 	}
 	d := newDocument(a)
+	r.code(d)
 	out := &schemas.Events{
 		Header:    a.Header,
 		Title:     a.Title,
@@ -89,6 +72,7 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	}
 
 	// Passes over the happenings go here.
+	setScenes(r.places, geo, happenings)
 	d.date(happenings, times)
 	d.attribute(happenings)
 	countTolls(happenings)

@@ -34,6 +34,7 @@ func newDocument(a *schemas.Annotation) *document {
 	for _, name := range a.Names {
 		s, words := places.words(name.Span)
 		s.names = append(s.names, parse.ProperName{Span: words, Type: name.Type})
+		s.SetName(words, name.Type)
 	}
 	for _, in := range a.Predicates {
 		s, own := places.words(in.Span)

@@ -10,11 +10,12 @@ import (
 
 // event returns the event of a compound of predicates. It marks the entities in the event's slots as used.
 func (d *document) event(s *sentence, parts []parse.Predicate) happening {
-	first, last := parts[0], parts[len(parts)-1]
+	last := parts[len(parts)-1]
 	e := schemas.Event{
 		Lemma:    lexicon.Lemma(last.Roleset),
 		Roleset:  last.Roleset,
 		Frame:    last.Frame,
+		Kind:     s.kinds[last.Word],
 		Modality: s.modality(last.Word),
 	}
 	e.Unit, e.Predicate, e.Negated = s.spell(parts, e.Modality)
@@ -28,20 +29,23 @@ func (d *document) event(s *sentence, parts []parse.Predicate) happening {
 	e.Text = d.quote(e.Span)
 	e.Sentiment = s.sentiment(words, last, e.Negated)
 
-	subject := argument(last, "ARG0")
-	object := argument(last, "ARG1")
-	if subject == nil && object == nil {
-		subject = argument(first, "ARG0")
-	}
-	e.Form = s.form(last.Word, subject, object)
-	e.Subject = d.slot(s, subject)
-	e.Object = d.slot(s, object)
-	e.Modifier = d.slot(s, modifier(last))
+	who := s.participantsOf(parts)
+	e.Form = s.form(last.Word, who.subject, who.object)
+	e.Subject = d.slot(s, who.subject)
+	e.Object = d.slot(s, who.object)
+	e.Modifier = d.slot(s, who.modifier)
 
 	pattern := e.Pattern()
 	pattern.Predicate = e.Unit
 	e.FES = pattern.String()
-	return happening{Event: &e, sentence: s, word: last.Word, subject: headOf(subject), object: headOf(object)}
+	return happening{
+		Event:    &e,
+		sentence: s,
+		word:     last.Word,
+		subject:  headOf(who.subject),
+		object:   headOf(who.object),
+		scene:    who.place,
+	}
 }
 
 // spell returns the Unit, Predicate and Negated of the event of a compound.
@@ -104,7 +108,7 @@ func (s *sentence) particle(p parse.Predicate) int {
 func (s *sentence) form(word int, subject, object *parse.Argument) string {
 	objectFirst := object != nil && object.Head < word && !s.isVerb(object.Head)
 	switch {
-	case s.isNoun(word):
+	case s.isNoun(word), s.tokens[word].UPOS == "PROPN":
 		return "noun"
 	case s.tokens[word].UPOS == "ADJ":
 		return "adjective"

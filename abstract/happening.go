@@ -13,6 +13,8 @@ type happening struct {
 	word int
 	// subject and object are the head words of the phrases that fill the event's slots, or -1.
 	subject, object int
+	// scene is the word that the coder took to name where the event happened, or -1.
+	scene int
 }
 
 // headOf returns the head word of an argument, or -1 if there is no argument.

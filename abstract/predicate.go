@@ -19,16 +19,17 @@ func (s *sentence) compounds(ties []tie) [][]parse.Predicate {
 	previous := -1
 	for i := range s.Words {
 		inConnective := slices.ContainsFunc(ties, func(t tie) bool { return t.words.Contains(i) })
-		if inConnective {
+		if inConnective && s.kinds[i] == "" {
 			continue
 		}
 		p, annotated := s.predicateAt(i)
 		// What a text gives as a cause or an effect is an event, as "the drought" is.
 		tied := slices.ContainsFunc(ties, func(t tie) bool { return t.plain && (t.cause == i || t.effect == i) })
-		if !s.happens(p, annotated, tied) {
+		if s.kinds[i] == "" && !s.happens(p, annotated, tied) {
 			continue
 		}
-		if previous >= 0 && s.completes(i, previous) {
+		// A threat is news of its own, whatever is threatened.
+		if previous >= 0 && s.kinds[previous] == "" && s.completes(i, previous) {
 			last := len(compounds) - 1
 			compounds[last] = append(compounds[last], p)
 		} else {

@@ -6,6 +6,7 @@ import (
 
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
+	"ensue/internal/model/coder"
 	"ensue/schemas"
 )
 
@@ -20,6 +21,10 @@ type sentence struct {
 	mentions map[int][]mention
 	// places has the place that each word names. See placeAt.
 	places map[int]*schemas.Place
+
+	coding coder.Coding
+	// kinds has the kind of news that each word tells of, if any. Modalities has those that have been asked for.
+	kinds, modalities []string
 }
 
 func newSentence(in schemas.Sentence) *sentence {
@@ -28,6 +33,8 @@ func newSentence(in schemas.Sentence) *sentence {
 	for i, t := range in.Tokens {
 		s.tokens[i].Text = text.Word(t.Text)
 		s.Words[i] = parse.Word{Text: s.tokens[i].Text, Lemma: t.Lemma, Head: t.Head - 1, Deprel: t.Deprel}
+		tags := &s.Words[i].Tags
+		tags[parse.UPOS], tags[parse.XPOS], tags[parse.Kind] = t.UPOS, t.XPOS, t.Kind
 		// An imported root may bear any label. Every other relation promises that the word has a head.
 		if t.Head == 0 {
 			s.Words[i].Deprel = "root"

@@ -66,7 +66,8 @@ func (d *document) mention(s *sentence, arg *parse.Argument) mention {
 	words := s.withoutCase(head, arg.Span)
 	group := s.coordinated(head, words)
 	// A group shares its head with its first part, but only the group's mention reaches the second part.
-	fits := func(m mention) bool { return !group || m.End > s.tokens[s.Child(head, "conj")].Start }
+	second := s.Child(head, "conj")
+	fits := func(m mention) bool { return second < 0 || group == (m.End > s.tokens[second].Start) }
 	if i := slices.IndexFunc(s.mentions[head], fits); i >= 0 {
 		return s.mentions[head][i]
 	}

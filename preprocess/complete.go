@@ -157,10 +157,7 @@ func (p *parsedText) replaceNames(given []schemas.Name) {
 	}
 	for _, name := range given {
 		s, words := p.find(name.Span)
-		s.Words[words.Start].Tags[parse.Name] = "B-" + name.Type
-		for i := words.Start + 1; i < words.End; i++ {
-			s.Words[i].Tags[parse.Name] = "I-" + name.Type
-		}
+		s.SetName(words, name.Type)
 	}
 }
 

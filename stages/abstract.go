@@ -5,12 +5,21 @@ import (
 	"ensue/schemas"
 )
 
+// AbstractKind names the stage that finds the events of an annotation.
+const AbstractKind = "abstract"
+
 func init() {
 	Register(Kind[struct{}, *schemas.Annotation, *schemas.Events]{
-		Name: "abstract",
-		Doc:  "Turns an annotation into events, and the causal links between them.",
-		Open: func(*Env, struct{}) (Stage[*schemas.Annotation, *schemas.Events], error) {
-			return Each[*schemas.Annotation, *schemas.Events](abstract.Events), nil
-		},
+		Name: AbstractKind,
+		Doc:  "Turns an annotation into events, with their kinds, actors, places, dates and tolls, and the causal links.",
+		Open: openAbstract,
 	})
+}
+
+func openAbstract(env *Env, _ struct{}) (Stage[*schemas.Annotation, *schemas.Events], error) {
+	r, err := abstract.Open(abstract.Options{Coder: env.Config().Coder, Glossary: env.Config().Glossary})
+	if err != nil {
+		return nil, err
+	}
+	return Each[*schemas.Annotation, *schemas.Events](r.Events), nil
 }

@@ -44,12 +44,14 @@ func write(t *testing.T, name, content string) string {
 	return path
 }
 
-var kinds = []string{"Inheritance", "Using", "Precedes", "Causative_of", "Inchoative_of", "Subframe", "Perspective_on"}
+var frameKinds = []string{
+	"Inheritance", "Using", "Precedes", "Causative_of", "Inchoative_of", "Subframe", "Perspective_on",
+}
 
 // relations makes each lemma's frame a child of its plot's scenario, by every kind of relation.
 func relations(t *testing.T) string {
 	file := "<frameRelations>"
-	for _, kind := range kinds {
+	for _, kind := range frameKinds {
 		file += fmt.Sprintf("<frameRelationType name=%q>", kind)
 		for scenario, events := range plots {
 			for _, e := range events {
@@ -120,7 +122,7 @@ func TestEveryOptionOfSHEMLearns(t *testing.T) {
 		"concat":       func(o *SHEMOptions) { o.Combine = shem.Concat },
 		"paper":        func(o *SHEMOptions) { o.Preset, o.Plain = "paper", true },
 	}
-	for _, relation := range append(kinds, shem.Grouping, shem.ScenarioOnly) {
+	for _, relation := range append(frameKinds, shem.Grouping, shem.ScenarioOnly) {
 		options[relation] = func(o *SHEMOptions) { o.Relation = relation }
 	}
 	for name, change := range options {

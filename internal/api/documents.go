@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strings"
 
-	"ensue/abstract"
 	"ensue/internal/engine"
 	"ensue/internal/ingest/input"
 	"ensue/internal/story"
@@ -63,7 +62,7 @@ func (s *Server) eventsOf(ctx context.Context, record input.Record) (*schemas.Ev
 	case record.Events != nil:
 		return record.Events, nil
 	default:
-		return abstract.Events(record.Annotation)
+		return s.abstract(ctx, record.Annotation)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"ensue/abstract"
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/story/board"
@@ -109,7 +108,12 @@ func (s *Server) readEvents(ctx context.Context, d *schemas.Document) (*schemas.
 	if err != nil {
 		return nil, err
 	}
-	return abstract.Events(annotation)
+	return s.abstract(ctx, annotation)
+}
+
+// abstract returns the events of an annotation, as the pipeline would find them.
+func (s *Server) abstract(ctx context.Context, a *schemas.Annotation) (*schemas.Events, error) {
+	return engine.Ask[*schemas.Events](ctx, s.pipeline, stages.AbstractKind, a)
 }
 
 // board returns the stories of live news or of replays, and whether they have caught up with their topics.

@@ -85,7 +85,7 @@ func (a *app) annotate(ctx context.Context, o *annotateOptions, inputs []string)
 	if !o.pretokenized {
 		return each(ctx, a, in, read, read.annotation, show)
 	}
-	annotator, err := read()
+	annotator, err := read.annotator()
 	if err != nil {
 		return err
 	}

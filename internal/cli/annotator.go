@@ -14,18 +14,32 @@ import (
 
 var errNoText = errors.New(`the record holds events, and this command needs a document with a "text"`)
 
-// A lazyAnnotator loads its model at the first call, so an input that holds only events never pays for it.
-type lazyAnnotator func() (*preprocess.Annotator, error)
-
-func lazily(where, path string) lazyAnnotator {
-	return sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.OpenOn(where, path) })
+// A lazyAnnotator loads each model at its first use, so an input that holds only events never pays for them.
+type lazyAnnotator struct {
+	annotator func() (*preprocess.Annotator, error)
+	abstract  func() (*abstract.Reader, error)
 }
 
-func (a *app) lazyAnnotator(path string) (lazyAnnotator, error) {
-	open := lazily(a.device, path)
+func (a *app) lazily(where, path string) *lazyAnnotator {
+	return &lazyAnnotator{
+		annotator: sync.OnceValues(func() (*preprocess.Annotator, error) { return preprocess.OpenOn(where, path) }),
+		abstract:  sync.OnceValues(a.openReader),
+	}
+}
+
+// openReader returns the reader of events that the settings ask for.
+func (a *app) openReader() (*abstract.Reader, error) { return abstract.Open(a.reading) }
+
+func (a *app) lazyAnnotator(path string) (*lazyAnnotator, error) {
+	open := a.lazily(a.device, path)
 	// A bad file or a missing GPU must not be blamed on each record.
 	if path != "" || a.device == device.CUDA {
-		if _, err := open(); err != nil {
+		if _, err := open.annotator(); err != nil {
+			return nil, err
+		}
+	}
+	if a.reading != (abstract.Options{}) {
+		if _, err := open.abstract(); err != nil {
 			return nil, err
 		}
 	}
@@ -34,7 +48,7 @@ func (a *app) lazyAnnotator(path string) (lazyAnnotator, error) {
 
 // annotateTogether annotates the documents among some records in one call, and keeps each annotation in its record.
 // It does nothing if there is no annotator, or fewer than two documents.
-func (open lazyAnnotator) annotateTogether(records []record) error {
+func (open *lazyAnnotator) annotateTogether(records []record) error {
 	var docs []*schemas.Document
 	var owners []*record
 	for i, r := range records {
@@ -46,7 +60,7 @@ func (open lazyAnnotator) annotateTogether(records []record) error {
 	if open == nil || len(docs) < 2 {
 		return nil
 	}
-	annotator, err := open()
+	annotator, err := open.annotator()
 	if err != nil {
 		return err
 	}
@@ -58,8 +72,8 @@ func (open lazyAnnotator) annotateTogether(records []record) error {
 }
 
 // annotation returns the whole annotation of a record that holds a document or a partial annotation.
-func (open lazyAnnotator) annotation(r record) (*schemas.Annotation, error) {
-	annotator, err := open()
+func (open *lazyAnnotator) annotation(r record) (*schemas.Annotation, error) {
+	annotator, err := open.annotator()
 	switch {
 	case err != nil:
 		return nil, err
@@ -74,7 +88,7 @@ func (open lazyAnnotator) annotation(r record) (*schemas.Annotation, error) {
 }
 
 // events returns the events that a record holds, or else the events of its text.
-func (open lazyAnnotator) events(r record) (*schemas.Events, error) {
+func (open *lazyAnnotator) events(r record) (*schemas.Events, error) {
 	if r.Events != nil {
 		return r.Events, nil
 	}
@@ -82,12 +96,16 @@ func (open lazyAnnotator) events(r record) (*schemas.Events, error) {
 	if err != nil {
 		return nil, err
 	}
-	return abstract.Events(annotation)
+	reader, err := open.abstract()
+	if err != nil {
+		return nil, err
+	}
+	return reader.Events(annotation)
 }
 
 // document returns the events of a document.
-func (open lazyAnnotator) document(d *schemas.Document) (*schemas.Events, error) {
+func (open *lazyAnnotator) document(d *schemas.Document) (*schemas.Events, error) {
 	return open.events(record{Record: input.Record{Document: d}})
 }
 
-func (open lazyAnnotator) reader() query.Reader { return open.document }
+func (open *lazyAnnotator) reader() query.Reader { return open.document }

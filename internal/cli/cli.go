@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"ensue/abstract"
 	"ensue/internal/config"
 	"ensue/internal/nn/device"
 	"ensue/internal/sys"
@@ -43,8 +44,10 @@ type app struct {
 	json, verbose bool
 	config, data  string
 	logFormat     string
-	brokers       []string
-	source        *sourceFlags
+	// reading holds --glossary at first, and the options in force once the settings are read.
+	reading abstract.Options
+	brokers []string
+	source  *sourceFlags
 	// device holds --device at first, and the device in force once the settings are read.
 	device string
 	// defaults are the values in the default pipeline file, for help to quote.
@@ -102,6 +105,7 @@ tar, zip, gzip or zstd.`,
 		a.eventsCommand(),
 		a.feedsCommand(),
 		a.kbCommand(),
+		a.kindsCommand(),
 		a.lagCommand(),
 		a.lintCommand(),
 		a.modelsCommand(),
@@ -129,6 +133,7 @@ func (a *app) addSharedFlags(flags *pflag.FlagSet) {
 		"the `form` of a line of the log: text, which is key=value, or json")
 	flags.StringVar(&a.config, "config", "", "a pipeline `file`, laid over the default one")
 	flags.StringSliceVar(&a.brokers, "brokers", nil, "Kafka's `addresses`, in place of the embedded log")
+	flags.StringVar(&a.reading.Glossary, "glossary", "", "a `file` of your own kinds, actors and places")
 	// These two stay empty unless they are given, so that they do not hide the user's pipeline file.
 	flags.StringVar(&a.data, "data", "", fmt.Sprintf("the data `folder` (default %s)", a.defaults.Data))
 	flags.StringVar(&a.device, "device", "", fmt.Sprintf(

@@ -14,6 +14,8 @@ import (
 func (a *app) evalCommand() *cobra.Command {
 	tasks := []*cobra.Command{
 		a.evalAnnotator(),
+		a.evalFactuality(),
+		a.evalKinds(),
 		a.evalRecall("next", "Score the next events, on documents cut after a sentence", eval.Next),
 		a.evalRecall("missing", "Score the missing events, on documents that have lost a sentence", eval.Missing),
 	}

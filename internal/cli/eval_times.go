@@ -29,7 +29,7 @@ func (a *app) evalTimes() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.scoreTimes(c.Context(), lazily(a.device, models.annotator), args[0], docs)
+			return a.scoreTimes(c.Context(), a.lazily(a.device, models.annotator), args[0], docs)
 		},
 	}
 	models.addAnnotator(c.Flags(), "annotator")
@@ -82,7 +82,7 @@ func readWikiWars(file, split string) ([]gold.Dated, error) {
 	return docs, nil
 }
 
-func (a *app) scoreTimes(ctx context.Context, read lazyAnnotator, file string, docs []gold.Dated) error {
+func (a *app) scoreTimes(ctx context.Context, read *lazyAnnotator, file string, docs []gold.Dated) error {
 	defer a.endBar()
 	var total eval.Sheet
 	r := result{task: "times", data: file}

@@ -108,7 +108,7 @@ func (a *app) readCandidates(ctx context.Context, annotator string, values []str
 	if err != nil {
 		return nil, err
 	}
-	read := lazily(a.device, annotator)
+	read := a.lazily(a.device, annotator)
 	var candidates []infer.Candidate
 	for _, line := range lines {
 		line = strings.TrimSpace(line)

@@ -56,7 +56,7 @@ func (a *app) queryKnowledge(ctx context.Context, o queryOptions, words []string
 func (a *app) showRulesOf(
 	ctx context.Context, o queryOptions, k *mine.Knowledge, p *engine.Pipeline, word string,
 ) error {
-	sides, err := lazily(device.CPU, "").reader().Rules(k, word)
+	sides, err := a.lazily(device.CPU, "").reader().Rules(k, word)
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ type batchJob[T any] struct {
 
 // A workerPool does some work on each record of an input, with several batches under way at once.
 type workerPool[T any] struct {
-	annotator lazyAnnotator
+	annotator *lazyAnnotator
 	work      func(record) (T, error)
 	// queue has the jobs in the order of the input. It is bounded, so slow output stops the reading.
 	queue chan *batchJob[T]
@@ -144,7 +144,7 @@ func (p *workerPool[T]) next(ctx context.Context) *batchJob[T] {
 // in the order of the input. A record that fails is reported, and the rest go on.
 // If annotator is set, short documents that come together are annotated together.
 func each[T any](
-	ctx context.Context, a *app, reader *ingest.Reader, annotator lazyAnnotator,
+	ctx context.Context, a *app, reader *ingest.Reader, annotator *lazyAnnotator,
 	work func(record) (T, error), emit func(T) error,
 ) error {
 	const queuedPerWorker = 16

@@ -107,7 +107,7 @@ func (a *app) prepareCorpusReplay(o *replayOptions, inputs []string) error {
 		return err
 	}
 	in := &countedInput{Reader: reader}
-	o.Source = a.sourceOf(in, lazily(a.device, o.models.annotator))
+	o.Source = a.sourceOf(in, a.lazily(a.device, o.models.annotator))
 	o.Name = corpusName(inputs)
 	o.Endless = readsPipe(inputs)
 	return nil

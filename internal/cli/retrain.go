@@ -37,7 +37,8 @@ zero. With a KIND, it writes a file and promotes nothing.`,
 		},
 	}
 	c.AddCommand(
-		a.trainAnnotator(), a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
+		a.trainAnnotator(), a.trainCoder(),
+		a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
 	flags := c.Flags()
 	o.models.addKnowledge(flags)
 	flags.BoolVar(&o.given.Scratch, "scratch", false, "start from nothing, and not from the model in use")

@@ -82,7 +82,7 @@ func (a *app) run(ctx context.Context, o *runOptions, inputs []string) error {
 	}
 	switch {
 	case in != nil:
-		o.Source = a.sourceOf(in, lazily(a.device, o.models.annotator))
+		o.Source = a.sourceOf(in, a.lazily(a.device, o.models.annotator))
 		o.Endless = readsPipe(inputs)
 	case o.sends() && o.listens():
 		// With a source, even an empty one, posted documents go through the ledger, which finds repeats and copies.
@@ -152,7 +152,7 @@ func (o *runOptions) runOn(ctx context.Context, p *engine.Pipeline) error {
 }
 
 // sourceOf reports the bad records of an input, and hands the rest to a run.
-func (a *app) sourceOf(in *countedInput, annotator lazyAnnotator) engine.Source {
+func (a *app) sourceOf(in *countedInput, annotator *lazyAnnotator) engine.Source {
 	return func(ctx context.Context, send func(iter.Seq[schemas.Record]) error) error {
 		return in.Run(ctx, func(records iter.Seq[input.Record]) error {
 			return send(a.goodRecords(in, annotator, records))
@@ -163,7 +163,7 @@ func (a *app) sourceOf(in *countedInput, annotator lazyAnnotator) engine.Source 
 // goodRecords counts some records of an input, reports those that are bad, and yields the content of the others.
 // A bad record that is in no file of the user's is yielded too, as a dead letter.
 func (a *app) goodRecords(
-	in *countedInput, annotator lazyAnnotator, records iter.Seq[input.Record],
+	in *countedInput, annotator *lazyAnnotator, records iter.Seq[input.Record],
 ) iter.Seq[schemas.Record] {
 	return func(yield func(schemas.Record) bool) {
 		for r := range records {
@@ -184,7 +184,7 @@ func (a *app) goodRecords(
 }
 
 // contentOf returns what a record of the input sends to a topic. A partial annotation is completed first.
-func contentOf(r input.Record, annotator lazyAnnotator) (schemas.Record, error) {
+func contentOf(r input.Record, annotator *lazyAnnotator) (schemas.Record, error) {
 	switch {
 	case r.Err != nil:
 		return nil, r.Err

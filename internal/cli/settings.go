@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"ensue/abstract"
 	"ensue/infer"
 	"ensue/internal/config"
 	"ensue/internal/engine"
@@ -48,6 +49,8 @@ func (a *app) settings() (settings config.Pipeline, err error) {
 	}
 	settings.Device = cmp.Or(a.device, settings.Device)
 	a.device = settings.Device
+	settings.Glossary = cmp.Or(a.reading.Glossary, settings.Glossary)
+	a.reading = abstract.Options{Coder: settings.Coder, Glossary: settings.Glossary}
 	if err := a.source.override(&settings.Source); err != nil {
 		return settings, err
 	}

@@ -48,7 +48,7 @@ func (a *app) findSimilar(ctx context.Context, o *searchOptions, phrase string, 
 	if err != nil {
 		return err
 	}
-	event, err := lazily(device.CPU, o.models.annotator).reader().Event(phrase)
+	event, err := a.lazily(device.CPU, o.models.annotator).reader().Event(phrase)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (a *app) scorer(annotator, model string, k *mine.Knowledge, kinds ...string
 	if err != nil {
 		return nil, err
 	}
-	j, err := eval.Open(a.device, model, k, read, kinds...)
+	j, err := eval.Open(a.device, model, k, read.annotator, kinds...)
 	if err != nil {
 		return nil, err
 	}

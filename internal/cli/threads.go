@@ -58,7 +58,7 @@ func (a *app) scoreThreads(ctx context.Context, models *modelFlags, file, topics
 	if len(docs) == 0 {
 		return fmt.Errorf("%s has no document to score; check --topics", file)
 	}
-	read := lazily(a.device, models.annotator)
+	read := a.lazily(a.device, models.annotator)
 	events := make([]*schemas.Events, len(docs))
 	for i, d := range docs {
 		events[i], err = read.document(d)

@@ -30,6 +30,8 @@ type Pipeline struct {
 	Data      string        `yaml:"data" doc:"The folder for the embedded log and the knowledge base."`
 	Knowledge string        `yaml:"knowledge" doc:"The base that the knowledge starts from: a file from ensue train knowledge, or none. Empty is the bundled base."`
 	Rules     []string      `yaml:"rules" doc:"Files of declared rules, or sets that ensue kb sets lists, as a list or with commas."`
+	Glossary  string        `yaml:"glossary" doc:"A file of your own kinds, actors and places."`
+	Coder     string        `yaml:"coder" doc:"A file from ensue train coder. Empty is the bundled model."`
 	Device    string        `yaml:"device" doc:"Where the models run: cpu, cuda, or auto, which takes a GPU if one works."`
 	Kafka     Kafka         `yaml:"kafka" doc:"Where the topics are, if not in the embedded log."`
 	Retention time.Duration `yaml:"retention" doc:"How long a topic keeps a record that can be made again, such as an annotation. Zero is for ever."`

@@ -27,6 +27,14 @@ func (s *Sentence) Names() []ProperName {
 	return names
 }
 
+// SetName tags some words as one name of a type.
+func (s *Sentence) SetName(words Span, nameType string) {
+	s.Words[words.Start].Tags[Name] = "B-" + nameType
+	for i := words.Start + 1; i < words.End; i++ {
+		s.Words[i].Tags[Name] = "I-" + nameType
+	}
+}
+
 // NameAt returns the name that has a word in it.
 func NameAt(names []ProperName, word int) (ProperName, bool) {
 	for _, n := range names {

@@ -9,6 +9,8 @@ import _ "embed"
 var (
 	//go:embed annotator.model
 	annotator []byte
+	//go:embed coder.model
+	coder []byte
 	//go:embed knowledge.model
 	knowledge []byte
 	//go:embed knowsemlm.model
@@ -27,6 +29,7 @@ var (
 
 var files = map[string][]byte{
 	"annotator":  annotator,
+	"coder":      coder,
 	"knowledge":  knowledge,
 	"knowsemlm":  knowsemlm,
 	"shem":       shem,

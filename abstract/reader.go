@@ -1,0 +1,64 @@
+package abstract
+
+import (
+	"slices"
+	"sync"
+
+	"ensue/internal/entity/gazetteer"
+	"ensue/internal/lang/kinds"
+	"ensue/internal/model/atlas"
+	"ensue/internal/model/bundled"
+	"ensue/internal/model/coder"
+)
+
+// Options say what a Reader reads with. The zero value has only what is bundled.
+type Options struct {
+	// Coder names a file from "ensue train coder".
+	Coder string
+	// Glossary names a file of the user's own kinds, actors and places.
+	Glossary string
+}
+
+// A Reader turns annotations into events. It is safe for concurrent use.
+type Reader struct {
+	coder  *coder.Model
+	places *gazetteer.Gazetteer
+	// kinds has the bundled kinds and then the user's. The user's are in ownKinds too, in the form that is matched.
+	kinds    []kinds.Kind
+	ownKinds []ownKind
+}
+
+// Open returns a reader.
+func Open(o Options) (*Reader, error) {
+	r := &Reader{kinds: slices.Clone(kinds.Bundled())}
+	var err error
+	r.coder, err = openCoder(o.Coder)
+	if err != nil {
+		return nil, err
+	}
+	r.places, err = atlas.Bundled()
+	if err != nil {
+		return nil, err
+	}
+	if o.Glossary != "" {
+		if err := r.addGlossary(o.Glossary); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func openCoder(path string) (*coder.Model, error) {
+	if path == "" {
+		return bundledCoder()
+	}
+	return bundled.Open(coder.Kind, path, coder.Open)
+}
+
+var bundledCoder = sync.OnceValues(func() (*coder.Model, error) { return bundled.Open(coder.Kind, "", coder.Open) })
+
+// Kinds returns the kinds of news that the reader tells apart. The caller must not change them.
+func (r *Reader) Kinds() []kinds.Kind { return r.kinds }
+
+// Name is the name of the reader's coder.
+func (r *Reader) Name() string { return r.coder.Name }
