@@ -76,6 +76,7 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	d.date(happenings, times)
 	d.attribute(happenings)
 	countTolls(happenings)
+	newCast(d, r.actors, geo.mentions).identify(happenings)
 
 	for _, h := range happenings {
 		out.Events = append(out.Events, *h.Event)

@@ -44,6 +44,7 @@ func (d *document) event(s *sentence, parts []parse.Predicate) happening {
 		word:     last.Word,
 		subject:  headOf(who.subject),
 		object:   headOf(who.object),
+		modifier: headOf(who.modifier),
 		scene:    who.place,
 	}
 }

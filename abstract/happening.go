@@ -11,8 +11,8 @@ type happening struct {
 	sentence *sentence
 	// word is the event's last predicate.
 	word int
-	// subject and object are the head words of the phrases that fill the event's slots, or -1.
-	subject, object int
+	// subject, object and modifier are the head words of the phrases that fill the event's slots, or -1.
+	subject, object, modifier int
 	// scene is the word that the coder took to name where the event happened, or -1.
 	scene int
 }

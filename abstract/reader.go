@@ -4,11 +4,13 @@ import (
 	"slices"
 	"sync"
 
+	"ensue/internal/entity/actors"
 	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/kinds"
 	"ensue/internal/model/atlas"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/coder"
+	"ensue/internal/model/whoswho"
 )
 
 // Options say what a Reader reads with. The zero value has only what is bundled.
@@ -23,6 +25,7 @@ type Options struct {
 type Reader struct {
 	coder  *coder.Model
 	places *gazetteer.Gazetteer
+	actors *actors.Table
 	// kinds has the bundled kinds and then the user's. The user's are in ownKinds too, in the form that is matched.
 	kinds    []kinds.Kind
 	ownKinds []ownKind
@@ -37,6 +40,10 @@ func Open(o Options) (*Reader, error) {
 		return nil, err
 	}
 	r.places, err = atlas.Bundled()
+	if err != nil {
+		return nil, err
+	}
+	r.actors, err = whoswho.Bundled(r.places)
 	if err != nil {
 		return nil, err
 	}

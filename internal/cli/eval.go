@@ -20,7 +20,7 @@ func (a *app) evalCommand() *cobra.Command {
 		a.evalRecall("missing", "Score the missing events, on documents that have lost a sentence", eval.Missing),
 	}
 	tasks = append(tasks, a.paperTasks()...)
-	tasks = append(tasks, a.evalSimilarity(), a.evalThreads(), a.evalTimes(), a.evalPlaces())
+	tasks = append(tasks, a.evalSimilarity(), a.evalThreads(), a.evalTimes(), a.evalPlaces(), a.evalActors())
 	return group("eval", "Score a model beside its baselines", tasks...)
 }
 

@@ -143,3 +143,32 @@ func TestDistinct(t *testing.T) {
 		}
 	}
 }
+
+func TestSameGoesByIDs(t *testing.T) {
+	with := func(phrase, id, country string) Identity {
+		s := slot(phrase)
+		s.ID, s.Country = id, country
+		return Identify(s)
+	}
+	tests := []struct {
+		a, b Identity
+		want bool
+	}{
+		{with("LOC:Britain", "GB", "GB"), with("LOC:United Kingdom", "GB", "GB"), true},
+		{with("ORG:Daesh", "islamic-state", ""), with("MISC:ISIL", "islamic-state", ""), true},
+		{with("ORG:Senate", "US", "US"), with("ORG:Navy", "US", "US"), false},
+		{with("the French police", "FR", "FR"), with("the French army", "FR", "FR"), false},
+		{with("LOC:Georgia", "GE", "GE"), with("LOC:Georgia", "geonames:4197000", "US"), false},
+		{with("PER:Brandt", "brandt", ""), with("PER:Ivo Brandt", "ivo-brandt", "DK"), true},
+	}
+	for _, test := range tests {
+		a, b := test.a, test.b
+		if a.Same(b) != test.want || b.Same(a) != test.want {
+			t.Errorf("%q and %q: want %v in both orders", a.Name, b.Name, test.want)
+		}
+		shareKey := slices.ContainsFunc(a.Keys(), func(key string) bool { return slices.Contains(b.Keys(), key) })
+		if test.want && !shareKey {
+			t.Errorf("%q and %q share no key", a.Name, b.Name)
+		}
+	}
+}

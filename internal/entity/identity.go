@@ -73,12 +73,31 @@ func (id Identity) Keys() []string {
 	if !id.Named() {
 		return []string{"the " + id.Word}
 	}
-	return append(slices.Clone(id.marks), id.properName().initials())
+	keys := append(slices.Clone(id.marks), id.properName().initials())
+	if actor := id.actor(); actor != "" {
+		keys = append(keys, "id "+actor)
+	}
+	return keys
+}
+
+// actor returns the id of the actor that a proper name is a name of, or "". The organs of a state share its id,
+// but the Senate is not the Navy, so the id of a state counts only for the names of the country itself.
+func (id Identity) actor() string {
+	if !id.Named() || id.ID == id.Country && id.Type == organisation {
+		return ""
+	}
+	return id.ID
 }
 
 // Same reports whether two slots may have one entity. A blank slot is the same as no other slot.
 func (id Identity) Same(other Identity) bool {
 	if id.Blank() || other.Blank() || id.Named() != other.Named() {
+		return false
+	}
+	if id.actor() != "" && id.actor() == other.actor() {
+		return true
+	}
+	if id.Country != "" && other.Country != "" && id.Country != other.Country {
 		return false
 	}
 	short, long := id, other

@@ -25,6 +25,8 @@ var (
 	gazetteer []byte
 	//go:embed dictionary.model
 	dictionary []byte
+	//go:embed actors.model
+	actors []byte
 )
 
 var files = map[string][]byte{
@@ -37,6 +39,7 @@ var files = map[string][]byte{
 	"lexicon":    lexicon,
 	"gazetteer":  gazetteer,
 	"dictionary": dictionary,
+	"actors":     actors,
 }
 
 // File returns the file of the bundled model of one of Kinds. The caller must not change the bytes.

@@ -1,0 +1,77 @@
+package abstract
+
+import (
+	"ensue/internal/entity/actors"
+	"ensue/internal/lang/text"
+	"ensue/schemas"
+)
+
+var (
+	// undergone has the events whose subject is a city, and not the government that sits there.
+	undergone = text.Set(`host suffer experience record see endure face brace swelter celebrate mark lose have lie sit
+		become remain wake shake burn flood win beat surround lock`)
+	// addressed has the events that are done to a government, and not to the city in which it sits.
+	addressed = text.Set(`accuse blame condemn criticize criticise denounce warn urge ask tell press pressure persuade
+		call threaten sanction punish support back thank praise assure inform notify negotiate negotiation talk agree
+		agreement deal cooperate side ally recognize recognise oppose defy sue engage consult invite`)
+)
+
+// identify gives ids and countries to the slots of some happenings.
+func (c *cast) identify(happenings []happening) {
+	for _, h := range happenings {
+		s := h.sentence
+		event := s.lemma(h.word)
+		c.fill(&h.Subject, s, h.subject, !undergone[event])
+		c.fill(&h.Object, s, h.object, addressed[event])
+		c.fill(&h.Modifier, s, h.modifier, addressed[event])
+	}
+}
+
+// fill gives a slot the id and the country of the phrase that a word heads. If the slot is one that a government
+// would fill, a capital in it stands for its government.
+func (c *cast) fill(slot *schemas.Slot, s *sentence, word int, government bool) {
+	if word < 0 || slot.Kind == "clause" {
+		return
+	}
+	r := c.referentOf(s, word)
+	if r.name == nil && !s.indefinite(word) {
+		r = r.completed(c.entity(slot.Entity), &s.tokens[word])
+	}
+	if government && r.name != nil && r.name.actor.Sort == actors.Seat && c.mayGovern(s, word) {
+		r.Actor = r.name.actor
+	}
+	slot.ID = r.ID
+	slot.Country = r.Country
+}
+
+// mayGovern reports whether a mention of a capital may stand for a government. "In Moscow", "the city", "a Moscow
+// attack" and "Moscow, Russia" do not.
+func (c *cast) mayGovern(s *sentence, word int) bool {
+	n := c.nameAt[s][word]
+	if n == nil {
+		return s.tokens[word].UPOS == "PRON"
+	}
+	preposition := s.preposition(word)
+	located := locatives[preposition] || preposition == "at" || c.countryAfterComma(n) == n.country()
+	return !located && !s.relationIn(n.head(), "compound")
+}
+
+// ActorIDs returns the id of the actor or the place that each of some names in an annotation stands for, or "".
+// A capital counts as a city, and the name of a people as its country. It serves to score the ids.
+func (r *Reader) ActorIDs(a *schemas.Annotation, names []schemas.Span) ([]string, error) {
+	if err := a.Validate(); err != nil {
+		return nil, err
+	}
+	d := newDocument(a)
+	c := newCast(d, r.actors, d.locate(r.places).mentions)
+	// The head of a name is its last word, so a name is the wanted one if it ends where that does.
+	byEnd := map[int]string{}
+	for _, n := range c.names {
+		byEnd[n.sentence.bytes(n.Span).End] = n.referent().ID
+	}
+	ids := make([]string, len(names))
+	for i, name := range names {
+		ids[i] = byEnd[name.End]
+	}
+	return ids, nil
+}
