@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"ensue/internal/lang/lexicon"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
@@ -30,23 +31,6 @@ var (
 		`[{"lemma": "arrest", "subject": "police", "object": "the captain"}]`)
 )
 
-// A bareEvent is an event as another program may give it, with no sentence and few of its fields.
-type bareEvent struct {
-	Lemma, Roleset, Predicate, Frame, Modality string
-	Negated                                    bool
-	Subject, Object                            bareSlot
-}
-
-// A bareSlot is a slot that may be given either as an object or as a string of its words.
-type bareSlot schemas.Slot
-
-func (s *bareSlot) UnmarshalJSON(raw []byte) error {
-	if json.Unmarshal(raw, &s.Text) == nil {
-		return nil
-	}
-	return json.Unmarshal(raw, (*schemas.Slot)(s))
-}
-
 // hasSentences reports whether an object is a whole record of events, and not a list of bare events.
 func (o object) hasSentences() bool {
 	sentences := o["sentences"]
@@ -59,7 +43,7 @@ func (o object) hasSentences() bool {
 // parseBare reads a list of bare events, and makes up a sentence for each event.
 // The document about them gives their id, title, date and story.
 func parseBare(raw json.RawMessage, about *schemas.Document) Record {
-	var given []bareEvent
+	var given []json.RawMessage
 	if !about.Deleted {
 		if err := json.Unmarshal(raw, &given); err != nil || len(given) == 0 {
 			return Record{Err: errNoEventList}
@@ -81,8 +65,8 @@ func parseBare(raw json.RawMessage, about *schemas.Document) Record {
 	}
 	entities := map[string]int{}
 	offset := 0
-	for i, bare := range given {
-		e, err := bare.event(entities)
+	for i, raw := range given {
+		e, err := parseBareEvent(raw, entities)
 		if err != nil {
 			return Record{Err: fmt.Errorf("event %d: %w", i+1, err)}
 		}
@@ -108,10 +92,21 @@ func IDOf(d *schemas.Events) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(d.Hash+d.Published+d.Story)))
 }
 
-// event fills in all that a bare event leaves out. Entities has the number of each name that the record
-// has had so far, and gains the names of this event.
-func (b bareEvent) event(entities map[string]int) (schemas.Event, error) {
-	words := strings.Fields(strings.ToLower(cmp.Or(b.Roleset, b.Predicate, b.Lemma)))
+// parseBareEvent reads a bare event, and fills in all that it leaves out. Entities has the number of each name
+// that the record has had so far, and gains the names of this event.
+func parseBareEvent(raw json.RawMessage, entities map[string]int) (schemas.Event, error) {
+	b, err := decodeBareEvent(raw)
+	if err != nil {
+		return schemas.Event{}, err
+	}
+	sense := cmp.Or(b.Roleset, b.Predicate)
+	words := strings.Fields(strings.ToLower(text.Plain(cmp.Or(sense, b.Lemma))))
+	if sense == "" && len(words) > 0 {
+		words[0], err = lemmaOf(words)
+		if err != nil {
+			return schemas.Event{}, err
+		}
+	}
 	roleset, negated := strings.CutSuffix(strings.Join(words, "_"), lexicon.Not)
 	lemma := lexicon.Lemma(roleset)
 	// A word that comes with no sense has its first sense.
@@ -139,6 +134,9 @@ func (b bareEvent) event(entities map[string]int) (schemas.Event, error) {
 	e.Unit = e.Predicate
 	e.Text = lexicon.Gloss(e.Predicate)
 	e.FES = e.Pattern().String()
+	if err := b.addSetting(&e); err != nil {
+		return e, err
+	}
 	return e, checkBareEvent(&e)
 }
 
@@ -146,6 +144,10 @@ func checkBareEvent(e *schemas.Event) error {
 	size := len(e.FES) + len(e.Frame)
 	size += len(e.Subject.Name) + len(e.Subject.Text)
 	size += len(e.Object.Name) + len(e.Object.Text)
+	size += len(e.Subject.ID) + len(e.Object.ID) + len(e.Kind) + len(e.Source)
+	if e.Place != nil {
+		size += len(e.Place.ID) + len(e.Place.Name)
+	}
 	switch {
 	case e.Lemma == "":
 		return errors.New(`it needs a "lemma", such as "arrest"`)
@@ -161,17 +163,19 @@ func checkBareEvent(e *schemas.Event) error {
 
 // slot fills in a bare slot. If it has no type, it is taken for a name when its first and last words have capitals.
 func (s bareSlot) slot(entities map[string]int) schemas.Slot {
-	words := strings.Fields(cmp.Or(s.Name, s.Text))
+	words := strings.Fields(text.Plain(cmp.Or(s.Name, s.Text)))
 	if len(words) == 0 {
-		return schemas.Slot{Type: plainType}
+		return schemas.Slot{Type: plainType, ID: oneLine(text.Plain(s.ID)), Country: s.Country}
 	}
 	name := strings.Join(words, " ")
 	first, last := words[0], words[len(words)-1]
 	slot := schemas.Slot{
-		Name: name,
-		Text: cmp.Or(oneLine(s.Text), name),
-		Type: cmp.Or(strings.ToUpper(s.Type), plainType),
-		Word: strings.ToLower(last),
+		Name:    name,
+		Text:    cmp.Or(oneLine(text.Plain(s.Text)), name),
+		Type:    cmp.Or(strings.ToUpper(s.Type), plainType),
+		Word:    strings.ToLower(last),
+		ID:      oneLine(text.Plain(s.ID)),
+		Country: s.Country,
 	}
 	if s.Type == "" && isCapitalised(first) && isCapitalised(last) {
 		slot.Type = "MISC"
