@@ -24,7 +24,7 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	if err := a.Validate(); err != nil {
 		return nil, err
 	}
-	d := newDocument(a)
+	d := newDocument(a, r.english)
 	r.code(d)
 	out := &schemas.Events{
 		Header:    a.Header,
@@ -49,8 +49,8 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 		written := d.plain(s.bytes(parse.Span{End: len(s.tokens)}))
 		gist := s.gist(written)
 		gist.Vector = a.Sentences[n].Vector
-		// The names and verbs of a credit are about the report, not the story.
-		if text.Credit(written) {
+		// The names and verbs of a credit or of furniture are about the report, not the story.
+		if text.Credit(written) || text.Furniture(written) {
 			out.Sentences = append(out.Sentences, gist)
 			continue
 		}

@@ -62,7 +62,7 @@ func (r *Reader) ActorIDs(a *schemas.Annotation, names []schemas.Span) ([]string
 	if err := a.Validate(); err != nil {
 		return nil, err
 	}
-	d := newDocument(a)
+	d := newDocument(a, r.english)
 	c := newCast(d, r.actors, d.locate(r.places).mentions)
 	// The head of a name is its last word, so a name is the wanted one if it ends where that does.
 	byEnd := map[int]string{}

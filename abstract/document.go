@@ -6,6 +6,7 @@ import (
 
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
+	"ensue/internal/model/dictionary"
 	"ensue/schemas"
 )
 
@@ -20,11 +21,12 @@ type document struct {
 }
 
 // newDocument takes a valid annotation.
-func newDocument(a *schemas.Annotation) *document {
+func newDocument(a *schemas.Annotation, english *dictionary.Dictionary) *document {
 	d := &document{text: a.Text}
 	places := wordPlaces{}
 	for _, in := range a.Sentences {
 		s := newSentence(in)
+		s.dictionary = english
 		for i, t := range in.Tokens {
 			places[t.Start] = wordPlace{s, i}
 			d.tokens = append(d.tokens, text.Token(t.Span))

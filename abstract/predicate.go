@@ -1,13 +1,11 @@
 package abstract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"ensue/internal/lang/parse"
-	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
@@ -50,15 +48,6 @@ func (s *sentence) predicateAt(word int) (p parse.Predicate, annotated bool) {
 	return parse.Predicate{Word: word, Roleset: s.lemma(word) + ".00"}, false
 }
 
-var (
-	// deverbal matches the nouns that look as if they were made from verbs.
-	deverbal = regexp.MustCompile(`..(tion|sion|ment|ance|ure|ing|age|ery|al)$`)
-	// hollow words only stand for an event, or say how sure an event is.
-	hollow = text.Set(`act action activity addition case count effect event fact incident issue lot nature occasion
-		position problem process reason relation series situation step thing time way
-		able unable likely unlikely possible clear unclear due sure`)
-)
-
 // happens reports whether a word names an event. Annotated says that the annotation has the word as a predicate,
 // and tied says that the text gives it as a cause or an effect.
 func (s *sentence) happens(p parse.Predicate, annotated, tied bool) bool {
@@ -69,13 +58,13 @@ func (s *sentence) happens(p parse.Predicate, annotated, tied bool) bool {
 	if strings.ContainsFunc(lemma, isDigitOrMark) {
 		return false
 	}
-	switch t := &s.tokens[p.Word]; t.UPOS {
+	switch s.tokens[p.Word].UPOS {
 	case "VERB":
-		return !s.helps(p)
+		return !s.helps(p) && (tied || !standingVerbs[lemma])
 	case "NOUN":
-		return !hollow[lemma] && nounHappens(lemma, t.Kind, annotated, tied)
+		return s.nounHappens(p.Word, annotated, tied)
 	case "ADJ":
-		return (annotated || tied) && s.has(p.Word, "cop") && !hollow[lemma]
+		return s.adjectiveHappens(p.Word, annotated, tied)
 	}
 	return false
 }
@@ -93,20 +82,6 @@ func (s *sentence) helps(p parse.Predicate) bool {
 	}
 	beforeInfinitive := s.lemma(p.Word+1) == "to" && s.tokens[p.Word+1].UPOS == "PART"
 	return beforeInfinitive && (s.lemma(p.Word) == "have" || strings.EqualFold(s.tokens[p.Word].Text, "going"))
-}
-
-// nounHappens is happens for a noun. PropBank has rolesets for things too, such as "price" and "share".
-// So a noun that is not tagged as an event must look like an event, or be used as a cause or an effect.
-func nounHappens(lemma, kind string, annotated, tied bool) bool {
-	switch kind {
-	case "event":
-		return annotated || tied
-	case "", "abstract":
-		return tied || annotated && deverbal.MatchString(lemma)
-	case "substance":
-		return tied
-	}
-	return false
 }
 
 // completes reports whether a verb is the complement of an earlier verb, with only "to", "not" or auxiliaries between.

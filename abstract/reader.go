@@ -10,6 +10,7 @@ import (
 	"ensue/internal/model/atlas"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/coder"
+	"ensue/internal/model/dictionary"
 	"ensue/internal/model/whoswho"
 )
 
@@ -23,9 +24,10 @@ type Options struct {
 
 // A Reader turns annotations into events. It is safe for concurrent use.
 type Reader struct {
-	coder  *coder.Model
-	places *gazetteer.Gazetteer
-	actors *actors.Table
+	coder   *coder.Model
+	places  *gazetteer.Gazetteer
+	actors  *actors.Table
+	english *dictionary.Dictionary
 	// kinds has the bundled kinds and then the user's. The user's are in ownKinds too, in the form that is matched.
 	kinds    []kinds.Kind
 	ownKinds []ownKind
@@ -44,6 +46,10 @@ func Open(o Options) (*Reader, error) {
 		return nil, err
 	}
 	r.actors, err = whoswho.Bundled(r.places)
+	if err != nil {
+		return nil, err
+	}
+	r.english, err = dictionary.Bundled()
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
 	"ensue/internal/model/coder"
+	"ensue/internal/model/dictionary"
 	"ensue/schemas"
 )
 
@@ -18,7 +19,8 @@ type sentence struct {
 	tokens schemas.Tokens
 	names  []parse.ProperName
 	// mentions is keyed by head word. A coordination and its first part have the same head.
-	mentions map[int][]mention
+	mentions   map[int][]mention
+	dictionary *dictionary.Dictionary
 	// places has the place that each word names. See placeAt.
 	places map[int]*schemas.Place
 

@@ -59,7 +59,7 @@ type splitter struct {
 	tokens []Token
 	// width is the length of the longest line.
 	width int
-	// cuts holds the offsets at each end of a dateline, a label or a credit.
+	// cuts holds the offsets at each end of a dateline, a label, a credit or a line of furniture.
 	cuts map[int]bool
 }
 
@@ -76,7 +76,7 @@ func (s *splitter) scanLines() {
 		if n := leadLength(words); n > 0 {
 			s.cuts[start] = true
 			s.cuts[start+n] = true
-		} else if Credit(words) {
+		} else if Credit(words) || !startsLower(words) && Furniture(words) && !strings.Contains(words, ". ") {
 			s.cuts[start] = true
 			s.cuts[at+len(line)] = true
 		}
