@@ -27,7 +27,7 @@ var (
 		contribution reassurance precaution confusion impairment effort experience appearance presence absence
 		behaviour behavior conduct contact sex round stage set side class lead end start beginning ending timing
 		turn lap streak stint rest look address dose fixture display clip shop resort choice combination listing
-		notice bomb casualty athletics boxing fishing transport contempt probation irregularity hostility`)
+		notice bomb casualty athletics boxing fishing transport contempt probation irregularity hostility weather climate`)
 	// eventNouns name an event, though WordNet mostly or always has them as things, messages or states.
 	eventNouns = text.Set(`accusation acquittal agreement allegation amnesty annexation announcement apology arraignment
 		arrest attack authorisation authorization ban bankruptcy bid birth blackout blast broadcast campaign ceasefire

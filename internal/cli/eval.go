@@ -19,6 +19,7 @@ func (a *app) evalCommand() *cobra.Command {
 		a.evalRecall("next", "Score the next events, on documents cut after a sentence", eval.Next),
 		a.evalRecall("missing", "Score the missing events, on documents that have lost a sentence", eval.Missing),
 	}
+	tasks = append(tasks, a.evalCauses())
 	tasks = append(tasks, a.paperTasks()...)
 	tasks = append(tasks, a.evalSimilarity(), a.evalThreads(), a.evalTimes(), a.evalPlaces(), a.evalActors())
 	return group("eval", "Score a model beside its baselines", tasks...)

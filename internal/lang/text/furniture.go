@@ -18,7 +18,8 @@ const (
 	// bidding matches the start of a request to the reader.
 	bidding = `(?:please )?(?:(?:click|tap) (?:here|to|on|for|the)\b|subscribe(?:\W*$| (?:to|now|today|for|here)\b)|` +
 		`sign (?:up|in)(?:\W*$| (?:to|for|here|now|today|or)\b)|log ?in(?:\W*$| (?:to|or)\b)|` +
-		`register (?:now|here|for free)\b|(?:follow|like|contact|email|join|support) us\b|share (?:this|on|via|your)\b|` +
+		`register (?:now|here|for free)\b|(?:follow|like|contact|email|join|support) us\b|` +
+		`share (?:this|on|via|your)\b|` +
 		`download (?:the|our) .{0,30}app\b|(?:leave|post|add) a (?:comment|reply)|` +
 		`(?:skip|jump|back|return) to (?:main |the )?(?:content|top|navigation)|` +
 		`(?:accept|manage|enable) (?:all )?(?:cookies|javascript)|scroll (?:down|to continue)|` +
