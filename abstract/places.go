@@ -1,6 +1,8 @@
 package abstract
 
 import (
+	"strings"
+
 	"ensue/internal/entity/gazetteer"
 	"ensue/schemas"
 )
@@ -29,6 +31,13 @@ func (d *document) locate(g *gazetteer.Gazetteer) geography {
 	answers := g.Resolve(mentions)
 
 	var geo geography
+	// settings has the places that may be where the story is. A demonym tells who, and seldom where.
+	var settings []*schemas.Place
+	for i, t := range toponyms {
+		if answers[i].Place != nil && !answers[i].Demonym && !t.tellsOrigin() {
+			settings = append(settings, answers[i].Place)
+		}
+	}
 	for i, t := range toponyms {
 		place := answers[i].Place
 		if place != nil {
@@ -45,8 +54,19 @@ func (d *document) locate(g *gazetteer.Gazetteer) geography {
 			geo.dateline = place
 		}
 	}
-	geo.chief = chiefPlace(g, geo.mentions)
+	if len(settings) == 0 {
+		geo.chief = geo.dateline
+	} else {
+		geo.chief = chiefPlace(g, settings)
+	}
 	return geo
+}
+
+// tellsOrigin reports whether a toponym says where the report or an actor is from, as a dateline and
+// "Paris-based" do.
+func (t *toponym) tellsOrigin() bool {
+	s := t.sentence
+	return t.dateline || s.lower(t.words.End) == "-" && strings.HasSuffix(s.lower(t.words.End+1), "ed")
 }
 
 // nearestContainer returns the first known place that the text puts an unknown place in, or nil.
@@ -56,7 +76,7 @@ func nearestContainer(toponyms []toponym, answers []gazetteer.Answer, i int) *sc
 		return nil
 	}
 	for range mostSteps {
-		if toponyms[i].Within == 0 || toponyms[i].Listed {
+		if toponyms[i].Within == 0 || toponyms[i].listed {
 			return nil
 		}
 		i += toponyms[i].Within
@@ -82,20 +102,14 @@ func (t *toponym) mark(place *schemas.Place) {
 
 // chiefPlace returns the smallest place that holds most of what a text names, or nil if no place or country does.
 // The places around it count neither for it nor against it, so "Kharkiv, Ukraine" is about Kharkiv.
-func chiefPlace(g *gazetteer.Gazetteer, mentions []schemas.PlaceMention) *schemas.Place {
+func chiefPlace(g *gazetteer.Gazetteer, mentions []*schemas.Place) *schemas.Place {
 	// inside counts the mentions of each place and of the places in it.
 	named, inside := map[string]int{}, map[string]int{}
 	parents := map[string]*schemas.Place{}
 	var places []*schemas.Place
-	total := 0
-	for i := range mentions {
-		// A demonym tells who, and seldom where.
-		if mentions[i].Demonym {
-			continue
-		}
-		total++
-		named[mentions[i].ID]++
-		for p := &mentions[i].Place; p != nil; p = parents[p.ID] {
+	for _, mention := range mentions {
+		named[mention.ID]++
+		for p := mention; p != nil; p = parents[p.ID] {
 			if inside[p.ID] == 0 {
 				places = append(places, p)
 				parents[p.ID] = g.Parent(p.ID)
@@ -112,7 +126,7 @@ func chiefPlace(g *gazetteer.Gazetteer, mentions []schemas.PlaceMention) *schema
 			depth++
 		}
 		// A town that is named once in a long text about its country is not what the text is about.
-		leads := 3*inside[p.ID] >= 2*(total-around) && 3*inside[p.ID] >= around
+		leads := 3*inside[p.ID] >= 2*(len(mentions)-around) && 3*inside[p.ID] >= around
 		spokenOf := named[p.ID] > 0 || p.ID == p.Country
 		if leads && spokenOf && depth > chiefDepth {
 			chief, chiefDepth = p, depth

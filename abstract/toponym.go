@@ -18,8 +18,9 @@ type toponym struct {
 	words    parse.Span
 	bytes    schemas.Span
 	// whole is the longer name that the words are a part of, or else the words.
-	whole    parse.Span
-	dateline bool
+	whole parse.Span
+	// dateline says that the words are in the dateline, and listed that the next toponym only follows in a list.
+	dateline, listed bool
 }
 
 var (
@@ -37,10 +38,12 @@ var (
 		public hospital medical regional general central police sheriff fire city town county district municipal council
 		court superior circuit crown magistrates state zoo museum library cathedral harbor harbour port station air
 		naval army base nuclear power prison jail metro stock chamber department board national supreme parliament
-		embassy consulate government ministry valley bay island islands mountains border area`)
+		embassy consulate government ministry valley bay island islands mountains border area mayor governor gov
+		senator sen democrat democrats republican republicans legislature`)
 	// thingsOfStyle follow a demonym that tells a style or a breed, and nothing of a country.
 	thingsOfStyle = text.Set("language languages speaking speaker speakers fries shepherd translation word")
-	honorifics    = text.Set("mr mrs ms miss dr sir lord lady hurricane typhoon cyclone storm uss hms")
+	honorifics    = text.Set(`mr mrs ms miss dr sir lord lady mayor judge president gov sen rep
+		hurricane typhoon cyclone storm uss hms`)
 	smallWordTags = text.Set("DET ADP AUX CCONJ SCONJ")
 	dashes        = text.Set("- -- --- – — ― :")
 )
@@ -50,7 +53,7 @@ const longestInitials = 5
 
 // toponyms returns the runs of words in a document that may name places, in order.
 func (d *document) toponyms(g *gazetteer.Gazetteer) []toponym {
-	surnames := d.surnames()
+	people := d.personalNames()
 	var all []toponym
 	for n, s := range d.sentences {
 		first := len(all)
@@ -59,9 +62,12 @@ func (d *document) toponyms(g *gazetteer.Gazetteer) []toponym {
 			if !ok {
 				continue
 			}
-			personal := surnames[strings.ToLower(t.Text)] || honorifics[strings.TrimSuffix(s.lower(i-1), ".")]
-			if personal && t.Clue != gazetteer.Located {
-				t.Clue = gazetteer.Borrowed
+			// Once a text has named Ivo Jordan, "Jordan" is he unless the words around it say otherwise.
+			placed := t.Clue <= gazetteer.Named && (t.Designator != "" || i > 0 && s.Words[i].Relation() != "nsubj")
+			personal := t.words.End == i+1 && people[s.lower(i)]
+			titled := honorifics[strings.TrimSuffix(s.lower(i-1), ".")] && s.capitalised(i-1)
+			if personal && !placed || titled {
+				continue
 			}
 			if t.opensReport() {
 				// A headline and a byline may come before the dateline.
@@ -74,31 +80,36 @@ func (d *document) toponyms(g *gazetteer.Gazetteer) []toponym {
 			i = t.words.End - 1
 		}
 		for i := first + 1; i < len(all); i++ {
-			join(&all[i-1], &all[i])
+			all[i-1].join(&all[i])
 		}
 	}
 	return all
 }
 
-// surnames returns the last words of the full names of people, in lower case.
-func (d *document) surnames() map[string]bool {
-	surnames := map[string]bool{}
+// personalNames returns the first and the last words of the full names of people, in lower case.
+func (d *document) personalNames() map[string]bool {
+	words := map[string]bool{}
 	for _, s := range d.sentences {
 		for _, name := range s.names {
-			if name.Type == "PER" && name.End-name.Start > 1 {
-				surnames[s.lower(name.End-1)] = true
+			if name.Type != "PER" || name.End-name.Start < 2 {
+				continue
+			}
+			words[s.lower(name.End-1)] = true
+			// A longer name may start with a title, as in "Texas Governor Ivo Brandt".
+			if name.End-name.Start == 2 && !s.inCapitals(name.Start) {
+				words[s.lower(name.Start)] = true
 			}
 		}
 	}
-	return surnames
+	return words
 }
 
 // toponymAt returns the toponym that starts at a word: the longest known name, or else an unknown name of a place.
 func (d *document) toponymAt(g *gazetteer.Gazetteer, s *sentence, start int) (toponym, bool) {
-	if !s.capitalised(start) && !s.isArticleOfName(start) {
-		return toponym{}, false
-	}
 	name, named := parse.NameAt(s.names, start)
+	if !s.capitalised(start) && !s.isArticleOfName(start) {
+		return d.smallLetterToponym(g, s, name, start)
+	}
 	// Spaces are no part of a key, so "A U.S." would be "Aus". "US" in a text of capitals may be a pronoun.
 	pronoun := s.tokens[start].UPOS == "PRON" && name.Type != "LOC"
 	if pronoun || !named && smallWordTags[s.tokens[start].UPOS] {
@@ -117,7 +128,13 @@ func (d *document) toponymAt(g *gazetteer.Gazetteer, s *sentence, start int) (to
 	}
 	if !known {
 		// An unknown name is kept for the sake of its container, unless a known name is a part of it.
-		if name.Type != "LOC" || name.Start != start || d.holdsKnown(g, s, name.Span) {
+		if !named {
+			name.Span = parse.Span{Start: start, End: start + 1}
+		}
+		opensDateline := start == 0 && s.inCapitals(start) && s.lower(name.End) == ","
+		designated := gazetteer.IsDesignator(s.lower(name.End)) && s.tokens[start].UPOS == "PROPN"
+		placelike := name.Type == "LOC" || opensDateline || designated || named && s.afterLocative(start)
+		if !placelike || name.Start != start || d.holdsKnown(g, s, name.Span) {
 			return toponym{}, false
 		}
 		t = toponym{sentence: s, words: name.Span, whole: name.Span}
@@ -140,6 +157,19 @@ func (d *document) toponymAt(g *gazetteer.Gazetteer, s *sentence, start int) (to
 	return t, true
 }
 
+// smallLetterToponym returns a name that has no capital, if the annotator took it for a place and it is known.
+func (d *document) smallLetterToponym(
+	g *gazetteer.Gazetteer, s *sentence, name parse.ProperName, start int,
+) (toponym, bool) {
+	if name.Type != "LOC" || name.Start != start {
+		return toponym{}, false
+	}
+	t := toponym{sentence: s, words: name.Span, whole: name.Span, bytes: s.bytes(name.Span)}
+	t.Text = d.written(s, name.Span)
+	t.Clue = gazetteer.Unmarked
+	return t, t.Text == strings.ToLower(t.Text) && g.Has(t.Text)
+}
+
 func (d *document) written(s *sentence, words parse.Span) string {
 	span := s.bytes(words)
 	return d.text[span.Start:span.End]
@@ -150,7 +180,7 @@ func (d *document) longestKnown(g *gazetteer.Gazetteer, s *sentence, start int) 
 	const mostTokens, mostSmallWords = 8, 3
 	longest, small := start, 0
 	for i := start; i < min(len(s.tokens), start+mostTokens) && small <= mostSmallWords; i++ {
-		if strings.ContainsAny(s.tokens[i].Text, `,;:()"“”/–—`) {
+		if strings.ContainsAny(s.tokens[i].Text, `,;:()"“”/–—$`) {
 			break
 		}
 		if !s.capitalised(i) && !strings.ContainsFunc(s.tokens[i].Text, unicode.IsUpper) {
@@ -190,8 +220,9 @@ func (t *toponym) addDesignator() {
 	case after == "state" && modifies:
 		t.Designator = after
 	case gazetteer.IsDesignator(after) && (!modifies || after == "county" || after == "parish"):
-		// "The Syrian city" and "Ohio's capital" are not the places that they name.
-		if s.tokens[t.words.End-1].UPOS == "ADJ" || s.lower(t.words.End+1) == "of" && !s.capitalised(t.words.End) {
+		// The word tells nothing of the name in "the Syrian city" or "the Texas town of Reno".
+		opensName := s.lower(t.words.End+1) == "of" && (after == "department" || !s.capitalised(t.words.End))
+		if s.tokens[t.words.End-1].UPOS == "ADJ" && !s.capitalised(t.words.End) || opensName {
 			return
 		}
 		if s.capitalised(t.words.End) {
@@ -201,8 +232,10 @@ func (t *toponym) addDesignator() {
 			t.Designator = after
 		}
 	case before == "of" && s.lower(t.words.Start-2) != "capital" && gazetteer.IsDesignator(s.lower(t.words.Start-2)):
-		// "The state of Oaxaca" is Oaxaca, but "a region of Peru" is not Peru.
-		if s.isNoun(t.words.Start-2) && s.lower(t.words.Start-3) == "a" {
+		// "The state of Oaxaca" is Oaxaca, but neither "a region of Peru" nor "the Puno region of Peru" is Peru.
+		opener := t.words.Start - 3
+		named := s.capitalised(opener) && s.tokens[opener].UPOS == "PROPN" && !smallPlaces[s.lower(opener+1)]
+		if named || s.lower(opener) == "a" {
 			return
 		}
 		t.Designator = s.lower(t.words.Start - 2)
@@ -237,7 +270,12 @@ func (t *toponym) clue(nameType string) (gazetteer.Clue, bool) {
 	if next == "-" {
 		next = s.lower(t.words.End + 1)
 	}
-	if thingsOfStyle[next] {
+	// "US$" is a currency, and "Native American" and "African American" name no country.
+	people := s.lemmaIn(t.words.Start-1, "native", "african") && strings.HasPrefix(t.Text, "American") ||
+		strings.HasPrefix(next, "american") && t.Text == "African"
+	language := s.lemmaIn(s.Words[t.words.Start].Head, "speak", "translate") && nameType == "MISC" &&
+		s.relationIn(t.words.Start, "obj")
+	if thingsOfStyle[next] || next == "$" || people || language {
 		return 0, false
 	}
 	// "Douglas County Road 4" is in Douglas County, but "Dublin Road" is not in Dublin.
@@ -270,10 +308,15 @@ func (t *toponym) clue(nameType string) (gazetteer.Clue, bool) {
 		return gazetteer.Located, true
 	case nameType == "LOC" || located:
 		return gazetteer.Named, true
-	case nameType == "PER":
+	case nameType == "PER" || nameType == "ORG":
 		return gazetteer.Personal, true
 	}
 	return gazetteer.Unmarked, true
+}
+
+// afterLocative reports whether word i follows words such as "in" or "the village of".
+func (s *sentence) afterLocative(i int) bool {
+	return locatives[s.lower(i-1)] || s.lower(i-1) == "of" && s.lemmaIn(i-2, "city", "town", "village")
 }
 
 // opensPart reports whether a place may start at a word within a longer name, as it may in "University of Leeds"
@@ -290,36 +333,50 @@ func (s *sentence) mayBeName(words parse.Span) bool {
 }
 
 // join notes whether the text gives one of two toponyms in a row as lying in the other.
-func join(first, second *toponym) {
-	s := first.sentence
-	gap := parse.Span{Start: first.whole.End, End: second.words.Start}
-	if gap.Start > gap.End {
-		gap.Start = first.words.End
+func (t *toponym) join(next *toponym) {
+	s := t.sentence
+	if next.whole.End > next.words.End && next.whole != t.whole {
+		return
 	}
+	start := t.whole.End
+	if start > next.words.Start {
+		start = t.words.End
+	}
+	const mostWords = 10
 	var between []string
-	for i := gap.Start; i < min(gap.End, gap.Start+8); i++ {
+	for i := start; i < min(next.words.Start, start+mostWords); i++ {
 		word := s.lower(i)
-		if !bearings[word] && !gazetteer.IsDesignator(word) && word != "." && word != "-" {
+		if !bearings[word] && !gazetteer.IsDesignator(word) && !s.lemmaIn(i, ".", "-", "a", "small", "remote") {
 			between = append(between, word)
 		}
 	}
-	if second.whole.End > second.words.End && second.whole != first.whole {
-		return
+	words := strings.Join(between, " ")
+	// The container comes first in "the Afghan province of Khost" and "the Texas town of Reno".
+	qualifies := s.tokens[t.words.End-1].UPOS == "ADJ" || smallPlaces[s.lower(next.words.Start-2)] ||
+		s.lower(next.words.Start-2) == "city"
+	if words == "of" && qualifies {
+		words = "'s"
 	}
-	switch strings.Join(between, " ") {
+	switch words {
 	case ",", "(":
-		first.Within = 1
-		first.Listed = second.continuesList()
-		second.Trailing = true
-	case "in", ", in", "in of", ", in of", "of":
-		// "Talks with Oman in Geneva" puts no place in another.
-		first.Within = 1
-		first.Listed = s.Words[s.Nucleus(first.whole)].Relation() == "compound"
-	case "'s", "’s":
-		if second.Within == 0 {
-			second.Within = -1
-		}
+		t.Within = 1
+		t.listed = next.continuesList()
+		next.Trailing = true
+		next.dateline = t.dateline
+	case "and", ", and", "or":
+		t.Within = 1
+		t.listed = true
+	case "in", ", in", "in of", ", in of", "of", ", of":
+		// "A Peruvian in Geneva" puts no place in another.
+		t.Within = 1
+		t.listed = s.tokens[t.words.End-1].UPOS == "ADJ"
+	case "near", ", near", "outside", ", outside", "near of", ", near of":
+		t.Within = 1
+		t.Loose = true
+	case "'s", "’s", "'s of", "’s of":
+		next.Within = -1
 	}
+	t.Loose = t.Loose || t.listed
 }
 
 // continuesList reports whether "and" or "or" follows a toponym, at once or after more names.

@@ -42,12 +42,18 @@ func (w *world) readNames() error {
 		if err != nil {
 			return err
 		}
+		// A town is listed because news names it, and means it rather than its namesakes.
+		const listedMentions = 60
+		if p.Level == gazetteer.Town {
+			p.mentions += listedMentions
+		}
 		if name := fields[1]; name != "" {
-			// A town's old name may now be another place's, as "Gaza" is.
-			if p.Level == gazetteer.Town {
+			// A town that gains "City" leaves its short name to its region, as Gaza City does.
+			if gazetteer.Key(name) == gazetteer.Key(p.Name+" City") {
 				p.names[0].Form = gazetteer.Bare
 			}
 			p.Name = name
+			p.renamed = true
 			p.call(gazetteer.Own, name)
 		}
 		return p.describe(fields[2], fields[3], fields[4])
@@ -98,8 +104,11 @@ func (w *world) find(reference string) (*place, error) {
 		return p, nil
 	}
 	if country := w.byCode[code]; isTown && country != nil {
-		if i := slices.IndexFunc(country.towns, func(p *place) bool { return p.Name == name }); i >= 0 {
-			return country.towns[i], nil
+		key := gazetteer.Key(name)
+		for _, town := range country.towns {
+			if slices.ContainsFunc(town.names, func(n gazetteer.Name) bool { return gazetteer.Key(n.Text) == key }) {
+				return town, nil
+			}
 		}
 	}
 	return nil, fmt.Errorf("the sources have no place %s; give its code or its name as GeoNames has it", reference)

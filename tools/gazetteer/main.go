@@ -57,6 +57,9 @@ func write(out, folder, districts string, news []string) error {
 			return err
 		}
 	}
+	for _, p := range w.places {
+		p.Name = p.usualName()
+	}
 	table, err := w.table()
 	if err != nil {
 		return err

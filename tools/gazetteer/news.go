@@ -69,6 +69,7 @@ func (w *world) readLinks() error {
 			}
 			p := byID[answer.Place.ID]
 			p.mentions++
+			p.spelt(mentions[i])
 			if p.Level == gazetteer.Country || mentions[i].Designator != "" {
 				continue
 			}
@@ -131,7 +132,7 @@ var (
 // plainWords has the keys of words that follow "in" as places do, and that some small place has as its name.
 var plainWords = text.Set(`january february march april may june july august september october november december
 	monday sunday christmas easter ramadan english arabic arab latin hebrew congress parliament senate whitehouse
-	north south east west northern southern eastern western central northeast northwest southeast southwest
+	federal north south east west northern southern eastern western central northeast northwest southeast southwest
 	northeastern northwestern southeastern southwestern`)
 
 // A tally counts the uses of a name in the news.
@@ -164,6 +165,7 @@ func (w *world) readNews(files []string) error {
 				tallies[mentions[i].Text].located++
 				if p := byID[answer.Place.ID]; !counted[p] {
 					counted[p] = true
+					p.spelt(mentions[i])
 					p.mentions += perLocated
 				}
 			}
@@ -180,6 +182,12 @@ func (w *world) readNews(files []string) error {
 		uses := max(0, t.alone-mostPerLocated*t.located) + capitalShare*t.lower
 		if uses >= least && g.Has(name) {
 			w.rivals[gazetteer.Key(name)] += uses
+		}
+	}
+	// Seas and the like follow "the", so their uses were not counted as those of places.
+	for _, p := range w.features {
+		if strings.Contains(p.Name, " ") {
+			delete(w.rivals, gazetteer.Key(p.Name))
 		}
 	}
 	for key := range plainWords {
@@ -203,7 +211,13 @@ func countPhrases(g *gazetteer.Gazetteer, news string, tallies map[string]*tally
 		if locatives[previous] && !plainWords[strings.ToLower(strings.ReplaceAll(m.Text, " ", ""))] {
 			m.Clue = gazetteer.Located
 		}
-		previous = name
+		// "The village of" and "in northern" are as good as "in".
+		switch {
+		case name == "of" && gazetteer.IsDesignator(previous):
+			previous = "in"
+		case !lower || !strings.HasSuffix(name, "ern") || !plainWords[name]:
+			previous = name
+		}
 		if tallies[m.Text] == nil {
 			tallies[m.Text] = new(tally)
 		}
@@ -217,7 +231,7 @@ func countPhrases(g *gazetteer.Gazetteer, news string, tallies map[string]*tally
 		}
 		if lastEnd >= 0 && news[lastEnd:span[0]] == ", " {
 			mentions[len(mentions)-1].Within = 1
-			mentions[len(mentions)-1].Listed = strings.HasPrefix(news[span[1]:], " and ")
+			mentions[len(mentions)-1].Loose = strings.HasPrefix(news[span[1]:], " and ")
 		}
 		mentions = append(mentions, m)
 		lastEnd = span[1]

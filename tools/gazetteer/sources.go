@@ -203,7 +203,7 @@ func (w *world) readFeatures() error {
 		p.Lat = r.number("lat")
 		p.Lon = r.number("lon")
 		p.standing = 1e5
-		if great || water {
+		if great || water || strings.Contains(name, " ") {
 			p.standing = 6e5
 		}
 		for _, suffix := range []string{" Mountains", " Desert", " Peninsula", " Islands", " Sea", " Ocean"} {

@@ -39,7 +39,10 @@ type place struct {
 	// standing is the population of an ordinary town that news would name as often, before any news is counted.
 	standing float64
 	mentions float64
-	number   int
+	// spellings counts the ways in which news writes the name, and renamed says that the name is settled already.
+	spellings map[string]int
+	renamed   bool
+	number    int
 }
 
 func (w *world) add(id, name string, level gazetteer.Level, parent *place) *place {
@@ -93,6 +96,7 @@ func (w *world) settle() error {
 		isDivision := p.Level == gazetteer.District || p.Level == gazetteer.Region
 		return isDivision && !p.pinned && len(p.towns) == 0
 	})
+	w.dropBorrowedNames()
 	dropped := map[*place]bool{}
 	for _, p := range w.places {
 		if p.Level == gazetteer.District || p.Level == gazetteer.Region {
@@ -112,6 +116,27 @@ func (w *world) settle() error {
 	}
 	slices.SortFunc(w.places, func(a, b *place) int { return gazetteer.CompareIDs(a.ID, b.ID) })
 	return nil
+}
+
+// dropBorrowedNames takes from each town the other names that are a large town's own in the same country.
+// GeoNames has "New Delhi" among the names of Delhi.
+func (w *world) dropBorrowedNames() {
+	const large = 50_000
+	type name struct {
+		key     string
+		country *place
+	}
+	owned := map[name]bool{}
+	for _, p := range w.places {
+		if p.Level == gazetteer.Town && p.population >= large {
+			owned[name{gazetteer.Key(p.Name), p.country()}] = true
+		}
+	}
+	for _, p := range w.places {
+		p.names = slices.DeleteFunc(p.names, func(n gazetteer.Name) bool {
+			return n.Form == gazetteer.Alternate && owned[name{gazetteer.Key(n.Text), p.country()}]
+		})
+	}
 }
 
 // isMunicipality reports whether a district is little more than the town whose name it has.

@@ -57,13 +57,17 @@ func (g *Gazetteer) candidates(m Mention) []candidate {
 			all = append(all, c)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.prior, a.prior) })
+	sortByPrior(all)
 	seen := map[int]bool{}
 	return slices.DeleteFunc(all, func(c candidate) bool {
 		repeated := seen[c.number]
 		seen[c.number] = true
 		return repeated
 	})
+}
+
+func sortByPrior(candidates []candidate) {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.prior, a.prior) })
 }
 
 // entries returns the entries of a name that fit the way in which a mention is written.
@@ -107,7 +111,10 @@ func (g *Gazetteer) designated(c candidate, level Level) candidate {
 		c = g.candidate(entry{number: c.region, form: c.form})
 	case level == Town && division(c.Level), division(level) && c.Level == Town:
 		c.prior -= 1.2
-	case level == Town, c.Level == Town, c.Level == Country && level != Feature:
+	case c.Level == Country && division(level):
+		// Niger State is not Niger.
+		c.prior -= 3
+	case level == Town, c.Level == Town:
 		c.prior -= 1
 	case division(level) && division(c.Level):
 		c.prior -= 0.5

@@ -33,9 +33,9 @@ const (
 	Part
 	// Unmarked is any other word with a capital.
 	Unmarked
-	// Personal is what the annotator took for a person's name of one word.
+	// Personal is what the annotator took for the whole name of a person or an organisation.
 	Personal
-	// Borrowed is a part of any other name, as in "Boston Scientific", or a surname that the text has given in full.
+	// Borrowed is a part of any other name, as in "Boston Scientific".
 	Borrowed
 )
 
@@ -52,8 +52,8 @@ type Mention struct {
 	// Within is how many mentions further on the text names what may contain this place, as in "Paris, Texas"
 	// and "Paris in Texas". It is negative for "Texas's Paris", and 0 if the text names nothing.
 	Within int
-	// Listed says that the container may be only the next item of a list.
-	Listed bool
+	// Loose says that the other place may be only a neighbour, or the next item of a list.
+	Loose bool
 }
 
 // An Answer is what a mention stands for.
@@ -71,13 +71,15 @@ const (
 	window = 12
 	// mostCandidates is how many namesakes are weighed when the text names no container.
 	mostCandidates = 40
+	// leastShare is the probability below which a candidate is not worth hearing as a witness.
+	leastShare = 0.001
 )
 
 // bars has the score that a place needs under each clue, and trusts has how far the clue rules out a name's
 // other uses.
 var (
-	bars   = [...]float64{Located: 5.1, Named: 5.3, Part: 5.6, Unmarked: 5.8, Personal: 6.2, Borrowed: 6.9}
-	trusts = [...]float64{Located: 2, Named: 1.2, Part: -0.2, Unmarked: -0.5, Personal: -1, Borrowed: -1}
+	bars   = [...]float64{Located: 5.1, Named: 5.3, Part: 5.6, Unmarked: 5.8, Personal: 6.5, Borrowed: 7.5}
+	trusts = [...]float64{Located: 2, Named: 1.2, Part: -0.8, Unmarked: -1, Personal: -1.2, Borrowed: -1.2}
 )
 
 // A sense is a name with one meaning throughout a text.
@@ -89,6 +91,8 @@ type sense struct {
 	// tied says that the text put the place inside another or around another, and that only candidates which
 	// fit are left.
 	tied bool
+	// contained says that the text put the place inside another.
+	contained bool
 
 	best *candidate
 	// score is that of the best candidate, and is 0 if the candidates are in doubt.
@@ -114,7 +118,7 @@ func (g *Gazetteer) Resolve(mentions []Mention) []Answer {
 	}
 	answers := make([]Answer, len(mentions))
 	for i, s := range of {
-		// A mention shares the clues of the other mentions of its name, but a person may bear a town's name.
+		// A mention shares the clues of the other mentions of its name, but a firm may borrow a town's name.
 		clue := s.clue
 		if mentions[i].Clue == Borrowed && clue != Located {
 			clue = Borrowed
@@ -129,7 +133,11 @@ func (g *Gazetteer) Resolve(mentions []Mention) []Answer {
 // bar returns the score that a candidate needs.
 func (s *sense) bar(clue Clue, c *candidate) float64 {
 	if c.form == Demonym || c.form == custom {
-		return bars[clue]
+		return bars[min(clue, Personal)]
+	}
+	// Towns are named after people and things far more often than countries are.
+	if c.Level == Country || c.Level == Region {
+		clue = min(clue, Personal)
 	}
 	return max(bars[clue], s.rival-trusts[clue])
 }
@@ -140,7 +148,7 @@ func (s *sense) setShares() {
 	total := 0.0
 	if !s.tied {
 		// A bar is set for precision, so it overstates the weight of the unknown.
-		total = math.Pow(10, s.bar(s.clue, &s.candidates[0])-1.2)
+		total = math.Pow(10, s.bar(s.clue, &s.candidates[0])-0.8)
 	}
 	for i := range s.candidates {
 		s.candidates[i].share = math.Pow(10, s.candidates[i].prior)
@@ -172,7 +180,7 @@ func (g *Gazetteer) choose(s *sense, others []*sense) {
 			agreeing += odds
 		}
 	}
-	const leastAgreement, tieGain = 0.55, 3
+	const leastAgreement, tieGain = 0.7, 3
 	if agreeing < leastAgreement*total {
 		return
 	}
@@ -192,6 +200,9 @@ func (g *Gazetteer) support(c *candidate, others []*sense) (strongest, all float
 		lift, compatriots := 0.0, 0.0
 		for i := range other.candidates {
 			d := &other.candidates[i]
+			if d.share < leastShare {
+				continue
+			}
 			lift += d.share * g.lift(c, d)
 			if d.country == c.country && c.country != nowhere {
 				compatriots += d.share
@@ -203,7 +214,7 @@ func (g *Gazetteer) support(c *candidate, others []*sense) (strongest, all float
 		}
 	}
 	// The names of a text are not independent witnesses, so each counts for less than the one before.
-	const homeGain, decay = 0.6, 0.5
+	const homeGain, decay = 0.4, 0.7
 	slices.SortFunc(gains, func(a, b float64) int { return cmp.Compare(b, a) })
 	sum, part := homeGain*home, 1.0
 	for _, gain := range gains {
@@ -219,10 +230,10 @@ func (g *Gazetteer) lift(c, d *candidate) float64 {
 	ring := func(weight float64) float64 { return 0.3 * math.Exp(math.Ln10*(everyone-weight)) }
 	const leastRing = 6.3
 	switch {
-	case c.number == d.number:
-		// "Georgia" and "Georgian" are one witness, and so are "Kiev" and "Kyiv".
+	case c.number == d.number && c.Weight < leastRing:
+		// Two spellings of a small town's name are one witness. "Gaza Strip" does tell what "Gaza" is.
 		return 3
-	case c.liesIn(d):
+	case c.number == d.number, c.liesIn(d):
 		return ring(max(d.Weight, leastRing))
 	case d.liesIn(c):
 		return ring(max(c.Weight, leastRing))
@@ -240,7 +251,7 @@ func (g *Gazetteer) lift(c, d *candidate) float64 {
 	if c.Level == Country || d.Level == Country || math.Abs(c.Lat-d.Lat) > 6 {
 		return lift
 	}
-	const reach = 60
+	const reach = 40
 	far := c.distance(d) / reach
 	return max(lift, ring(max(c.Weight, d.Weight, leastRing))/(1+far*far)-1)
 }

@@ -29,15 +29,15 @@ func (g *Gazetteer) senses(mentions []Mention) []*sense {
 	// Ties are made from the right, so that "Kent, England" settles Kent before "Dover, Kent" is read.
 	for i, m := range slices.Backward(mentions) {
 		if m.Within != 0 {
-			tie(&own[i], &own[i+m.Within], m.Listed)
+			g.tie(&own[i], &own[i+m.Within], m.Loose)
 		}
 	}
 
-	// A bare mention has the sense of the first tied mention of its name, if there is one.
-	firstTied := map[name]int{}
+	// A bare mention has the sense of the first mention of its name that has a container, if there is one.
+	firstContained := map[name]int{}
 	for i := range slices.Backward(own) {
-		if own[i].tied {
-			firstTied[names[i]] = i
+		if own[i].contained {
+			firstContained[names[i]] = i
 		}
 	}
 	type meaning struct {
@@ -48,7 +48,7 @@ func (g *Gazetteer) senses(mentions []Mention) []*sense {
 	shared := map[meaning]*sense{}
 	of := make([]*sense, len(mentions))
 	for i, s := range own {
-		if j, ok := firstTied[names[i]]; ok && !s.tied && len(s.candidates) > 0 {
+		if j, ok := firstContained[names[i]]; ok && !s.contained && len(s.candidates) > 0 {
 			s = own[j]
 		}
 		s.candidates = s.untrailed()
@@ -76,7 +76,7 @@ func (s *sense) untrailed() []candidate {
 
 // tie leaves two senses with the candidates by which the first lies in the second. If there are none, and the
 // first is not merely an item of a list, then the first is a place that the table lacks.
-func tie(inner, outer *sense, listed bool) {
+func (g *Gazetteer) tie(inner, outer *sense, listed bool) {
 	if len(inner.candidates) == 0 || len(outer.candidates) == 0 {
 		return
 	}
@@ -94,10 +94,13 @@ func tie(inner, outer *sense, listed bool) {
 		var ins, outs []candidate
 		for i := range outers {
 			out := &outers[i]
+			if out.prior < outers[0].prior-mostLoss {
+				break
+			}
 			had := len(ins)
 			for j := range inner.candidates {
 				in := &inner.candidates[j]
-				if in.prior >= least && out.prior >= outers[0].prior-mostLoss && fits(in, out) {
+				if in.prior >= least && fits(in, out) {
 					ins = append(ins, *in)
 				}
 			}
@@ -108,11 +111,17 @@ func tie(inner, outer *sense, listed bool) {
 			}
 		}
 		if ins != nil {
-			inner.candidates, inner.tied = ins, true
-			outer.candidates, outer.tied = outs, true
-			outer.clue = Located
+			inner.candidates, inner.contained = ins, true
+			outer.candidates = outs
+			// Two items of a list that happen to fit do not prove each other to be places.
+			inner.tied = inner.tied || !listed
+			outer.tied = outer.tied || !listed || outs[0].form == Postal
 			return
 		}
+	}
+	if listed {
+		inner.favourPeers(&outers[0])
+		outer.favourPeers(first)
 	}
 	container := &outers[0]
 	isDivision := container.Level == Region || container.Level == Country
@@ -120,9 +129,26 @@ func tie(inner, outer *sense, listed bool) {
 		// The text may have the region wrong, or the table may, but a place in another country is a namesake.
 		inner.candidates = slices.DeleteFunc(slices.Clone(inner.candidates), func(c candidate) bool {
 			sameCountry := c.country == container.country && c.distance(container) < 300
-			return !sameCountry && c.Level != Feature && c.form != custom
+			// A text may give a town to the country that holds or claims it, as in "Sevastopol, Russia".
+			const large = 5.3
+			claimed := c.prior >= large && g.table.touching[[2]int{c.country, container.number}]
+			return !sameCountry && !claimed && c.Level != Feature && c.form != custom
 		})
 	}
+}
+
+// favourPeers raises the regions among the candidates of a name that is listed beside a region of their country.
+// In "Ohio and New York", the state is meant.
+func (s *sense) favourPeers(peer *candidate) {
+	const gain = 1.5
+	isPeer := func(c candidate) bool { return c.Level == Region && c.country == peer.country }
+	i := slices.IndexFunc(s.candidates, isPeer)
+	if peer.Level != Region || i <= 0 {
+		return
+	}
+	s.candidates = slices.Clone(s.candidates)
+	s.candidates[i].prior += gain
+	sortByPrior(s.candidates)
 }
 
 // adjoins reports whether a text may give one place as lying in another though the table does not, as it may
@@ -130,6 +156,8 @@ func tie(inner, outer *sense, listed bool) {
 func (c *candidate) adjoins(outer *candidate) bool {
 	switch {
 	case c.number == outer.number || c.Level == Country || c.Level == Region:
+		return false
+	case outer.country != nowhere && outer.country != c.country:
 		return false
 	case outer.Level == Feature:
 		return c.distance(outer) < 300

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/fnv"
 	"math"
 	"slices"
@@ -101,6 +102,9 @@ func NewTable(rows []Row, names []Name, rivals map[string]float64, members, bord
 	t := &Table{Columns: make([]byte, len(rows)*recordBytes), Members: members, Borders: borders}
 	var labels strings.Builder
 	for n, r := range rows {
+		if n > 0 && CompareIDs(rows[n-1].ID, r.ID) >= 0 {
+			return nil, fmt.Errorf("the id %s is repeated or out of order; sort the places with CompareIDs", r.ID)
+		}
 		labels.WriteString(strings.TrimPrefix(r.ID, townPrefix) + "\t" + r.Name + "\n")
 		put := func(at, width int, value float64) {
 			for i := range width {

@@ -2,6 +2,7 @@
 package atlas
 
 import (
+	"fmt"
 	"sync"
 
 	"ensue/internal/entity/gazetteer"
@@ -22,12 +23,14 @@ func Bundled() (*gazetteer.Gazetteer, error) {
 	return gazetteer.New(table), nil
 }
 
-var bundledTable = sync.OnceValues(func() (*gazetteer.Table, error) { return bundled.Open(Kind, "", open) })
-
-func open(b *bundle.Bundle) (*gazetteer.Table, error) {
-	table := new(gazetteer.Table)
-	if err := b.Open(Kind, table); err != nil {
+var bundledTable = sync.OnceValues(func() (*gazetteer.Table, error) {
+	file, err := bundled.File(Kind)
+	if err != nil {
 		return nil, err
 	}
+	table := new(gazetteer.Table)
+	if err := bundle.DecodeMeta(file, table); err != nil {
+		return nil, fmt.Errorf("open the gazetteer: %w; write it again with tools/gazetteer", err)
+	}
 	return table, table.Prepare()
-}
+})

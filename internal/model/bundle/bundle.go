@@ -91,6 +91,21 @@ func Decode(file []byte) (*Bundle, error) {
 	return b, nil
 }
 
+// DecodeMeta decodes the Meta of a file into meta, and nothing else. It makes no copy on the way, so it suits a large
+// table that is read at every start. It believes the lengths in the file, which must be one that the binary ships.
+func DecodeMeta(file []byte, meta any) error {
+	z, err := zstd.NewReader(bytes.NewReader(file), zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return err
+	}
+	defer z.Close()
+	decoder := msgpack.NewDecoder(z)
+	decoder.DisableAllocLimit(true)
+	return decoder.Decode(&struct {
+		Meta any `msgpack:"meta"`
+	}{meta})
+}
+
 // Name returns the name of the model in a file.
 func Name(kind string, file []byte) string { return fmt.Sprintf("%s-%.4x", kind, sha256.Sum256(file)) }
 
