@@ -76,10 +76,30 @@ func (t *timetable) enter(mentions []when.Mention) {
 		if next := words.End + 1; t.lower(words.End) == "," && t.lower(next) == "when" && t.Words[next].Head > next {
 			t.put(t.Words[next].Head, days)
 		}
-		for _, word := range t.datedBy(phrase, preposition) {
+		for _, word := range t.datedBy(phrase, preposition, words) {
+			if t.isAside(word, days) {
+				word = t.eventBetween(word, words.Start)
+			}
 			t.put(word, t.bounded(days, preposition, words))
 		}
 	}
+}
+
+// isAside reports whether some days are unlikely to be those of a verb, because it tells of today in the present tense.
+// In "announces a curfew from Friday", the announcement is today's.
+func (t *timetable) isAside(verb int, days when.Period) bool {
+	return t.isVerb(verb) && t.tense(verb) == when.Present && t.harm(verb) == noHarm &&
+		t.today.IsDay() && days.Known() && !days.Contains(t.today) && !t.today.WithEve().Contains(days)
+}
+
+// eventBetween returns the last noun for an event between a verb and a later word, or else the verb.
+func (t *timetable) eventBetween(verb, later int) int {
+	for word := later - 1; word > verb; word-- {
+		if t.isEventNoun(word) {
+			return word
+		}
+	}
+	return verb
 }
 
 // put gives a word some days, unless it has days that are more exact.
@@ -98,6 +118,8 @@ var timeParts = text.Set(`end start beginning middle half quarter rest course mo
 func (s *sentence) timePhrase(words parse.Span, head int) (int, string) {
 	for up := s.Words[head].Head; up >= 0; up = s.Words[head].Head {
 		part := !s.isVerb(up) && (timeParts[s.lemma(up)] || s.tokens[up].Kind == "time")
+		opens := up < head && s.tokens[up].XPOS == "VBG" && s.lemmaIn(up, "begin", "start") && !s.has(up, "aux")
+		part = part || opens
 		other := s.lemmaIn(s.Child(head, "case"), "since", "before", "after", "until")
 		if !words.Contains(up) && (!part || other || s.has(up, "cop")) {
 			break
@@ -131,17 +153,18 @@ func (t *timetable) bounded(days when.Period, preposition string, words parse.Sp
 }
 
 // datedBy returns the words that a phrase of time is the time of.
-func (t *timetable) datedBy(phrase int, preposition string) []int {
+func (t *timetable) datedBy(phrase int, preposition string, words parse.Span) []int {
 	head := t.Words[phrase].Head
 	if head < 0 || t.relationIn(phrase, "nsubj", "appos", "conj") && !t.has(phrase, "case") {
 		return nil
 	}
-	if preposition == "since" && t.comparesBefore(phrase) || slices.Contains(notTimes, preposition) {
+	looksBack := preposition == "since" || t.lower(words.Start) == "the" && t.lemmaIn(words.Start+1, "last", "past")
+	if looksBack && t.comparesBefore(phrase) || slices.Contains(notTimes, preposition) {
 		return nil
 	}
-	// The year of "the Anatomy Act 1984" is part of a name.
-	inName := preposition == "" && t.isNumber(phrase) && head < phrase && t.tokens[head].UPOS == "PROPN"
-	if inName || t.has(phrase, "cop") {
+	// A year with no preposition dates only the noun after it. In "the Anatomy Act 1984" it is part of a name.
+	bareYear := preposition == "" && words.End == words.Start+1 && t.isNumber(phrase) && t.lower(phrase-1) != "("
+	if bareYear && (head < phrase || t.isPredicate(head)) || t.has(phrase, "cop") {
 		return nil
 	}
 	if fixed := t.fixedBy(head, preposition); fixed >= 0 {
@@ -155,19 +178,19 @@ func (t *timetable) datedBy(phrase int, preposition string) []int {
 	if preposition == "for" && t.isPredicate(head) || preposition == "until" && t.tense(head) == when.Past {
 		return nil
 	}
-	words := []int{head}
+	dated := []int{head}
 	for _, p := range t.Predicates {
 		for _, a := range p.Arguments {
 			if a.Role == "ARGM-TMP" && a.Head == phrase && t.isVerb(p.Word) && !t.isVerb(head) {
-				words = append(words, p.Word)
+				dated = append(dated, p.Word)
 			}
 		}
 	}
-	return words
+	return dated
 }
 
 // notTimes are the prepositions after which a date is a topic or a measure.
-var notTimes = []string{"than", "with", "about", "like", "against", "unlike", "versus"}
+var notTimes = []string{"than", "with", "about", "like", "against", "unlike", "versus", "beyond"}
 
 // comparesBefore reports whether a sentence speaks of a record before a word.
 func (s *sentence) comparesBefore(word int) bool {
@@ -209,10 +232,10 @@ func (t *timetable) enterUntold() {
 // and what is to come cannot come before.
 func (t *timetable) timeOf(h happening) when.Period {
 	days := t.days[h.word]
-	if !days.Contains(t.today) || !t.isPredicate(h.word) {
+	if !days.Contains(t.today) {
 		return days
 	}
-	switch tense := t.tense(h.word); {
+	switch tense := t.timeTense(h.word); {
 	case tense == when.Past && h.Modality == schemas.Asserted:
 		return days.Through(t.today)
 	case tense == when.Future && h.Modality == schemas.Possible:

@@ -24,7 +24,7 @@ func (t *timetable) share() {
 			case hasAbove && down:
 				t.days[word] = above
 				changed = true
-			case hasOwn && up:
+			case hasOwn && up && !t.isAside(w.Head, own):
 				t.days[w.Head] = own
 				changed = true
 			}
@@ -212,10 +212,13 @@ func (t *timetable) isClipped(word int) bool {
 	return tag == "VBN" || t.harm(word) != noHarm || tag == "VBD" && !t.has(word, "obj") && !t.has(word, "ccomp")
 }
 
+// companions open a clause that tells what went with the clause above it. "When" and a participle have no opener.
+var companions = []string{"", "when", "as", "after", "while", "with", "before"}
+
 // isMain reports whether a word heads a main clause, or a clause that tells what went with one.
 func (s *sentence) isMain(word int) bool {
 	for ; s.Words[word].Head >= 0; word = s.Words[word].Head {
-		goesWith := s.relationIn(word, "advcl") && !s.conditional(word)
+		goesWith := s.relationIn(word, "advcl") && slices.Contains(companions, s.preposition(word))
 		reported := s.relationIn(word, "ccomp") && s.harm(word) != noHarm
 		if !goesWith && !reported && !slices.Contains([]string{"conj", "parataxis"}, s.Words[word].Deprel) {
 			return false

@@ -213,6 +213,10 @@ func (s *scanner) yearAlone(i int) (phrase, bool) {
 	if p.year == 0 || numberOpeners[s.word(i-1)] || s.isClock(i) || s.is(i+1, "bc", "bce", "b.c.", "%") {
 		return phrase{}, false
 	}
+	// "C/2019" is a label.
+	if s.is(i-1, "/") && digits(s.word(i-2)) == 0 {
+		return phrase{}, false
+	}
 	const firstLikelyYear = 1700
 	isTime := s.Tokens[i].Kind == "time"
 	determined := s.tag(i-1) == "DT" || s.tag(i-1) == "PRP$" || s.tag(i-1) == "POS"
