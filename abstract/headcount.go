@@ -16,7 +16,7 @@ var (
 		personnel passenger worker member militant fighter rebel insurgent resident student pilgrim migrant miner
 		tourist protester guard boy girl baby infant teenager victim bystander pedestrian driver pilot national
 		citizen serviceman peacekeeper villager patient suspect gunman attacker firefighter journalist occupant
-		marine marines`)
+		marine marines forces`)
 	// beasts are nouns for animals, which the annotator may take for persons.
 	beasts = text.Set(`animal dog cat horse cow cattle sheep goat pig bird chicken fish whale dolphin elephant lion
 		tiger bear wolf deer shark pet livestock turkey duck poultry rhino gorilla monkey koala seal`)
@@ -40,6 +40,30 @@ func (s *sentence) number(i int) (n, length int) {
 		words = append(words, s.lower(at))
 	}
 	return text.Number(words)
+}
+
+// numberOf returns the number that counts a noun, as in "25 new deaths".
+func (s *sentence) numberOf(noun int) (int, bool) {
+	at := s.Child(noun, "nummod")
+	if at < 0 || at > noun || s.isAge(at) {
+		return 0, false
+	}
+	for s.isNumber(at-1) || s.lower(at-1) == "-" && s.isNumber(at-2) {
+		at--
+	}
+	n, length := s.number(at)
+	// "The 2013 deaths" are those of a year.
+	isYear := s.tokens[at].Kind == "time" || len(s.lower(at)) == len("2013") && n > 1900 && s.lower(at-1) == "the"
+	return n, length > 0 && !isYear && s.lower(at-1) != "-"
+}
+
+// isAge reports whether word i is the number of "16-year-old" or "16 year old".
+func (s *sentence) isAge(i int) bool {
+	return s.isNumber(i) && (s.lemmaIn(i+1, "year", "month") || s.lower(i+1) == "-" && s.lemmaIn(i+2, "year", "month"))
+}
+
+func (s *sentence) isDeterminer(i int) bool {
+	return s.tokens[i].UPOS == "DET" || s.tokens[i].XPOS == "PRP$"
 }
 
 // pastQualifiers returns the place of the figure in "at least 12" or "a total of 12", or else i.
@@ -110,8 +134,7 @@ func (s *sentence) readItem(start, limit int) item {
 	}
 	at := s.pastQualifiers(start)
 	n, length := s.number(at)
-	if s.lemmaIn(at+length+1, "year", "month") && s.lower(at+length) == "-" {
-		// The number of "16-year-old" is an age.
+	if s.isAge(at) {
 		length = 0
 	}
 	it := item{head: at + length - 1, end: at + length, count: n}
@@ -158,7 +181,7 @@ func (s *sentence) isRange(start, link int) bool {
 // readUncounted reads a phrase that has no number before its noun: "a man", "a family of five", "soldiers".
 func (s *sentence) readUncounted(start, limit int) item {
 	at := start
-	for at < limit && (s.tokens[at].UPOS == "DET" || s.tokens[at].XPOS == "PRP$") {
+	for at < limit && s.isDeterminer(at) {
 		at++
 	}
 	noun, end := s.readNoun(at, limit)
@@ -181,8 +204,8 @@ func (s *sentence) readUncounted(start, limit int) item {
 	case (tag == "NN" || tag == "NNP") && !crowds[s.lower(noun)]:
 		it.count = 1
 	}
-	// In "his two sons" the number comes after the determiner.
-	if n, length := s.number(at); at > start && length > 0 && s.lower(at+length) != "-" && it.count < 0 {
+	// In "his two sons" the number does not come first.
+	if n, ok := s.numberOf(noun); ok && it.count < 0 {
 		it.count = n
 	}
 	return it
@@ -192,6 +215,12 @@ func (s *sentence) readUncounted(start, limit int) item {
 // The noun is -1 if there is none.
 func (s *sentence) readNoun(start, limit int) (noun, end int) {
 	noun = -1
+	if s.isAge(start) {
+		// The age may stand for the person, as in "a 16-year-old".
+		for start < limit-1 && s.lower(start) != "old" && (s.isAge(start) || s.lemmaIn(start, "-", "year", "month")) {
+			start++
+		}
+	}
 	for end = start; end < limit && (s.inNounPhrase(end) || s.isNumber(end) && s.Words[end].Head > end); end++ {
 		if class := s.tokens[end].UPOS; class == "NOUN" || class == "PROPN" || s.lemmaIn(end, "more", "other", "old") {
 			noun = end
@@ -215,18 +244,22 @@ func (s *sentence) isPerson(noun int) bool {
 	name, _ := parse.NameAt(s.names, noun)
 	// "Three Israelis" are people, and so is "a 16-year-old".
 	named := name.Type == "PER" || name.Type == "MISC" && s.tokens[noun].XPOS == "NNPS"
-	return named || s.tokens[noun].Kind == "person" || people[s.lemma(noun)] || s.lower(noun) == "old"
+	listed := people[s.lemma(noun)] || people[s.lower(noun)]
+	return named || listed || s.tokens[noun].Kind == "person" || s.lower(noun) == "old"
 }
 
 // nextItem returns the start of the item after one, or -1 if the list has ended.
 func (s *sentence) nextItem(last item, limit int) int {
 	at := last.end
+	if s.lower(at) == "of" {
+		at = s.readItem(at+1, limit).end
+	}
 	switch {
 	case s.lower(at) == "and":
 		at++
 	case s.lower(at) == "," && s.lower(at+1) == "and" && s.relationIn(last.head, "conj"):
 		at += 2
-	case s.lower(at) == "," && s.continuesList(last):
+	case s.lower(at) == "," && s.continuesList(last, at):
 		at++
 	default:
 		// The item may have a phrase of its own, as in "a man from Kalda and his wife".
@@ -245,8 +278,8 @@ func (s *sentence) nextItem(last item, limit int) int {
 }
 
 // continuesList reports whether the comma after an item leads to another, and not to a gloss on the item.
-func (s *sentence) continuesList(last item) bool {
-	next := s.readItem(last.end+1, len(s.Words))
+func (s *sentence) continuesList(last item, comma int) bool {
+	next := s.readItem(comma+1, len(s.Words))
 	if s.lemmaIn(last.head, "people", "person", "other") || !next.arePeople || next.count <= 0 {
 		return false
 	}

@@ -1,6 +1,7 @@
 package abstract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -76,18 +77,39 @@ func (e sentenceEvents) casualties() []casualty {
 		if c.harm == noHarm || s.isFeared(word) {
 			continue
 		}
-		c.teller = e.above(word)
+		c.teller = e.tellerOf(word)
 		if n, ok := s.victims(word); ok {
 			c.count = &n
 		}
 		// A running total, as in "bringing the toll to 104", is not the toll of what the sentence has just told.
 		repeated := slices.ContainsFunc(found, func(other casualty) bool { return other.harm == c.harm })
 		c.isTotal = s.isRunningTotal(word)
-		if c.isFact() && !(repeated && c.isTotal) {
+		switch {
+		case repeated && c.isTotal:
+			if c.teller != nil && c.teller.isCasualty() && c.teller.word >= word-1 {
+				c.teller.Kind = ""
+			}
+		case c.isFact():
 			found = append(found, c)
 		}
 	}
 	return found
+}
+
+// tellerOf returns the event that tells of a word of harm, or nil. If both words of "death toll" are events,
+// it leaves the kind to the second.
+func (e sentenceEvents) tellerOf(word int) *happening {
+	first := e.at(word - 1)
+	if first == nil || e.sentence().lemma(word) != "toll" {
+		return e.above(word)
+	}
+	second := e.at(word)
+	if second == nil {
+		return first
+	}
+	second.Kind = cmp.Or(second.Kind, first.Kind)
+	first.Kind = ""
+	return second
 }
 
 // isRunningTotal reports whether a word of harm is a toll, or follows a word such as "total".
@@ -115,7 +137,7 @@ func (c casualty) isFact() bool {
 
 // isFeared reports whether a word of harm is only feared or supposed, as in "feared dead".
 func (s *sentence) isFeared(word int) bool {
-	doubts := []string{"fear", "presume", "believe", "think", "expect"}
+	doubts := []string{"fear", "presume", "believe", "think", "expect", "likely", "possibly"}
 	return s.lemmaIn(word-1, doubts...) || s.lemmaIn(s.Words[word].Head, doubts...) && s.relationIn(word, "xcomp")
 }
 
@@ -212,7 +234,9 @@ func (e sentenceEvents) causeOf(c casualty) *happening {
 // and as "overturns" is in "a bus overturns, killing six".
 func (s *sentence) surelyCauses(word int, c casualty) bool {
 	isWhen := s.lemma(s.Child(word, "advmod")) == "when"
-	return s.tokens[word].Kind == "event" && !s.isVerb(word) || word < c.word && s.Under(c.word, word) || isWhen
+	isAgent := slices.Contains([]string{"", "in", "by", "from"}, s.preposition(word))
+	return s.tokens[word].Kind == "event" && !s.isVerb(word) && isAgent ||
+		word < c.word && s.Under(c.word, word) || isWhen
 }
 
 // harmful returns the events of a harmful kind.
@@ -242,7 +266,9 @@ func (s *sentence) harmClauses(word int) []int {
 		i = head
 	}
 	for i, w := range s.Words {
-		beside := w.Deprel == "conj" || w.Deprel == "acl" && s.harm(i) != noHarm
+		// In "two are killed and five are missing after a landslide", the cause hangs on the last clause.
+		hurts := s.harm(i) != noHarm
+		beside := w.Deprel == "conj" && (hurts || s.has(i, "nsubj") || !s.isPredicate(i)) || w.Deprel == "acl" && hurts
 		if beside && slices.Contains(clauses, w.Head) && !slices.Contains(clauses, i) {
 			clauses = append(clauses, i)
 		}
@@ -279,8 +305,11 @@ func (s *sentence) causeWords(clauses []int) []int {
 		}
 	}
 	for _, clause := range clauses {
-		if s.relationIn(clause, "advcl") && !s.has(clause, "mark") && !s.has(clause, "nsubj") {
-			words = append(words, s.Words[clause].Head)
+		for i := clause; s.relationIn(i, "advcl") && !s.has(i, "nsubj"); i = s.Words[i].Head {
+			if i == clause && s.has(i, "mark") {
+				break
+			}
+			words = append(words, s.Words[i].Head)
 		}
 	}
 	return words
@@ -309,7 +338,7 @@ func (e sentenceEvents) within(word int) []*happening {
 	for i, w := range s.Words {
 		framed := s.relationIn(i, "nsubj", "obj", "xcomp", "conj", "compound") ||
 			s.relationIn(i, "nmod") && s.preposition(i) == "of"
-		if w.Head == word && framed && s.harm(i) == noHarm {
+		if w.Head == word && framed && (s.harm(i) == noHarm || s.isNoun(i)) {
 			found = append(found, e.within(i)...)
 		}
 	}
@@ -345,12 +374,21 @@ func (s *sentence) leavesCauseOpen(c casualty) bool {
 	if !s.relationIn(top, "root", "ccomp") {
 		return false
 	}
+	for i, w := range s.Words {
+		another := s.lemma(i) == "another" && w.Deprel == "det" && s.tokens[w.Head].Kind == "event"
+		if another || s.lemmaIn(i, "separate", "separately", "unrelated", "elsewhere") {
+			return false
+		}
+	}
 	// Whoever "died of cancer" or was "killed by a shark" is no casualty of the last event.
 	return !s.hasChild(c.word, func(i int, w *parse.Word) bool {
 		named := s.lemmaIn(s.Child(i, "case"), "of", "from", "by") && s.harm(i) == noHarm && s.tokens[i].Kind != "time"
-		return w.Relation() == "obl" && named && !s.has(i, "det") || s.lemmaIn(i, "separately", "elsewhere")
+		return w.Relation() == "obl" && named && (!s.has(i, "det") || s.lemma(s.Child(i, "det")) == "a")
 	})
 }
+
+// recallers are the words before an event that is only recalled, or is only the background.
+var recallers = strings.Fields("since for over like than against before while")
 
 // fits reports whether an event may be the cause of a casualty. An event that is only recalled is not.
 func (c casualty) fits(h *happening) bool {
@@ -359,7 +397,7 @@ func (c casualty) fits(h *happening) bool {
 	}
 	s := h.sentence
 	for i := h.word; i >= 0; i = s.Words[i].Head {
-		if s.lemmaIn(s.Child(i, "case"), "since", "for", "over", "like", "than", "against", "before") {
+		if slices.Contains(recallers, s.preposition(i)) {
 			return false
 		}
 	}

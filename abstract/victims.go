@@ -100,10 +100,16 @@ func (s *sentence) countsHarm(word int) bool {
 func (s *sentence) harmCount(noun int) (int, bool) {
 	verb := s.Words[noun].Head
 	if s.lower(noun+1) == "of" {
+		if head := s.Words[noun+1].Head; head > noun && s.isOnePerson(head) && !s.has(head, "conj") {
+			return 1, true
+		}
 		return s.countPeople(noun+2, len(s.Words))
 	}
+	if n, ok := s.numberOf(noun); ok && !s.relationIn(noun, "compound") {
+		return n, true
+	}
 	start := noun
-	for start > 0 && s.relationIn(start-1, "amod", "compound") && !s.isNumber(start-1) {
+	for start > 0 && s.relationIn(start-1, "amod", "compound") {
 		start--
 	}
 	switch {
@@ -112,12 +118,6 @@ func (s *sentence) harmCount(noun int) (int, bool) {
 	case s.lower(start-1) == "no":
 		// "No serious injuries" leaves room for slight ones.
 		return 0, start == noun || s.lemmaIn(start, "report", "immediate", "human", "known")
-	case s.isNumber(start - 1):
-		for s.isNumber(start-1) || s.lower(start-1) == "-" {
-			start--
-		}
-		n, length := s.number(start)
-		return n, length > 0 && s.tokens[start].Kind != "time"
 	case s.lemmaIn(verb, "suffer", "sustain", "receive", "lose") && s.relationIn(noun, "obj"):
 		return s.countSubject(verb)
 	case s.saysNoneOf(noun):
@@ -173,7 +173,9 @@ func (s *sentence) undergoers(word int) (int, bool) {
 			return n, true
 		}
 		// In "killed and wounded 12" the figure is that of both harms together.
-		active := s.tokens[word].XPOS == "VBD" && !s.isHeadline() && !s.relationIn(word, "conj")
+		// A tagger takes "four killed in a strike" for the active, though the verb has no object.
+		objectless := word+1 < len(s.tokens) && s.tokens[word+1].XPOS == "IN" && !qualifiers[s.lower(word+1)]
+		active := s.tokens[word].XPOS == "VBD" && !s.isHeadline() && !s.relationIn(word, "conj") && !objectless
 		if !participle || active || s.has(word, "obj") {
 			return 0, false
 		}
@@ -272,11 +274,11 @@ func (s *sentence) phraseBefore(word int) int {
 // opensCount reports whether a phrase starts with a number that stands alone, and not with the end of a range or
 // a later item of a list.
 func (s *sentence) opensCount(start int) bool {
-	if _, length := s.number(start); length == 0 {
+	if _, length := s.number(start); length == 0 || s.isAge(start) {
 		return false
 	}
 	before := start - 1
-	for before >= 0 && qualifiers[s.lower(before)] && s.lower(before) != "to" {
+	for before >= 0 && (qualifiers[s.lower(before)] && s.lower(before) != "to" || s.isDeterminer(before)) {
 		before--
 	}
 	if !s.lemmaIn(before, "and", ",", "to", "or") {
