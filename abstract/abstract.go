@@ -75,8 +75,8 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	setScenes(r.places, geo, happenings)
 	d.date(happenings, times)
 	d.attribute(happenings)
-	countTolls(happenings)
 	newCast(d, r.actors, geo.mentions).identify(happenings)
+	countTolls(happenings)
 
 	for _, h := range happenings {
 		out.Events = append(out.Events, *h.Event)

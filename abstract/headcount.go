@@ -201,7 +201,7 @@ func (s *sentence) readUncounted(start, limit int) item {
 		it.arePeople = true
 	case s.lower(noun) == "couple" && s.lower(end) != "of":
 		it.count, it.arePeople = 2, true
-	case (tag == "NN" || tag == "NNP") && !crowds[s.lower(noun)]:
+	case (tag == "NN" || tag == "NNP") && !crowds[s.lower(noun)], s.lower(noun) == "old":
 		it.count = 1
 	}
 	// In "his two sons" the number does not come first.

@@ -11,7 +11,7 @@ var (
 	// telling verbs give their clause as the word of their subject.
 	telling = text.Set(`say tell report claim state announce confirm add allege deny warn insist argue acknowledge admit
 		write note explain declare assert maintain estimate testify reveal suggest tweet recall contend stress reply
-		comment disclose indicate conclude predict accuse blame continue post`)
+		comment disclose indicate conclude predict accuse blame continue post find`)
 	// charging verbs also give a phrase, as in "accuses it of shelling the town" and "denies the attack".
 	charging = text.Set("accuse blame deny allege claim report confirm announce admit")
 )
@@ -140,7 +140,7 @@ func (d *document) speakerName(s *sentence, head int) string {
 }
 
 // papers speak for whoever made them.
-var papers = text.Set("statement release report figure datum data study survey investigation")
+var papers = text.Set("statement release report figure datum data study survey investigation inquiry")
 
 // trueSpeaker returns the head of the name that a speaker's phrase holds, as in "the governor, Ivo Brandt" and
 // "a statement by the ministry". If the phrase holds none, it returns the phrase's own head.

@@ -181,6 +181,10 @@ func (s *sentence) isHeadline() bool {
 func (s *sentence) isPresent(verb int) bool {
 	carrier := s.tenseCarrier(verb)
 	tag := s.tokens[carrier].XPOS
+	// A tagger takes the verb of "a bomb wounds nine" for a noun.
+	if s.lower(verb) == "wounds" && s.isNumber(s.pastQualifiers(verb+1)) {
+		return true
+	}
 	return (tag == "VBZ" || tag == "VBP") && (carrier == verb || s.lemma(carrier) != "have")
 }
 

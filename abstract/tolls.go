@@ -43,8 +43,8 @@ func countTolls(happenings []happening) {
 			}
 			c.record(cause)
 		}
-		for i := range events {
-			if h := &events[i]; h.isHarmful() {
+		for _, h := range events.harmful() {
+			if !events.recalls(h) {
 				recent = append(recent, h)
 			}
 		}
@@ -180,7 +180,8 @@ func (h *happening) yieldTo(cause *happening, word int) {
 	if cause.Time == nil {
 		cause.Time = h.Time
 	}
-	if cause.Object.Text == "" && h.word == word && h.Object.Text != "" {
+	// The object of a toll is a figure, and no victim.
+	if cause.Object.Text == "" && h.word == word && h.Object.Text != "" && h.sentence.lemma(word) != "toll" {
 		cause.setObject(h.Object)
 	}
 }
@@ -248,6 +249,13 @@ func (e sentenceEvents) harmful() []*happening {
 		}
 	}
 	return found
+}
+
+// recalls reports whether a sentence tells of a harmful event that is later than another.
+func (e sentenceEvents) recalls(earlier *happening) bool {
+	return earlier.Time != nil && slices.ContainsFunc(e.harmful(), func(h *happening) bool {
+		return h.Time != nil && h.Time.From > earlier.Time.To
+	})
 }
 
 // harmClauses returns a word of harm, and the words above it and beside it that tell of the same harm:

@@ -40,6 +40,10 @@ func (s *sentence) harm(i int) harm {
 		if s.lemmaIn(head, "claim", "lose", "cost", "take") && s.relationIn(i, "obj", "nsubj") {
 			return death
 		}
+	case word == "bodies":
+		if s.lemmaIn(head, "recover", "find", "retrieve", "pull") && s.relationIn(i, "obj", "nsubj") {
+			return death
+		}
 	case word == "toll":
 		if !s.isVerb(i) && (s.lemma(i-1) == "death" || s.relationIn(i, "nsubj") && !s.has(i, "compound")) {
 			return death
@@ -88,7 +92,7 @@ func (s *sentence) victims(word int) (int, bool) {
 // countsHarm reports whether a word is a noun for the harm itself, as in "14 deaths" and "the death of a judge".
 func (s *sentence) countsHarm(word int) bool {
 	switch s.lower(word) {
-	case "death", "deaths", "fatality", "fatalities", "injury", "injuries", "life", "lives", "assassination":
+	case "death", "deaths", "fatality", "fatalities", "injury", "injuries", "life", "lives", "assassination", "bodies":
 		return true
 	case "killing", "murder", "murders", "massacre", "wounding", "drowning":
 		return s.lower(word+1) == "of"
@@ -181,7 +185,7 @@ func (s *sentence) undergoers(word int) (int, bool) {
 		}
 	}
 	// "An injured man" tells of no new harm.
-	if s.relationIn(word, "amod") && head > word {
+	if s.relationIn(word, "amod") && head > word && s.inNounPhrase(word+1) {
 		return 0, false
 	}
 	if start := s.phraseBefore(word); start < word && s.opensCount(start) && !s.hasPreposition(start) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/language"
+
 	"ensue/internal/safe"
 	"ensue/schemas"
 )
@@ -67,6 +69,7 @@ var eventColumns = []string{
 	"actor", "actor_id", "actor_country", "target", "target_id", "target_country",
 	"place", "place_id", "country", "lat", "lon",
 	"killed", "injured", "modality", "source", "sentence", "url", "document_id",
+	"actor_iso3", "target_iso3", "country_iso3",
 }
 
 // eventRows returns a cell for each of eventColumns, for each event that has a kind.
@@ -86,6 +89,7 @@ func eventRows(d *schemas.Events) [][]string {
 		row = append(row, coordinateCells(e.Place)...)
 		row = append(row, countCell(e.Killed), countCell(e.Injured))
 		row = append(row, textCells(e.Modality, e.Source, d.Sentences[e.Sentence].Text, d.URL, d.ID)...)
+		row = append(row, iso3(e.Subject.Country), iso3(e.Object.Country), iso3(place.Country))
 		rows = append(rows, row)
 	}
 	return rows
@@ -104,6 +108,15 @@ func dayOf(published string) string {
 		return ""
 	}
 	return published[:len(time.DateOnly)]
+}
+
+// iso3 returns a country's code of three letters. Pandas takes Namibia's code of two, NA, for an empty cell.
+func iso3(code string) string {
+	region, err := language.ParseRegion(code)
+	if err != nil || !region.IsCountry() {
+		return ""
+	}
+	return region.ISO3()
 }
 
 func coordinateCells(p *schemas.Place) []string {

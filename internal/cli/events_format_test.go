@@ -32,7 +32,7 @@ func madeUpEvents() *schemas.Events {
 func TestARowKeepsTextAsTextAndNumbersAsNumbers(t *testing.T) {
 	rows := eventRows(madeUpEvents())
 	const want = `2026-03-02|2026-03-03|2026-03-04|attack|'@rebels||||||Kalda|1|NA|-22.5|17|0||asserted|police|` +
-		`'=SUM(A1), "he" said||'-1`
+		`'=SUM(A1), "he" said||'-1|||NAM`
 	if len(rows) != 1 || len(rows[0]) != len(eventColumns) || strings.Join(rows[0], "|") != want {
 		t.Errorf("got %q; want one row, %s", rows, want)
 	}
@@ -72,5 +72,20 @@ func TestTimesAreScoredBesideWrittenDates(t *testing.T) {
 	baseline := r["baselines"].(map[string]any)["written"].(map[string]any)
 	if r["recall"] != 1.0 || r["precision"] != 1.0 || baseline["recall"] != 0.5 {
 		t.Errorf("got %v", r)
+	}
+}
+
+func TestATableCountsATollOnce(t *testing.T) {
+	const text = `{"id": "a", "published": "2026-03-04", ` +
+		`"text": "Twelve people were killed in an earthquake in Peru on Monday, police said."}`
+	rows, err := csv.NewReader(strings.NewReader(ensue(t, text, "events", "--format=csv").stdout)).ReadAll()
+	if err != nil || len(rows) != 2 {
+		t.Fatalf("got %q (%v); want a header and one row", rows, err)
+	}
+	want := map[string]string{"date": "2026-03-02", "kind": "earthquake", "killed": "12", "source": "police"}
+	for i, column := range rows[0] {
+		if value, ok := want[column]; ok && rows[1][i] != value {
+			t.Errorf("%s is %q; want %q", column, rows[1][i], value)
+		}
 	}
 }
