@@ -80,6 +80,7 @@ func (m *Model) annotateBatch(g *nn.Graph, sentences []*parse.Sentence, resolver
 	m.roles.predict(b)
 	for _, s := range sentences {
 		m.mendNames(s)
+		mendConnectives(s)
 	}
 	m.findMentions(b)
 	m.resolve(b, resolvers, goesOn)

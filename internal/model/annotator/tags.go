@@ -92,13 +92,8 @@ func (t *tagger) scoresOf(row []float32, tag parse.Tag) []float32 {
 	return row[t.start[tag]:][:len(t.labels[tag])]
 }
 
-// A word gets no kind, or no sense as a connective, if the chance that it has none reaches these limits.
-const (
-	noKind       = 0.6
-	noConnective = 0.5
-	// An opening "So" is often filler, and the sentence that would tell is out of sight.
-	noOpeningSo = 0.1
-)
+// A word gets no kind if the chance that it has none reaches this limit.
+const noKind = 0.6
 
 // tagWord sets a word's lemma and tags from its row of scores. It clears the Name tag, which findNames then sets.
 func (t *tagger) tagWord(w *parse.Word, row []float32, opens bool) {
@@ -106,11 +101,7 @@ func (t *tagger) tagWord(w *parse.Word, row []float32, opens bool) {
 		w.Tags[tag] = t.labels[tag][argmax(t.scoresOf(row, tag))]
 	}
 	w.Tags[parse.Kind] = t.unlessNone(row, parse.Kind, noKind)
-	limit := float32(noConnective)
-	if opens && strings.EqualFold(w.Text, "so") {
-		limit = noOpeningSo
-	}
-	w.Tags[parse.Connective] = t.unlessNone(row, parse.Connective, limit)
+	w.Tags[parse.Connective] = t.unlessNone(row, parse.Connective, connectiveLimit(w.Text, opens))
 	w.Tags[parse.Name] = parse.None
 	w.Lemma = t.lemma(w, t.scoresOf(row, parse.Edit))
 }
