@@ -126,6 +126,7 @@ func (a *Annotator) annotate(split splitter, docs ...*schemas.Document) ([]*sche
 		out.Hash = cmp.Or(d.Hash, d.Sum())
 		out.Annotator = a.model.Name
 		out.Generation = a.model.Generation
+		out.Vectors = a.model.Keeps
 		annotations[i] = out
 	}
 	return annotations, nil

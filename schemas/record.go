@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -36,6 +37,8 @@ type Header struct {
 	Annotator string `json:"annotator,omitempty"`
 	// Generation orders annotators. For one version of a document, the record from the higher generation wins.
 	Generation int `json:"generation,omitempty"`
+	// Vectors names the earlier annotator whose sentence vectors this annotator keeps, if it keeps another's.
+	Vectors string `json:"vectors,omitempty"`
 	// Pipeline is a hash of the settings and models of the run that sent the document.
 	Pipeline string `json:"pipeline,omitempty"`
 	// Deleted marks a tombstone, which retracts the document.
@@ -53,6 +56,9 @@ type Record interface{ Head() *Header }
 
 // Head implements Record.
 func (h *Header) Head() *Header { return h }
+
+// Space names the space of the record's sentence vectors. Only vectors of one space can be compared.
+func (h *Header) Space() string { return cmp.Or(h.Vectors, h.Annotator) }
 
 // ErrNewer is wrapped in the error for a record that a later release wrote.
 var ErrNewer = errors.New("upgrade ensue")

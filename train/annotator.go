@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -31,6 +32,11 @@ type AnnotatorOptions struct {
 	// Names is a file of sentences with model-labelled names. A sentence that is not
 	// in a treebank gets its syntax and roles from the annotator that From names.
 	Names string
+	// News is a file of news sentences with a second opinion, from which the annotator that From names teaches.
+	News string
+	// KeepVectors holds the vectors close to those of the annotator that From names,
+	// so that the models that were trained on that annotator work with the new one.
+	KeepVectors bool
 	// Epochs is the number of passes over the treebanks. The other corpora
 	// are read in proportion.
 	Epochs float64
@@ -42,6 +48,9 @@ type AnnotatorOptions struct {
 func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 	o.Rate = cmp.Or(o.Rate, 2.5e-4)
 	o.Licence = cmp.Or(o.Licence, "CC BY-SA 4.0")
+	if o.From == "" && (o.News != "" || o.KeepVectors) {
+		return nil, errors.New("learning from news and keeping vectors need an annotator to go on from; give --from")
+	}
 	from, err := readOrigin(o)
 	if err != nil {
 		return nil, err
@@ -55,7 +64,12 @@ func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 	if o.Names != "" {
 		named = addNames(treebanks, without(dir.Labelled(o.Names), held))
 	}
+	var opinions []gold.Opinion
+	if o.News != "" {
+		opinions = dir.Opinions(o.News)
+	}
 	v := from.Vocabulary
+	v.Keeps = ""
 	v.Generation = o.Generation
 	fillVocabulary(&v, corpora, dir)
 	if dir.Err != nil {
@@ -64,6 +78,9 @@ func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 	if from.parent != nil {
 		// The inherited outputs are in the parent's order.
 		v.Tags, v.Deprels, v.Roles = from.Tags, from.Deprels, from.Roles
+	}
+	if from.parent != nil && o.Names == "" {
+		addNames(treebanks, namedByParent(from.parent, treebanks))
 	}
 	m, err := annotator.New(v)
 	if err != nil {
@@ -78,6 +95,14 @@ func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 		corpus{share: 0.5, docs: headlines(treebanks)},
 		corpus{share: 0.6, docs: taught(from.parent, named)},
 	)
+	if o.News != "" {
+		credits = append(credits, newsCredit)
+		corpora = append(corpora, newsCorpora(from.parent, opinions, held)...)
+	}
+	if o.KeepVectors {
+		m.Keep(from.parent)
+		corpora = append(corpora, corpus{share: 0.25, docs: phrases(corpora)})
+	}
 	shards := schedule(m, corpora, o.Epochs, o.random())
 	if o.Inner > 0 && o.Inner < v.Encoder.Inner {
 		m.Narrow(o.Inner, lastSentences(shards))

@@ -155,24 +155,31 @@ func taught(teacher *annotator.Model, named []*parse.Sentence) []parse.Document 
 	var graphs nn.Graphs
 	kernel.Parallel(runtime.GOMAXPROCS(0), len(named), func(n int) {
 		s := named[n].Bare()
-		graphs.With(func(g *nn.Graph) { teacher.Annotate(g, []*parse.Sentence{s}) })
-		// The given names stand, and the teacher's lemmas, connectives and mentions are not learnt from.
+		graphs.With(func(g *nn.Graph) { teach(teacher, g, s) })
 		for i := range s.Words {
-			tags := &s.Words[i].Tags
-			tags[parse.Name] = named[n].Words[i].Tags[parse.Name]
-			tags[parse.Edit] = ""
-			tags[parse.Connective] = ""
-		}
-		s.Mentions = nil
-		// The teacher gives an argument's head, and training expects a span.
-		for _, p := range s.Predicates {
-			for i, a := range p.Arguments {
-				p.Arguments[i].Span = parse.Span{Start: a.Head, End: a.Head + 1}
-			}
+			s.Words[i].Tags[parse.Name] = named[n].Words[i].Tags[parse.Name]
 		}
 		read[n] = s
 	})
 	return []parse.Document{{Layers: parse.Syntax | parse.Roles, Sentences: read}}
+}
+
+// teach gives a bare sentence the syntax and the roles that a teacher reads in it, in the form of gold data.
+// The teacher's lemmas, connectives and mentions are not learnt from.
+func teach(teacher *annotator.Model, g *nn.Graph, s *parse.Sentence) {
+	teacher.Annotate(g, []*parse.Sentence{s})
+	for i := range s.Words {
+		tags := &s.Words[i].Tags
+		tags[parse.Edit] = ""
+		tags[parse.Connective] = ""
+	}
+	s.Mentions = nil
+	// The teacher gives an argument's head, and training expects a span.
+	for _, p := range s.Predicates {
+		for i, a := range p.Arguments {
+			p.Arguments[i].Span = parse.Span{Start: a.Head, End: a.Head + 1}
+		}
+	}
 }
 
 // headlines rewrites the short statements of the treebanks as an editor would. It returns

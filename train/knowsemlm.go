@@ -132,7 +132,7 @@ func (o KnowSemLMOptions) config() knowsemlm.Config {
 	// The network reads the sentence vectors of the first annotator that gave any.
 	for _, d := range o.News {
 		if len(d.Sentences) > 0 && d.Sentences[0].Vector != nil {
-			config.Annotator = d.Annotator
+			config.Annotator = d.Space()
 			config.Vector = len(d.Sentences[0].Vector)
 			break
 		}

@@ -104,7 +104,7 @@ func (o SimilarityOptions) newModel(frames int) (m *similar.Model, weights []byt
 			return nil, nil, err
 		}
 		m, err = similar.New(similar.Meta{
-			Annotator: a.Name,
+			Annotator: a.Space(),
 			Encoder:   a.Encoder,
 			Frames:    frames,
 			Centre:    make([]float32, a.Encoder.Width),

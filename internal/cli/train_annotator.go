@@ -25,6 +25,9 @@ func (a *app) trainAnnotator() *cobra.Command {
 		"an annotator's `file` to go on from, in place of --encoder; \"annotator\" is the bundled one")
 	flags.IntVar(&o.Inner, "inner", 0, "how many units each feed-forward layer keeps; zero keeps all")
 	flags.StringVar(&o.Names, "names", "", "a `file` of sentences with model-labelled names, from tools/label_names.py")
+	flags.StringVar(&o.News, "news", "", "a `file` of news sentences with a second opinion, from tools/label_news.py")
+	flags.BoolVar(&o.KeepVectors, "keep-vectors", false,
+		"stay close to the vectors of --from, so that the models trained on them still work")
 	flags.IntVar(&o.Generation, "generation", 1,
 		"orders annotators: the records of a higher one replace those of a lower")
 	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {

@@ -196,8 +196,8 @@ func (w *Weave) streamed(d *schemas.Events, sentence int) schemas.Gist {
 	s := d.Sentences[sentence]
 	s.Text = ""
 	s.Names = nil
-	// The stream goes out with the latest document, and the vectors of two annotators cannot be compared.
-	if latest := w.documents[len(w.documents)-1]; d.Annotator != latest.Annotator {
+	// The stream goes out with the latest document, and the vectors of two spaces cannot be compared.
+	if latest := w.documents[len(w.documents)-1]; d.Space() != latest.Space() {
 		s.Vector = nil
 	}
 	return s

@@ -55,7 +55,9 @@ func parseAnnotation(raw []byte, d *schemas.Document) Record {
 	}{Annotation: a}
 	err := json.Unmarshal(raw, &in)
 	version := a.Version
-	d.Annotator, d.Generation = a.Annotator, a.Generation
+	d.Annotator = a.Annotator
+	d.Generation = a.Generation
+	d.Vectors = a.Vectors
 	a.Document = *d
 	if err := checkVersion(version); err != nil {
 		return Record{Annotation: a, Err: err}

@@ -25,6 +25,8 @@ const (
 	Exemplar
 	// Headline means that sentences may be in capitals or in title case.
 	Headline
+	// Phrase means that the sentences are bare phrases with no labels, of which only the vectors matter.
+	Phrase
 )
 
 // NeedsTree reports whether the set lacks Syntax, but has a layer that can be learnt only over a tree.

@@ -21,14 +21,18 @@ type batch struct {
 	// In training, layers says what is known of each sentence.
 	layers []parse.Layer
 	losses []nn.Value
+	// in is what the encoder read, and whole has the vectors of the words before dropout.
+	in    *input
+	whole nn.Value
 }
 
 // encode reads sentences. Recase may be nil.
 func (m *Model) encode(g *nn.Graph, sentences []*parse.Sentence, recase recaser) *batch {
 	const dropout = 0.1
 	in := m.cut(sentences, recase)
-	words := nn.Dropout(g, m.read(g, in), dropout)
-	return &batch{g: g, sentences: sentences, first: in.first, words: words}
+	whole := m.read(g, in)
+	words := nn.Dropout(g, whole, dropout)
+	return &batch{g: g, sentences: sentences, first: in.first, words: words, in: in, whole: whole}
 }
 
 var sparePairs = sync.Pool{New: func() any { return new(nn.Pairs) }}

@@ -43,6 +43,9 @@ func (m *Model) Losses(g, spare *nn.Graph, examples []Example) []nn.Value {
 		return inStyle(gold[n].Words[i].Text, styles[n], opensHeadline)
 	})
 	b.layers = layers
+	if m.kept != nil {
+		m.keepVectors(b, spare)
+	}
 	m.tagger.learn(b)
 	m.parser.learn(b)
 	b.sentences = m.withTrees(spare, b)

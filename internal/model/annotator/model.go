@@ -15,9 +15,11 @@ const Kind = "annotator"
 // A Vocabulary holds the sizes and labels of a model.
 type Vocabulary struct {
 	// Generation orders annotators: a later generation's records replace an earlier generation's.
-	Generation int              `msgpack:"generation"`
-	Encoder    nn.EncoderConfig `msgpack:"encoder"`
-	Pieces     []string         `msgpack:"pieces"`
+	Generation int `msgpack:"generation"`
+	// Keeps names the annotator whose vectors this one was trained to keep. It is empty if the vectors are its own.
+	Keeps   string           `msgpack:"keeps,omitempty"`
+	Encoder nn.EncoderConfig `msgpack:"encoder"`
+	Pieces  []string         `msgpack:"pieces"`
 	// Tags has the labels of each parse.Tag.
 	Tags    [parse.Tags][]string `msgpack:"tags"`
 	Deprels []string             `msgpack:"deprels"`
@@ -47,6 +49,9 @@ type Model struct {
 	senses, frames chooser
 	spans          pairHead
 	coref          pairHead
+
+	// kept is the reader whose vectors training keeps to, or nil.
+	kept *Reader
 }
 
 // New returns a model whose parameters have no values yet.

@@ -22,8 +22,8 @@ type Config struct {
 	State int `msgpack:"state"`
 	// Vector is the width of the sentence vectors that the model reads, or zero if it reads none.
 	Vector int `msgpack:"vector"`
-	// Annotator names the annotator that made the sentence vectors of training.
-	// The vectors of any other annotator are ignored.
+	// Annotator names the space of the sentence vectors of training, which is the annotator that first made them.
+	// The vectors of any other space are ignored.
 	Annotator string `msgpack:"annotator"`
 	// Paper leaves out what the paper lacks: the story's words, title and
 	// vectors, the boosts, the hidden layer, and the chained output.

@@ -47,7 +47,7 @@ func (b *storyBuilder) addSentence(index int, sightings sightingIndex) {
 	m, s, d := b.model, b.story, b.document
 	gist := &d.Sentences[index]
 	added := sentence{start: len(s.tokens) - 1}
-	if d.Annotator == m.Config.Annotator && len(gist.Vector) == m.Config.Vector {
+	if d.Space() == m.Config.Annotator && len(gist.Vector) == m.Config.Vector {
 		added.vector = gist.Vector
 	}
 	for _, word := range gist.Words {

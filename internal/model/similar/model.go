@@ -11,7 +11,7 @@
 //
 // Every vector that Model.Vectors and Untuned return has a length of one, so a dot
 // product is a cosine. A head that sits on an annotator's encoder opens only with that
-// annotator, and training never changes that encoder.
+// annotator or with one that keeps its vectors, and training never changes the encoder.
 package similar
 
 import (
@@ -127,7 +127,7 @@ func Open(b *bundle.Bundle, base func() (*annotator.Model, error)) (*Model, erro
 		if err != nil {
 			return nil, err
 		}
-		if a.Name != meta.Annotator {
+		if a.Space() != meta.Annotator {
 			return nil, fmt.Errorf("it is a head on %s, and not on %s; "+
 				`name that annotator, or run "ensue train similarity" with this one`, meta.Annotator, a.Name)
 		}
