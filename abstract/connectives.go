@@ -30,15 +30,16 @@ var connectiveGroups = []struct {
 		as a result of, as the result of, as a consequence of, in response to, in reaction to, in retaliation for,
 		in the wake of, in the aftermath of, on suspicion of, on charges of, on the grounds that, now that,
 		in retaliation to, in revenge for, in protest at, in protest against, in protest of, on grounds of,
-		in light of`,
+		in light of, in the light of, in view of, in wake of, in protest over, as a reprisal for, in reprisal for,
+		on the ground that, on the charge of, on the charges of, on a charge of, for fear of`,
 	},
 	{
 		connective{opensCause: true},
-		"after, following, when, upon, amid, amidst, as soon as, in connection with, in return for, in exchange for",
+		`after, following, when, upon, amid, amidst, as soon as, in connection with, in return for, in exchange for,
+		if, over, as`,
 	},
-	{connective{opensCause: true, sense: "reason"}, "since, as, for, from, over, by, through"},
+	{connective{opensCause: true, sense: "reason"}, "since, for, by, through"},
 	{connective{opensCause: true, sense: "earlier"}, "once"},
-	{connective{}, "before"},
 	{connective{sense: "result"}, "and"},
 	{connective{sense: "later", adverb: true}, "then, later, subsequently, afterwards"},
 	{
@@ -79,24 +80,36 @@ var causalVerbs = map[string]bool{
 	"cause": true, "trigger": true, "spark": true, "prompt": true, "provoke": true, "force": true, "induce": true,
 	"precipitate": true, "ignite": true, "fuel": true, "enable": true, "compel": true, "necessitate": true,
 	"inspire": true, "lead to": true, "result in": true, "contribute to": true, "culminate in": true, "end in": true,
+	"set off": true, "touch off": true, "bring about": true, "bring on": true, "evoke": true, "stoke": true,
+	"spur": true, "unleash": true, "incite": true, "instigate": true, "motivate": true, "generate": true,
+	"exacerbate": true, "escalate into": true, "degenerate into": true, "result into": true, "blame for": true,
 
 	"result from": false, "stem from": false, "arise from": false, "follow": false,
-	"blame on": false, "attribute to": false,
+	"blame on": false, "attribute to": false, "ascribe to": false, "originate from": false,
+}
+
+// takesBothSides has the causalVerbs whose direct object is a side, as in "they blamed the delay on fog".
+var takesBothSides = map[string]bool{"blame on": true, "blame for": true, "attribute to": true, "ascribe to": true}
+
+// causalNouns has true where a noun names the cause of its complement, and false where it names the effect.
+var causalNouns = map[string]bool{
+	"cause": true, "reason": true, "trigger": true, "motive": true,
+	"result": false, "consequence": false, "outcome": false, "response": false, "reaction": false,
 }
 
 // grounds is keyed by a lemma and the preposition that gives its reason, as in "charged with fraud".
 var grounds = indexGrounds()
 
 func indexGrounds() map[string]bool {
-	const blaming = `apologise apologize arrest ban blame charge condemn convict criticise criticize detain dismiss
-		execute expel fine fire imprison indict investigate jail prosecute punish sack sentence sue suspend try`
+	const blaming = `apologise apologize arrest ban charge condemn convict criticise criticize detain dismiss
+		execute expel fine fire imprison indict investigate jail prosecute punish sack sentence sue suspend try
+		attack book censure hang hold penalise penalize reprimand sanction slam target`
 	byPreposition := map[string]string{
 		"with": "charge",
 		"of":   "accuse acquit convict die guilty suspect",
-		"from": "die recover",
+		"from": "die suffer benefit reel",
 		"to":   "confess plead react respond succumb",
 		"for":  blaming + " award commend honor honour praise reward thank",
-		"over": blaming + " clash protest quit resign",
 	}
 	phrases := map[string]bool{}
 	for preposition, lemmas := range byPreposition {

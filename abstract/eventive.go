@@ -27,7 +27,8 @@ var (
 		contribution reassurance precaution confusion impairment effort experience appearance presence absence
 		behaviour behavior conduct contact sex round stage set side class lead end start beginning ending timing
 		turn lap streak stint rest look address dose fixture display clip shop resort choice combination listing
-		notice bomb casualty athletics boxing fishing transport contempt probation irregularity hostility weather climate`)
+		notice bomb casualty athletics boxing fishing transport contempt probation irregularity hostility
+		weather climate`)
 	// eventNouns name an event, though WordNet mostly or always has them as things, messages or states.
 	eventNouns = text.Set(`accusation acquittal agreement allegation amnesty annexation announcement apology arraignment
 		arrest attack authorisation authorization ban bankruptcy bid birth blackout blast broadcast campaign ceasefire
@@ -38,7 +39,8 @@ var (
 		occupation outage pandemic payment petition pledge plot poll postponement promise proposal protest publication
 		recall recommendation reform refurbishment release repair repression rescue reshuffle resolution restriction
 		rise sale sanction search sentence signing speech statement succession surge surrender talk testimony transfer
-		truce verdict veto vote war`)
+		truce verdict veto vote war
+		chaos crisis disaster epidemic outrage panic recession riot scandal shortage storm turmoil unrest violence`)
 	// conditionAdjectives tell what has become of somebody or something. Any other adjective only describes.
 	conditionAdjectives = text.Set(`ablaze afire aflame adrift aground alight alive bankrupt blind closed critical
 		damaged dead destitute displaced extinct free guilty homeless hospitalised hospitalized hurt ill infected

@@ -91,6 +91,11 @@ func (s *sentence) eventBelow(events eventIndex, head int) int {
 			return s.preposition(i) == "of"
 		case "xcomp", "obj":
 			return s.isVerb(head)
+		case "ccomp":
+			return s.isVerb(head) || s.isNoun(head)
+		case "acl":
+			// "The plan to close it" is about the closure, but "the men held" is about the men.
+			return s.tokens[head].Kind == "abstract" || s.tokens[head].Kind == "event"
 		}
 		return false
 	})

@@ -8,11 +8,6 @@ import (
 var (
 	negators = text.Set("not never neither nor without")
 	nobodies = text.Set("nobody nothing none")
-	// doubts govern a clause that they cast doubt on, unless they are negated.
-	doubts = text.Set("deny dispute doubt reject refute dismiss unlikely untrue false")
-	// trusts govern a clause that they cast doubt on only when they are negated.
-	trusts = text.Set(`believe think true evidence proof sign indication suggestion prove show find indicate suggest
-		mean`)
 )
 
 // negated reports whether the words of an event's own clause say that it did not happen.
@@ -42,9 +37,9 @@ func (s *sentence) negates(i int, w *parse.Word) bool {
 	return s.isNo(i, w)
 }
 
-// isNo reports whether word i is the determiner "no" or "neither".
+// isNo reports whether word i is the determiner "no", or the "neither" of one noun or of two.
 func (s *sentence) isNo(i int, w *parse.Word) bool {
-	return w.Deprel == "det" && s.lemmaIn(i, "no", "neither")
+	return w.Deprel == "det" && s.lemma(i) == "no" || w.Deprel != "conj" && s.lemma(i) == "neither"
 }
 
 // inNoLonger reports whether word i is either word of "no longer".
@@ -56,36 +51,4 @@ func (s *sentence) inNoLonger(i int) bool {
 		return s.lemma(i-1) == "no"
 	}
 	return false
-}
-
-// denied reports whether the text rules a cause out, as "not because" and "denied that" do.
-func (s *sentence) denied(t tie) bool {
-	if s.lemmaIn(t.words.Start-1, "not", "than") {
-		return true
-	}
-	// In "the delay was not due to fog", the "not" belongs to the connective.
-	for i := t.words.Start; i < t.words.End; i++ {
-		if s.has(i, "cop") && (s.negated(i) || s.doubted(i)) {
-			return true
-		}
-	}
-	return s.doubted(t.cause) || s.doubted(t.effect)
-}
-
-// doubted reports whether a clause is denied or left open by what governs it.
-func (s *sentence) doubted(word int) bool {
-	if word < 0 || !s.relationIn(word, "ccomp", "acl", "csubj") {
-		return false
-	}
-	asked := s.hasChild(word, func(i int, w *parse.Word) bool {
-		return w.Deprel == "mark" && s.lemmaIn(i, "whether", "if")
-	})
-	if asked {
-		return true
-	}
-	governor := s.Words[word].Head
-	if s.negated(governor) {
-		return trusts[s.lemma(governor)]
-	}
-	return doubts[s.lemma(governor)]
 }

@@ -22,7 +22,10 @@ func (s *sentence) compounds(ties []tie) [][]parse.Predicate {
 		}
 		p, annotated := s.predicateAt(i)
 		// What a text gives as a cause or an effect is an event, as "the drought" is.
-		tied := slices.ContainsFunc(ties, func(t tie) bool { return t.plain && (t.cause == i || t.effect == i) })
+		isSide := func(t tie) bool { return t.cause == i || t.effect == i }
+		tied := slices.ContainsFunc(ties, func(t tie) bool { return t.plain && isSide(t) })
+		// A looser tie, such as "after", vouches for a noun as much as the annotator's roleset does.
+		annotated = annotated || slices.ContainsFunc(ties, isSide)
 		if s.kinds[i] == "" && !s.happens(p, annotated, tied) {
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
+	"ensue/schemas"
 )
 
 // A tie is a connective and the head words of its two sides. It becomes a link if both sides are events.
@@ -36,6 +38,9 @@ func (s *sentence) ties() []tie {
 			ties = append(ties, t)
 			continue
 		}
+		if t, ok := s.nounTie(i); ok {
+			ties = append(ties, t)
+		}
 		t, ok := s.connectiveTie(i)
 		if !ok {
 			continue
@@ -50,7 +55,62 @@ func (s *sentence) ties() []tie {
 	for _, p := range s.Predicates {
 		ties = append(ties, s.impliedTies(p)...)
 	}
-	return ties
+	ties = slices.DeleteFunc(ties, s.idle)
+	return append(ties, s.sharedTies(ties)...)
+}
+
+// reports pass news on. What comes before a report is seldom why it was made.
+var reports = text.Set("say tell add state report ask speak note write talk comment")
+
+// idle reports whether a tie joins two events without saying that one led to the other.
+func (s *sentence) idle(t tie) bool {
+	switch {
+	case s.excluded(t.cause), s.excluded(t.effect):
+		return true
+	case t.plain:
+		// "Did not open because of the strike" gives the cause of what did not happen.
+		return false
+	case reports[s.lemma(t.effect)]:
+		return true
+	}
+	// "Nobody died in the fire" and "he did not flee when it began" say that the one did not lead to the other.
+	return s.negated(t.effect) || s.isVerb(t.effect) && s.modality(t.effect) == schemas.Negated
+}
+
+// sharedTies returns the ties of the later parts of a side, as in "caused by rain and landslides"
+// and "killing four and injuring ten".
+func (s *sentence) sharedTies(ties []tie) []tie {
+	var shared []tie
+	for _, t := range ties {
+		for i := range s.Words {
+			w := &s.Words[i]
+			if w.Deprel != "conj" || i == t.cause || i == t.effect || s.lemma(s.Child(i, "cc")) == "but" {
+				continue
+			}
+			next := t
+			switch {
+			case w.Head == t.cause && s.isNoun(i) && s.isNoun(t.cause):
+				next.cause = i
+			case w.Head == t.effect && s.isNoun(i) && s.isNoun(t.effect) && t.plain:
+				next.effect = i
+			case w.Head == t.effect && mishaps[s.lemma(i)] && (mishaps[s.lemma(t.effect)] || t.phrase == "participle"):
+				next.effect = i
+			default:
+				continue
+			}
+			if !s.idle(next) {
+				shared = append(shared, next)
+			}
+		}
+		// In "four were killed and ten injured in the blast", the parser gives the blast to the second verb alone.
+		if w := &s.Words[t.effect]; w.Deprel == "conj" && mishaps[s.lemma(t.effect)] && mishaps[s.lemma(w.Head)] {
+			t.effect = w.Head
+			if t.cause != t.effect && !s.idle(t) {
+				shared = append(shared, t)
+			}
+		}
+	}
+	return shared
 }
 
 // connectiveTie returns the tie of the longest connective that starts at a word and joins two phrases.
@@ -70,7 +130,8 @@ func (s *sentence) connectiveTie(start int) (tie, bool) {
 		}
 		t := tie{phrase: c.phrase, words: words, cause: outer, effect: inner, plain: c.plain}
 		if c.opensCause {
-			t.cause, t.effect = inner, outer
+			t.cause = s.antecedent(inner)
+			t.effect = outer
 		}
 		return t, true
 	}
@@ -98,19 +159,52 @@ func (s *sentence) innerSide(c connective, words parse.Span) (int, bool) {
 	case c.phrase == "due to" && s.tokens[words.End-1].UPOS == "PART":
 		// "Is due to open" tells of a plan.
 		return -1, false
-	case c.phrase == "when" && s.Words[inner].Deprel != "advcl":
-		// "The day when" and "asked when" tell of no order.
+	case (c.phrase == "when" || c.phrase == "if") && s.Words[inner].Deprel != "advcl":
+		// "The day when" and "asked if" tell of no order.
+		return -1, false
+	case c.phrase == "if" && s.lemmaIn(words.Start-1, "as", "ask", "know", "see", "unclear"):
+		return -1, false
+	case c.phrase == "as" && !s.givesCircumstance(words.Start, inner):
+		return -1, false
+	case c.phrase == "over" && !s.isGrievance(words.Start, inner):
+		return -1, false
+	case c.phrase == "to" && s.isMotive(inner):
+		// The motive is the cause, though any other purpose comes after the deed.
 		return -1, false
 	}
 	return inner, true
+}
+
+// givesCircumstance reports whether a word is the "as" of "fled as the fire spread", and not of "served as mayor"
+// or "as he said".
+func (s *sentence) givesCircumstance(as, inner int) bool {
+	clause := s.Words[as].Deprel == "mark" && s.Words[inner].Deprel == "advcl" && s.has(inner, "nsubj")
+	compares := s.lemmaIn(as+1, "if", "though", "well") || s.lemmaIn(as-1, "such", "so") || s.lemma(as-2) == "as"
+	return clause && !compares && !reports[s.lemma(inner)]
+}
+
+// isGrievance reports whether a word is the "over" of "resigned over the leak", and not of "presided over it".
+func (s *sentence) isGrievance(over, inner int) bool {
+	governor := s.Words[inner].Head
+	literal := s.lemmaIn(governor, "preside", "take", "hand", "fly", "win", "victory", "control", "spread", "pass")
+	return s.Words[over].Deprel == "case" && s.tokens[inner].Kind != "time" && !s.IsNumber(over+1) && !literal
 }
 
 // outerSide returns the head of the phrase to which a connective joins the inner side.
 // For an adverb it may be -1, which is the sentence before.
 func (s *sentence) outerSide(c connective, words parse.Span, inner int) (int, bool) {
 	outer := s.climbOut(words, s.Words[inner].Head)
-	if outer < 0 {
-		outer = s.copulaSubject(words, inner)
+	// In "not because of A but because of B", B hangs from A, and is a cause of what A hangs from.
+	if c.opensCause && outer >= 0 && s.Words[inner].Deprel == "conj" {
+		switch {
+		case s.relationIn(outer, "obl", "advcl", "nmod"):
+			outer = s.Words[outer].Head
+		case s.isNoun(outer) && s.has(outer, "cop"):
+			outer = s.Child(outer, "nsubj")
+		}
+	}
+	if subject := s.copulaSubject(words, inner); subject >= 0 && (outer < 0 || c.plain && s.isNoun(inner)) {
+		outer = subject
 	}
 	if c.adverb {
 		return outer, outer < 0 || s.relationIn(inner, "conj", "parataxis", "advcl")

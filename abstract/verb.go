@@ -1,11 +1,6 @@
 package abstract
 
-import (
-	"slices"
-
-	"ensue/internal/lang/lexicon"
-	"ensue/internal/lang/parse"
-)
+import "ensue/internal/lang/parse"
 
 // verbTie reads "the storm caused the outage", its passive, and "it rained, causing floods".
 func (s *sentence) verbTie(verb int) (tie, bool) {
@@ -14,7 +9,7 @@ func (s *sentence) verbTie(verb int) (tie, bool) {
 	}
 	phrase, object := s.causalPhrase(verb)
 	subjectIsCause, ok := causalVerbs[phrase]
-	if !ok || s.negated(verb) || s.doubted(verb) {
+	if !ok || s.doubted(verb) || s.refuted(verb) && !s.deniesOneCause(verb) {
 		return tie{}, false
 	}
 	subject := s.Child(verb, "nsubj")
@@ -22,8 +17,15 @@ func (s *sentence) verbTie(verb int) (tie, bool) {
 	if subject < 0 || s.tokens[subject].XPOS == "WDT" {
 		subject = s.Words[verb].Head
 	}
-	if object < 0 {
+	switch {
+	case object < 0:
 		subject, object = s.activeSides(verb, subject)
+	case takesBothSides[phrase] && s.has(verb, "obj"):
+		subject = s.Child(verb, "obj")
+	}
+	if s.deniesOneCause(verb) {
+		object = s.Child(verb, "nsubj")
+		subject = s.rival(verb)
 	}
 	if subject < 0 || object < 0 {
 		return tie{}, false
@@ -33,18 +35,77 @@ func (s *sentence) verbTie(verb int) (tie, bool) {
 	if !subjectIsCause {
 		t.cause, t.effect = object, subject
 	}
+	// "This led to a strike" gives the sentence before as the cause.
+	if s.tokens[t.cause].UPOS == "PRON" && s.lemmaIn(t.cause, "this", "that") && s.Words[verb].Head < 0 {
+		t.cause = -1
+	}
 	return t, true
 }
 
+// deniesOneCause reports whether a verb is like "caused" in "was caused not by frost but by a leak".
+func (s *sentence) deniesOneCause(verb int) bool {
+	return s.tokens[verb].XPOS == "VBN" && s.byPhrase(verb) >= 0 && s.rival(verb) >= 0
+}
+
+// rival returns the head of the phrase that "but by" opens after a verb, or -1.
+func (s *sentence) rival(verb int) int {
+	for i := verb + 1; i < len(s.Words); i++ {
+		if s.lemma(i-1) == "but" && s.lemma(i) == "by" {
+			return s.Words[i].Head
+		}
+	}
+	return -1
+}
+
+// nounTie reads "the leak was the cause of the fire" and "the fire was the result of a leak".
+func (s *sentence) nounTie(noun int) (tie, bool) {
+	lemma := s.lemma(noun)
+	subjectIsCause, ok := causalNouns[lemma]
+	if !ok || !s.isNoun(noun) {
+		return tie{}, false
+	}
+	complement := s.child(noun, func(i int, w *parse.Word) bool {
+		return i > noun && (w.Deprel == "nmod" && s.preposition(i) != "in" || w.Relation() == "acl")
+	})
+	// The noun is the predicate, or else the subject, as in "the cause of the fire was a leak".
+	predicate := noun
+	other := s.Child(noun, "nsubj")
+	if s.Words[noun].Deprel == "nsubj" {
+		predicate = s.Words[noun].Head
+		other = predicate
+	}
+	if complement < 0 || other < 0 || !s.has(predicate, "cop") || !s.isNoun(other) || s.refuted(predicate) {
+		return tie{}, false
+	}
+	t := tie{phrase: lemma, cause: other, effect: complement, plain: true}
+	if !subjectIsCause {
+		t.cause, t.effect = complement, other
+	}
+	return t, true
+}
+
+// byPhrase returns the head of the phrase that names a passive verb's agent, or -1.
+func (s *sentence) byPhrase(verb int) int {
+	return s.child(verb, func(i int, w *parse.Word) bool { return w.Relation() == "obl" && s.preposition(i) == "by" })
+}
+
 // causalPhrase returns a verb's key in causalVerbs, such as "lead to", and the object of the preposition.
-// If no preposition makes the verb causal, it returns the bare lemma and -1.
+// If no preposition makes the verb causal, it returns the lemma, with any particle that does, and -1.
 func (s *sentence) causalPhrase(verb int) (phrase string, object int) {
 	lemma := s.lemma(verb)
 	object = s.child(verb, func(i int, _ *parse.Word) bool {
 		_, ok := causalVerbs[lemma+" "+s.preposition(i)]
 		return ok && i > verb
 	})
+	// The parser often hangs the phrase on the direct object, as in "blamed the delay on fog".
+	if direct := s.Child(verb, "obj"); object < 0 && direct >= 0 {
+		object = s.child(direct, func(i int, _ *parse.Word) bool { return takesBothSides[lemma+" "+s.preposition(i)] })
+	}
 	if object < 0 {
+		particle := s.child(verb, func(_ int, w *parse.Word) bool { return w.Deprel == "compound:prt" })
+		if _, ok := causalVerbs[lemma+" "+s.lemma(particle)]; ok {
+			return lemma + " " + s.lemma(particle), -1
+		}
 		return lemma, -1
 	}
 	return lemma + " " + s.preposition(object), object
@@ -52,7 +113,7 @@ func (s *sentence) causalPhrase(verb int) (phrase string, object int) {
 
 // activeSides returns the subject and the object that a verb would have in the active voice, given its written subject.
 func (s *sentence) activeSides(verb, written int) (subject, object int) {
-	agent := s.child(verb, func(i int, w *parse.Word) bool { return w.Relation() == "obl" && s.preposition(i) == "by" })
+	agent := s.byPhrase(verb)
 	passive := agent >= 0 && s.tokens[verb].XPOS == "VBN"
 	clause := s.Child(verb, "xcomp")
 	switch {
@@ -64,65 +125,4 @@ func (s *sentence) activeSides(verb, written int) (subject, object int) {
 		return written, clause
 	}
 	return written, s.Child(verb, "obj")
-}
-
-// impliedTies returns the ties that make a predicate an effect, though the text has no connective.
-// Each tie is named for its preposition, or for its grammar.
-func (s *sentence) impliedTies(p parse.Predicate) []tie {
-	verb := p.Word
-	if s.isNoun(verb) || s.doubted(verb) {
-		return nil
-	}
-	ties := s.prepositionTies(p)
-	if !s.isVerb(verb) || lexicon.Light(s.lemma(verb)) || s.negated(verb) {
-		return ties
-	}
-	if _, causal := s.verbTie(verb); causal {
-		return ties
-	}
-	// "The blast killed four."
-	agent := argument(p, "ARG0")
-	if agent != nil && argument(p, "ARG1") != nil && s.tokens[agent.Head].Kind == "event" {
-		ties = append(ties, tie{phrase: "subject", cause: agent.Head, effect: verb})
-	}
-	if s.isResultParticiple(p) {
-		ties = append(ties, tie{phrase: "participle", cause: s.Words[verb].Head, effect: verb})
-	}
-	return ties
-}
-
-// prepositionTies returns the ties of the phrases that give a predicate's grounds, as in "jailed for fraud".
-func (s *sentence) prepositionTies(p parse.Predicate) []tie {
-	var ties []tie
-	for i := range s.Words {
-		w := &s.Words[i]
-		if w.Head != p.Word || w.Relation() != "obl" && w.Deprel != "advcl" {
-			continue
-		}
-		preposition := s.preposition(i)
-		givesGrounds := grounds[s.lemma(p.Word)+" "+preposition] && !s.negated(p.Word)
-		// "Died in the crash" gives a cause, and "spoke in the debate" only a place.
-		harmedIn := preposition == "in" && s.tokens[i].Kind == "event" && s.harms(p)
-		if givesGrounds || harmedIn {
-			ties = append(ties, tie{phrase: preposition, cause: i, effect: p.Word})
-		}
-	}
-	return ties
-}
-
-// isResultParticiple reports whether a predicate is like "killing" in "the bus crashed, killing four".
-// A participle with a clause after it, as in "he left, saying that he was ill", tells of no result.
-func (s *sentence) isResultParticiple(p parse.Predicate) bool {
-	w := &s.Words[p.Word]
-	participle := w.Deprel == "advcl" && s.tokens[p.Word].XPOS == "VBG"
-	trailing := w.Head < p.Word && s.lemma(p.Word-1) == ","
-	isLaterClause := func(a parse.Argument) bool { return s.Words[a.Head].Deprel == "ccomp" && a.Head > p.Word }
-	return participle && trailing && !slices.ContainsFunc(p.Arguments, isLaterClause)
-}
-
-// harms reports whether a predicate is a bad thing that befalls its ARG1.
-func (s *sentence) harms(p parse.Predicate) bool {
-	t := &s.tokens[p.Word]
-	befalls := argument(p, "ARG1") != nil && (argument(p, "ARG0") == nil || t.XPOS == "VBN")
-	return t.Polarity == "NEG" && befalls
 }

@@ -30,7 +30,7 @@ const (
 )
 
 // loose has the connectives that often join events that merely went together.
-var loose = text.Set("participle and as before upon when")
+var loose = text.Set("participle and as before upon when if during")
 
 // A view reads the rules as they would be without one document. It caches what it finds,
 // so it is for one goroutine, and lasts only while the graph does not change.

@@ -109,8 +109,15 @@ func (l *lemmatiser) lemma(w *parse.Word, scores []float32) string {
 		return l.checkVerb(strings.ToLower(lemma), lower, w.Tags[parse.XPOS])
 	case isPlural(w):
 		return l.checkPlural(lemma, lower)
-	case w.Tags[parse.XPOS] == "NN" && !strings.EqualFold(lemma, lower) && l.dictionary.Is(lower, dictionary.Noun):
+	case strings.EqualFold(lemma, lower):
+		return lemma
+	case w.Tags[parse.XPOS] == "NN" && l.dictionary.Is(lower, dictionary.Noun):
 		return lower
+	case w.Tags[parse.UPOS] == "NOUN" || w.Tags[parse.UPOS] == "ADJ":
+		// An edit that gives no word, such as "injur", was meant for another word class.
+		if !l.dictionary.Is(strings.ToLower(lemma), dictionary.Verb|dictionary.Noun|dictionary.Modifier) {
+			return lower
+		}
 	}
 	return lemma
 }

@@ -35,6 +35,7 @@ func TestDictionariesOutvoteAWrongEdit(t *testing.T) {
 		{"deplatformed", "VERB", "VBN", "deplatform"},
 		{"weaponised", "VERB", "VBN", "weaponise"},
 		{"geotagged", "VERB", "VBN", "geotag"},
+		{"injured", "ADJ", "JJ", "injured"},
 		{"crises", "NOUN", "NNS", "crisis"},
 	} {
 		w := parse.Word{Text: c.word}
