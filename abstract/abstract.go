@@ -75,7 +75,7 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 	setScenes(r.places, geo, happenings)
 	d.date(happenings, times)
 	d.attribute(happenings)
-	newCast(d, r.actors, geo.mentions).identify(happenings)
+	r.newCast(d, geo.mentions).identify(happenings)
 	countTolls(happenings)
 
 	for _, h := range happenings {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ensue/internal/entity/actors"
+	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
 	"ensue/schemas"
@@ -42,6 +43,7 @@ var nameParticles = text.Set("al el bin von")
 type nameFinder struct {
 	*sentence
 	table *actors.Table
+	atlas *gazetteer.Gazetteer
 	// placed has the document's names of places, by the byte at which they start.
 	placed map[int]*schemas.PlaceMention
 	words  []string
@@ -51,13 +53,16 @@ type nameFinder struct {
 
 // findNames returns the names in a sentence, in order.
 func (c *cast) findNames(s *sentence, placed map[int]*schemas.PlaceMention) []*actorName {
-	f := nameFinder{sentence: s, table: c.table, placed: placed, tagged: make([]*parse.ProperName, len(s.tokens))}
+	f := nameFinder{sentence: s, table: c.table, atlas: c.atlas, placed: placed}
+	f.tagged = make([]*parse.ProperName, len(s.tokens))
 	for i := range s.tokens {
 		f.words = append(f.words, s.tokens[i].Text)
 	}
-	for n, name := range s.names {
-		for i := name.Start; i < name.End; i++ {
-			f.tagged[i] = &s.names[n]
+	for _, whole := range s.names {
+		for _, name := range s.untangle(whole) {
+			for i := name.Start; i < name.End; i++ {
+				f.tagged[i] = &name
+			}
 		}
 	}
 	var names []*actorName
@@ -78,6 +83,27 @@ func (c *cast) findNames(s *sentence, placed map[int]*schemas.PlaceMention) []*a
 		i = n.End - 1
 	}
 	return names
+}
+
+// untangle returns the names in what the annotator took for one name. In "the head of the Air Force Ivo Brandt" it
+// runs a person into an organisation, and the tree shows where the person starts.
+func (s *sentence) untangle(name parse.ProperName) []parse.ProperName {
+	afterOf := s.lower(name.Start-1) == "of" || s.lower(name.Start-1) == "the" && s.lower(name.Start-2) == "of"
+	for i := name.Start + 1; afterOf && i < name.End-1; i++ {
+		next := &s.Words[i+1]
+		if s.Words[i].Head >= name.Start || next.Head != i || next.Deprel != "flat" {
+			continue
+		}
+		// An earlier word must be the noun after "of", or else the words before the person are only titles.
+		if !s.hasChild(s.Words[i].Head, func(j int, w *parse.Word) bool {
+			return name.Start <= j && j < i && w.Deprel == "nmod"
+		}) {
+			continue
+		}
+		body := parse.ProperName{Span: parse.Span{Start: name.Start, End: i}, Type: "ORG"}
+		return []parse.ProperName{body, {Span: parse.Span{Start: i, End: name.End}, Type: "PER"}}
+	}
+	return []parse.ProperName{name}
 }
 
 // knownAt returns the name of a known actor or place that starts at word i, or nil. A part of a longer name does
@@ -133,7 +159,9 @@ func (f *nameFinder) placedAt(i int) *actorName {
 	for f.tokens[n.End-1].End < m.End {
 		n.End++
 	}
-	if m.ID == m.Country {
+	// Singapore is a city and Taiwan is an island, but as actors they are countries.
+	code, _ := f.atlas.CountryNamed(strings.Join(f.words[i:n.End], " "))
+	if m.ID == m.Country || code != "" && code == m.Country {
 		n.place = nil
 		n.actor = actors.Country(m.Country, m.Demonym)
 	}
@@ -147,7 +175,7 @@ func (f *nameFinder) endsName(n *actorName, end int) bool {
 		return f.tokens[end-1].UPOS != "NUM" && !f.capitalised(end-1) || n.actor.IsCountry()
 	}
 	// The annotator runs a people into the noun after it, as in "Swiss Defence Minister" and "Syrian Christians".
-	if n.demonym && (f.lemmaIn(end, "minister", "secretary") || n.Type == "MISC" && f.isPlural(end-1)) {
+	if n.demonym && (f.lemmaIn(end, "minister", "secretary") || n.Type == "MISC" && !f.namesBody(end-1)) {
 		return true
 	}
 	if actors.Title(next) && end == n.End+1 || !slices.ContainsFunc(f.words[n.End:end], actors.Capitalised) {
@@ -156,6 +184,11 @@ func (f *nameFinder) endsName(n *actorName, end int) bool {
 	// In "President of Ukraine Volodymyr Zelenskyy" two names touch.
 	m := f.table.Longest(f.words[n.End:])
 	return n.actor.IsCountry() && m.Actor.Sort == actors.Person && n.End+m.Words >= end
+}
+
+// namesBody reports whether a word is the head of an organisation's name, whatever type the annotator gave the name.
+func (s *sentence) namesBody(i int) bool {
+	return s.tokens[i].XPOS == "NNP" && s.tokens[i].Kind == "organization"
 }
 
 // mayBeActor reports whether a word that the annotator has in no name may be the name of an actor.

@@ -14,7 +14,7 @@ var (
 	// organs act for whoever owns them, wherever they are.
 	organs = text.Set(`administration regime cabinet presidency president premier minister chancellor secretary king
 		monarch emir sultan senate congress department official diplomat ambassador envoy negotiator delegation mediator
-		embassy consulate military army navy force troop soldier marine paratrooper commando serviceman servicemember
+		embassy consulate military army navy airforce force troop soldier marine paratrooper commando serviceman servicemember
 		guard coastguard patrol brigade battalion regiment command commander general intelligence spy peacekeeper
 		investigator watchdog state side leadership`)
 	// weapons act for their owner too, but a place before one of them says where it struck.
@@ -28,11 +28,11 @@ var (
 	// voices speak for any organisation, a firm too.
 	voices = text.Set("leader chief head chairman executive management board spokesman spokeswoman spokesperson")
 	// firmNouns say what the name before them is, as in "the Brask mining company".
-	firmNouns = text.Set("agency company firm airline newspaper broadcaster")
+	firmNouns = text.Set("agency company firm airline newspaper broadcaster bloc alliance")
 	// reigns are the organs that are a state's, though they go by their leader's name.
 	reigns = text.Set("administration government regime cabinet")
 	// services make the things and the members after them a state's, as in "Polish border agents".
-	services = text.Set("military army navy police force security federal border space")
+	services = text.Set("military army navy airforce police force security federal border space")
 )
 
 // These words tell that a name is not the owner that it seems to be.

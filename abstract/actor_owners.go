@@ -33,7 +33,7 @@ func (o *owners) add(n *actorName) {
 	case n.actor.ID != "":
 		o.party = cmp.Or(o.party, n)
 	// A name such as Kurdish narrows a noun, but that of a model of aircraft does not.
-	case n.sentence.tokens[n.End-1].UPOS == "ADJ":
+	case n.sentence.tokens[n.End-1].UPOS == "ADJ" && !actors.Portfolio(n.written):
 		o.unofficial = true
 	}
 }
@@ -172,13 +172,26 @@ func (c *cast) countryOf(s *sentence, word int, o owners) string {
 	// Where one person is tells little of where that person is from.
 	crowd := kind == "person" && s.tokens[word].XPOS == "NNS"
 	local := localOrgans[noun] || kind == "organization" || kind == "place" || crowd
-	foreign := s.hasChild(word, func(i int, _ *parse.Word) bool {
-		return s.lemmaIn(i, "foreign", "international", "western")
+	foreign := s.hasChild(word, func(i int, w *parse.Word) bool {
+		return w.Deprel == "nmod:poss" && kind != "place" || s.lemmaIn(i, "foreign", "international", "western")
 	})
-	if !local || visitors[noun] || foreign || o.party != nil || o.unofficial && kind != "place" {
+	switch {
+	case !local || visitors[noun] || foreign:
+		return ""
+	case kind == "place" && o.party == nil:
+		return cmp.Or(c.countryAfter(s, word, "in"), c.countryAfter(s, word, "across"), c.countryOfWhole(s, word))
+	case o.party != nil || o.unofficial:
 		return ""
 	}
 	return c.countryAfter(s, word, "in")
+}
+
+// countryOfWhole returns the country of the place that a noun is a part of, as in "the north of Peru".
+func (c *cast) countryOfWhole(s *sentence, word int) string {
+	if !placeNouns[s.lemma(word)] && !s.lemmaIn(word, "area", "outskirts", "suburb", "north", "south", "east", "west") {
+		return ""
+	}
+	return c.countryAfter(s, word, "of")
 }
 
 // countryAfter returns the country of the place that follows a noun with a preposition. Of several places in a list
@@ -192,7 +205,14 @@ func (c *cast) countryAfter(s *sentence, noun int, preposition string) string {
 	if n == nil {
 		n = c.apposed(s, i)
 	}
-	if n == nil || !n.isPlace() {
+	switch {
+	case n == nil && s.tokens[i].Kind == "place" && preposition == "in":
+		return c.countryOf(s, i, c.ownersOf(s, i))
+	case n == nil || n.demonym:
+		return ""
+	case n.actor.Sort == actors.Organ && preposition != "in", n.Type == "LOC" && !n.isPlace():
+		return n.country()
+	case !n.isPlace():
 		return ""
 	}
 	elsewhere := s.hasChild(i, func(j int, w *parse.Word) bool {

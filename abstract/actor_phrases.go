@@ -15,6 +15,8 @@ type referent struct {
 	actors.Actor
 	// name is the proper name that tells who it is, or nil if a description tells.
 	name *actorName
+	// noun heads the description that tells who an entity with no name is.
+	noun string
 }
 
 // referent returns who bears the name. A capital is a city.
@@ -47,6 +49,9 @@ func (s *sentence) meant(word int) int {
 	if s.lemmaIn(word, "who", "which", "that") && clause >= 0 && s.Words[clause].Deprel == "acl:relcl" {
 		word = s.Words[clause].Head
 	}
+	if s.Words[word].Deprel == "nummod" {
+		return s.Words[word].Head
+	}
 	if quantities[s.lemma(word)] || s.tokens[word].UPOS == "NUM" {
 		if whole := s.nounAfter(word, "of"); whole >= 0 && s.isPlural(whole) {
 			return whole
@@ -65,6 +70,10 @@ func (c *cast) people(n *actorName) referent {
 	s := n.sentence
 	citizen := referent{Actor: actors.Actor{Country: n.country()}}
 	head := n.head()
+	// In "Russian and Ukrainian officials" the first adjective holds the second.
+	if s.relationIn(head, "conj") && s.tokens[head].UPOS == "ADJ" {
+		head = s.Words[head].Head
+	}
 	noun := s.Words[head].Head
 	switch {
 	// It is Russia that occupies in "Russian-occupied".
@@ -79,7 +88,7 @@ func (c *cast) people(n *actorName) referent {
 	if kind != "person" && kind != "organization" || weapons[s.noun(noun)] {
 		return n.referent()
 	}
-	if c.described(s, noun).ID == n.referent().ID {
+	if a := c.described(s, noun); a.Sort == actors.Organ || a.ID == n.referent().ID {
 		return n.referent()
 	}
 	return citizen
@@ -100,7 +109,8 @@ func (c *cast) apposed(s *sentence, noun int) *actorName {
 			return true
 		}
 		// "The capital of Texas" is not Texas, and "a region of Peru" is not Peru.
-		whole := n.actor.Sort == actors.State || s.lemmaIn(noun, "capital") || s.indefinite(noun)
+		capital := s.lemma(noun) == "capital" && !s.has(noun, "amod") && !s.has(noun, "nmod:poss")
+		whole := n.actor.Sort == actors.State || capital || s.indefinite(noun)
 		return !whole && (s.preposition(i) == "of" || w.Deprel == "compound" && n.place != nil)
 	})
 	if i < 0 {
@@ -152,7 +162,7 @@ func (c *cast) actsForParty(s *sentence, word int, o owners) bool {
 	case p.actor.Sort == actors.Firm:
 		return voices[noun] || noun == "official"
 	}
-	return isOfficial(noun) || isMember(noun) || c.isWeapon(s, word) && (p.listed || p.Type == "ORG")
+	return isOfficial(noun) || (isMember(noun) || c.isWeapon(s, word)) && (p.listed || p.Type == "ORG")
 }
 
 // actsForState reports whether a noun acts for the state that owns it.
@@ -194,10 +204,26 @@ func (c *cast) entity(id int) referent {
 		}
 		if found.ID == "" && found.Country == "" {
 			found = r
+			found.noun = m.sentence.lemma(m.word)
 		}
 	}
 	c.entities[id] = found
 	return found
+}
+
+// possessor returns the state or the group that a noun such as "its troops" acts for, or the zero referent.
+func (c *cast) possessor(s *sentence, word int) referent {
+	pronoun := s.child(word, func(i int, w *parse.Word) bool { return w.Deprel == "nmod:poss" && s.lower(i) == "its" })
+	noun := s.noun(word)
+	if pronoun < 0 || len(s.mentions[pronoun]) == 0 || !isOfficial(noun) && !isMember(noun) && !weapons[noun] {
+		return referent{}
+	}
+	owner := c.entity(s.mentions[pronoun][0].Entity)
+	state := owner.ID != "" && owner.ID == owner.Country
+	if state && !isMember(noun) || owner.Sort == actors.Group {
+		return referent{Actor: owner.Actor}
+	}
+	return referent{}
 }
 
 // completed returns who a pronoun or a common noun stands for, once its entity has added to it. Coreference errs
@@ -222,7 +248,7 @@ func (r referent) fits(t *schemas.Token) bool {
 	word := strings.ToLower(t.Text)
 	switch {
 	case r.name == nil:
-		return t.Kind != "event"
+		return t.UPOS == "PRON" || strings.EqualFold(t.Lemma, r.noun) || t.Kind == "organization"
 	case t.UPOS == "PRON" && r.Sort == actors.Person:
 		return !noPerson[word]
 	case t.UPOS == "PRON":

@@ -34,14 +34,29 @@ func (c *cast) fill(slot *schemas.Slot, s *sentence, word int, government bool) 
 		return
 	}
 	r := c.referentOf(s, word)
+	if r == (referent{}) {
+		r = c.possessor(s, word)
+	}
 	if r.name == nil && !s.indefinite(word) {
 		r = r.completed(c.entity(slot.Entity), &s.tokens[word])
 	}
-	if government && r.name != nil && r.name.actor.Sort == actors.Seat && c.mayGovern(s, word) {
-		r.Actor = r.name.actor
+	if seated := c.seatedAt(r.name); seated.ID != "" && government && c.mayGovern(s, word) {
+		r.Actor = seated
 	}
 	slot.ID = r.ID
 	slot.Country = r.Country
+}
+
+// seatedAt returns the government or the international body that a city's name may stand for, or the zero Actor.
+func (c *cast) seatedAt(n *actorName) actors.Actor {
+	if n == nil || n.place == nil || !n.listed {
+		return actors.Actor{}
+	}
+	a := c.table.Identify(n.written, actors.Context{})
+	if a.Sort != actors.Seat && a.Sort != actors.Body {
+		return actors.Actor{}
+	}
+	return a
 }
 
 // mayGovern reports whether a mention of a capital may stand for a government. "In Moscow", "the city", "a Moscow
@@ -56,22 +71,21 @@ func (c *cast) mayGovern(s *sentence, word int) bool {
 	return !located && !s.relationIn(n.head(), "compound")
 }
 
-// ActorIDs returns the id of the actor or the place that each of some names in an annotation stands for, or "".
-// A capital counts as a city, and the name of a people as its country. It serves to score the ids.
-func (r *Reader) ActorIDs(a *schemas.Annotation, names []schemas.Span) ([]string, error) {
+// Actors returns the actor or the place that each of some names in an annotation stands for, so that the ids can be
+// scored. A capital counts as a city, and the name of a people as its country. A span that is no name gets no id.
+func (r *Reader) Actors(a *schemas.Annotation, names []schemas.Span) ([]actors.Actor, error) {
 	if err := a.Validate(); err != nil {
 		return nil, err
 	}
 	d := newDocument(a, r.english)
-	c := newCast(d, r.actors, d.locate(r.places).mentions)
-	// The head of a name is its last word, so a name is the wanted one if it ends where that does.
-	byEnd := map[int]string{}
+	c := r.newCast(d, d.locate(r.places).mentions)
+	bySpan := map[schemas.Span]actors.Actor{}
 	for _, n := range c.names {
-		byEnd[n.sentence.bytes(n.Span).End] = n.referent().ID
+		bySpan[n.sentence.bytes(n.Span)] = n.referent().Actor
 	}
-	ids := make([]string, len(names))
+	found := make([]actors.Actor, len(names))
 	for i, name := range names {
-		ids[i] = byEnd[name.End]
+		found[i] = bySpan[name]
 	}
-	return ids, nil
+	return found, nil
 }

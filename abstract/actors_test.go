@@ -27,6 +27,7 @@ const actorCases = `
 [The US] imposed new tariffs. US/US
 [Washington] rejected the offer. US/US
 [American] troops left the base. US/US
+[Brussels] fined the firm. european-union/
 [The Pentagon] denied the report. US/US
 [Israeli forces] raided the camp. IL/IL
 [The IDF] raided the camp. IL/IL
@@ -35,6 +36,7 @@ const actorCases = `
 [Police in Kenya] arrested four men. KE/KE
 [Hundreds of Ukrainian soldiers] crossed the river. UA/UA
 [The Biden administration] banned the drug. US/US
+Russia said that [its forces] took the town. RU/RU
 [Hamas fighters] attacked the post. hamas/PS
 [Boeing] cut 400 jobs. boeing/US
 [Boeing workers] rejected the offer. /

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"ensue/internal/entity/actors"
+	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
@@ -19,6 +20,7 @@ import (
 type cast struct {
 	*document
 	table *actors.Table
+	atlas *gazetteer.Gazetteer
 	// names has the proper names of the document, in order.
 	names []*actorName
 	// nameAt has, for each word of each sentence, the name that the word is in, or nil.
@@ -34,10 +36,11 @@ type cast struct {
 }
 
 // newCast identifies the names of a document, given its names of places.
-func newCast(d *document, table *actors.Table, places []schemas.PlaceMention) *cast {
+func (r *Reader) newCast(d *document, places []schemas.PlaceMention) *cast {
 	c := &cast{
 		document:   d,
-		table:      table,
+		table:      r.actors,
+		atlas:      r.places,
 		nameAt:     map[*sentence][]*actorName{},
 		countries:  map[string]bool{},
 		homes:      map[*sentence]string{},
@@ -185,5 +188,5 @@ func (n *actorName) mayAct() bool {
 	case s.lower(n.Start-1) == "of" && s.lemmaIn(n.Start-2, "minister", "secretary") && n.Type != "LOC":
 		return n.Type == "PER"
 	}
-	return n.Type != "MISC" || head.XPOS == "NNP" && head.Kind == "organization"
+	return n.Type != "MISC" || s.namesBody(n.head())
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/entity/actors"
 	"ensue/internal/eval"
 )
 
@@ -47,13 +48,13 @@ func (a *app) scoreActors(ctx context.Context, models *modelFlags, file string) 
 		return err
 	}
 	r := result{task: "actors", data: file}
-	ids := make([][]string, len(texts))
+	found := make([][]actors.Actor, len(texts))
 	for i := range texts {
 		annotation, err := annotator.Annotate(&texts[i].Document)
 		if err != nil {
 			return err
 		}
-		ids[i], err = reader.ActorIDs(annotation, texts[i].Names)
+		found[i], err = reader.Actors(annotation, texts[i].Names)
 		if err != nil {
 			return err
 		}
@@ -64,6 +65,6 @@ func (a *app) scoreActors(ctx context.Context, models *modelFlags, file string) 
 		a.progress("documents", i+1, len(texts))
 	}
 	a.endBar()
-	r.figures, r.items = eval.Actors(texts, ids)
+	r.figures, r.items = eval.Actors(texts, found)
 	return a.showResult(r)
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -59,22 +60,44 @@ func ReadLinkedTexts(name string) (texts []LinkedText, err error) {
 // Actors scores the ids of the linked names of some texts, by how well they group the names that link to one page.
 // The baseline groups the names that are equal in small letters. It also stands in for each id that is missing, as
 // those of diseases and events are. Actors returns the number of names too.
-func Actors(texts []LinkedText, ids [][]string) (figures []Figure, names int) {
-	var found, written, gold []string
+//
+// An organ of a state has a page of its own, and by design has its state's id. So the last measure leaves out the
+// names that were taken for organs, from the baseline too.
+func Actors(texts []LinkedText, found [][]actors.Actor) (figures []Figure, names int) {
+	var all, noOrgans grouping
 	identified := 0.0
 	for n, t := range texts {
 		for i, name := range t.Names {
-			lower := "text " + strings.ToLower(t.Text[name.Start:name.End])
-			written = append(written, lower)
-			gold = append(gold, t.Pages[i])
-			if id := ids[n][i]; id != "" {
-				found = append(found, id)
-				identified++
-			} else {
-				found = append(found, lower)
+			a := found[n][i]
+			written := t.Text[name.Start:name.End]
+			all.add(a.ID, written, t.Pages[i])
+			if a.Sort != actors.Organ {
+				noOrgans.add(a.ID, written, t.Pages[i])
 			}
+			identified += oneIf(a.ID != "")
 		}
 	}
-	share := []Figure{{Measure: "with_an_id", Value: identified / float64(len(gold))}}
-	return slices.Concat(bCubed(Model, found, gold), share, bCubed("same_text", written, gold)), len(gold)
+	figures = all.figures()
+	figures = append(figures, Figure{Measure: "with_an_id", Value: identified / float64(len(all.pages))})
+	for _, f := range noOrgans.figures() {
+		if f.Measure == "f1" && len(noOrgans.pages) > 0 {
+			f.Measure = "f1_without_organs"
+			figures = append(figures, f)
+		}
+	}
+	return figures, len(all.pages)
+}
+
+// A grouping has the label that ensue, the baseline and the editors give each of some names.
+type grouping struct{ ids, texts, pages []string }
+
+func (g *grouping) add(id, written, page string) {
+	lower := "text " + strings.ToLower(written)
+	g.ids = append(g.ids, cmp.Or(id, lower))
+	g.texts = append(g.texts, lower)
+	g.pages = append(g.pages, page)
+}
+
+func (g *grouping) figures() []Figure {
+	return slices.Concat(bCubed(Model, g.ids, g.pages), bCubed("same_text", g.texts, g.pages))
 }

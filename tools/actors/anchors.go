@@ -36,7 +36,8 @@ func (m *miner) addAnchors(path string) error {
 		words := strings.Fields(page)
 		match := m.known.Longest(words)
 		a := match.Actor
-		if a.ID == "" || a.ID == a.Country || match.Words < len(words) || !m.isNew(anchor) || !respells(anchor, page) {
+		known := a.ID != "" && a.ID != a.Country && match.Words == len(words)
+		if !known || !m.isNew(anchor) || !respells(anchor, page, a.Sort == actors.Person) {
 			continue
 		}
 		i := slices.IndexFunc(m.entries, func(e actors.Entry) bool { return e.ID == a.ID })
@@ -47,7 +48,7 @@ func (m *miner) addAnchors(path string) error {
 
 // respells reports whether an anchor is another form of a page's name. Editors also link from titles, from common
 // nouns and from parts of names, and those are not the actor's alone.
-func respells(anchor, page string) bool {
+func respells(anchor, page string, person bool) bool {
 	words := strings.Fields(anchor)
 	if len(words) < 2 || len(nameFrom(words)) < len(words) {
 		return false
@@ -55,5 +56,6 @@ func respells(anchor, page string) bool {
 	own := text.Terms(text.Fold(anchor))
 	theirs := text.Terms(text.Fold(page))
 	shared := slices.DeleteFunc(slices.Clone(own), func(word string) bool { return !slices.Contains(theirs, word) })
-	return len(own) == len(theirs) && len(shared) == len(own)-1 && own[0][0] == theirs[0][0]
+	oneWordDiffers := len(own) == len(theirs) && len(shared) == len(own)-1 && own[0][0] == theirs[0][0]
+	return oneWordDiffers || person && len(shared) > 1 && len(shared) == min(len(own), len(theirs))
 }

@@ -54,6 +54,7 @@ func write(out, folder string, news []string, list bool) error {
 	if err := m.addOfficeHolders(source(folder, "cameo-dictionaries/Phoenix.Countries.actors.txt")); err != nil {
 		return err
 	}
+	m.joinShortNames()
 	m.addAcronyms()
 	if err := m.addAnchors(source(folder, "current-events-linked/train.jsonl")); err != nil {
 		return err

@@ -273,11 +273,41 @@ func (m *miner) add(name, country string, sort actors.Sort) {
 // addDescribed adds the people and firms whose country the news gives.
 func (m *miner) addDescribed() {
 	for _, name := range slices.Sorted(maps.Keys(m.described)) {
-		country, sort, ok := strings.Cut(m.described[name].winner(2), " ")
-		if ok && m.isNew(name) && m.mostlyBeside(name, country) {
+		country, sort, ok := strings.Cut(m.described[name].winner(1), " ")
+		// A carrier or a broadcaster may be a ship or a person, so one vote is too few for a firm.
+		if actors.Sort(sort) == actors.Firm && m.described[name].winner(2) == "" {
+			continue
+		}
+		if ok && m.documents[actors.Key(name)] > 1 && m.isNew(name) && m.mostlyBeside(name, country) {
 			m.add(name, country, actors.Sort(sort))
 		}
 	}
+	m.known = actors.New(m.entries, m.places)
+}
+
+// joinShortNames makes one person of two of one country, if one's name is the other's without its first or its
+// middle words, as Javad Zarif is Mohammad Javad Zarif.
+func (m *miner) joinShortNames() {
+	index := map[string]int{}
+	for i, e := range m.entries {
+		if e.Sort == actors.Person && e.Mined {
+			index[e.Country+e.ID] = i
+		}
+	}
+	for i := range m.entries {
+		long := &m.entries[i]
+		words := strings.Fields(long.Name)
+		if long.Sort != actors.Person || len(words) < 3 || actors.Generation(words[len(words)-1]) {
+			continue
+		}
+		for _, short := range []string{strings.Join(words[1:], " "), words[0] + " " + words[len(words)-1]} {
+			if j, ok := index[long.Country+actors.Slug(short)]; ok && j != i && m.entries[j].ID != "" {
+				long.Aliases = append(long.Aliases, short)
+				m.entries[j] = actors.Entry{}
+			}
+		}
+	}
+	m.entries = slices.DeleteFunc(m.entries, func(e actors.Entry) bool { return e.ID == "" })
 	m.known = actors.New(m.entries, m.places)
 }
 

@@ -177,13 +177,14 @@ func (t *Table) body(words []string, c Context) Actor {
 // splitOwner parts a name such as "Russian Defence Ministry" or "Bank of Japan" into its owner and the rest.
 // If the name has no owner that the table knows, the rest is the whole name.
 func (t *Table) splitOwner(words []string, c Context) (rest []string, owner Actor) {
-	for n := len(words) - 1; n > 0; n-- {
+	const mostWords = 8
+	for n := min(len(words)-1, mostWords); n > 0; n-- {
 		first := Trim(strings.Join(words[:n], " "), "MISC")
 		if a := t.whole(first).Actor; owns(a, c) {
 			return words[n:], a
 		}
 	}
-	for i := len(words) - 2; i > 0; i-- {
+	for i := len(words) - 2; i > max(0, len(words)-mostWords); i-- {
 		if words[i] != "of" {
 			continue
 		}

@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,11 +18,14 @@ var respelt = map[string]string{
 // Key returns a string that is equal for all the ways to write a name. It has no spaces, so it does not depend on
 // how the name was cut into words: the key of a name is the keys of its tokens, joined.
 func Key(name string) string {
+	// Most calls are for one plain word, which needs no folding.
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > 'z' || !unicode.IsLetter(r) }) {
+		word := strings.ToLower(name)
+		return cmp.Or(respelt[word], word)
+	}
 	words := strings.Split(Slug(name), "-")
 	for i, word := range words {
-		if other, ok := respelt[word]; ok {
-			words[i] = other
-		}
+		words[i] = cmp.Or(respelt[word], word)
 	}
 	return strings.Join(words, "")
 }

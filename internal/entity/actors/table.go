@@ -83,6 +83,10 @@ func New(entries []Entry, places *gazetteer.Gazetteer) *Table {
 		if !slices.Contains(e.Shared, e.Name) {
 			t.rows = append(t.rows, newRow(e.Name, &e.Actor, false))
 		}
+		// Nouri al-Maliki is Nouri Maliki too.
+		if bare := articles.Replace(e.Name); e.Sort == Person && bare != e.Name {
+			t.rows = append(t.rows, newRow(bare, &e.Actor, false))
+		}
 		for _, name := range e.Aliases {
 			t.rows = append(t.rows, newRow(name, &e.Actor, false))
 		}
@@ -93,6 +97,8 @@ func New(entries []Entry, places *gazetteer.Gazetteer) *Table {
 	slices.SortStableFunc(t.rows, func(a, b row) int { return cmp.Compare(a.key, b.key) })
 	return t
 }
+
+var articles = strings.NewReplacer(" al-", " ", " el-", " ")
 
 func newRow(name string, actor *Actor, shared bool) row {
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "the "), "The ")
