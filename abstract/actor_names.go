@@ -68,7 +68,7 @@ func (c *cast) findNames(s *sentence, placed map[int]*schemas.PlaceMention) []*a
 	var names []*actorName
 	for i := 0; i < len(f.words); i++ {
 		n := cmp.Or(f.knownAt(i), f.taggedAt(i))
-		if n == nil {
+		if n == nil || f.isMoney(n) {
 			continue
 		}
 		// Donald Trump Jr. is not Donald Trump.
@@ -151,7 +151,7 @@ func (f *nameFinder) listedAt(i int) *actorName {
 // placedAt returns the name of a place, a country or a people that starts at word i, or nil.
 func (f *nameFinder) placedAt(i int) *actorName {
 	m := f.placed[f.tokens[i].Start]
-	if m == nil || strings.Contains(f.words[i]+f.lower(i+1), "$") {
+	if m == nil {
 		return nil
 	}
 	n := &actorName{place: &m.Place, demonym: m.Demonym}
@@ -225,6 +225,9 @@ func (f *nameFinder) taggedAt(i int) *actorName {
 	for n.Type == "PER" && f.joinsSurnames(n.End) {
 		n.End += 2
 	}
+	if n.Type == "ORG" && f.joinsHalves(n.End) {
+		n.End = f.tagged[n.End+1].End
+	}
 	switch first := f.placedAt(i); {
 	case first != nil && n.Type != "PER":
 		n.within = first.place
@@ -258,6 +261,21 @@ func (f *nameFinder) isTitleOf(n *actorName) bool {
 	}
 	described := f.isNoun(n.Start) || f.Words[n.Start].Deprel == "nmod:desc" || actors.Portfolio(f.words[n.Start])
 	return described && n.End-n.Start > fullName
+}
+
+// joinsHalves reports whether word i is the dash in a name that the annotator cut in two, such as Export–Import Bank.
+func (f *nameFinder) joinsHalves(i int) bool {
+	if !f.lemmaIn(i, "-", "–") || !f.capitalised(i+1) || f.tokens[i].End != f.tokens[i+1].Start {
+		return false
+	}
+	return f.tagged[i+1] != nil && f.knownAt(i+1) == nil
+}
+
+// isMoney reports whether a name is that of a currency, as in "US$3".
+func (f *nameFinder) isMoney(n *actorName) bool {
+	last := &f.tokens[n.End-1]
+	touches := strings.HasPrefix(f.lower(n.End), "$") && f.tokens[n.End].Start == last.End
+	return touches || strings.Contains(last.Text, "$")
 }
 
 // joinsSurnames reports whether word i is the hyphen in a name such as Ramos-Horta. In "the Trump-Putin talks" it

@@ -9,22 +9,23 @@ import (
 // These nouns take the id of their owner, each class on its own terms.
 var (
 	// localOrgans belong to the state on whose soil they are, so "police in Kenya" are Kenya's.
-	localOrgans = text.Set(`police policeman policewoman gendarmerie gendarme court judge jury prosecutor prosecution
-		tribunal authority regulator customs government parliament legislature lawmaker legislator ministry junta`)
+	localOrgans = text.Set(`police policemen policeman policewoman gendarmerie gendarme court judge jury prosecutor
+		prosecution tribunal authority regulator customs government parliament legislature lawmaker legislator ministry
+		junta`)
 	// organs act for whoever owns them, wherever they are.
 	organs = text.Set(`administration regime cabinet presidency president premier minister chancellor secretary king
 		monarch emir sultan senate congress department official diplomat ambassador envoy negotiator delegation mediator
-		embassy consulate military army navy airforce force troop soldier marine paratrooper commando serviceman servicemember
-		guard coastguard patrol brigade battalion regiment command commander general intelligence spy peacekeeper
-		investigator watchdog state side leadership`)
+		embassy consulate military army navy airforce force troop soldier marine paratrooper commando serviceman
+		servicemen servicemember guard coastguard patrol brigade battalion regiment command commander general
+		intelligence spy peacekeeper investigator watchdog state side leadership`)
 	// weapons act for their owner too, but a place before one of them says where it struck.
 	weapons = text.Set(`strike airstrike attack raid offensive counteroffensive invasion assault bombardment shelling
 		bombing barrage fire gunfire artillery missile rocket drone bomb shell mortar warplane jet bomber warship
 		destroyer frigate submarine tank sniper blockade sanction tariff base airbase defense defence`)
 	// members act for a group, but are only citizens of a state.
-	members = text.Set(`member militant fighter rebel insurgent gunman jihadist guerrilla terrorist extremist militia
-		militiaman paramilitary mercenary activist operative cell wing group movement party organization organisation
-		representative agent officer personnel unit agency service staff mission inspector office`)
+	members = text.Set(`member militant fighter rebel insurgent gunman gunmen jihadist guerrilla terrorist extremist
+		militia militiaman paramilitary mercenary activist operative cell wing group movement party organization
+		organisation representative agent officer personnel unit agency service staff mission inspector office`)
 	// voices speak for any organisation, a firm too.
 	voices = text.Set("leader chief head chairman executive management board spokesman spokeswoman spokesperson")
 	// firmNouns say what the name before them is, as in "the Brask mining company".

@@ -48,7 +48,7 @@ func (c *cast) ownersBefore(s *sentence, noun, start int) owners {
 		n := names[i]
 		switch {
 		case n == nil && s.tokens[i].XPOS == "POS" && i > 0 && names[i-1] == nil:
-			o.home = s.lemmaIn(i-1, "country", "nation")
+			o.home = s.lemmaIn(i-1, "country", "nation") && !s.isPlural(i-1)
 			return o
 		case n == nil:
 			o.unofficial = o.unofficial || unofficial[s.lemma(i)]

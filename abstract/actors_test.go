@@ -8,7 +8,7 @@ import (
 	"ensue/schemas"
 )
 
-// actorsOf returns "id/country" for each slot whose text has a phrase, the slots of the last event first.
+// actorsOf returns "id/country" for each slot whose text has a phrase, from the last slot to the first.
 func actorsOf(d *schemas.Events, phrase string) []string {
 	var found []string
 	for _, e := range d.Events {
@@ -65,6 +65,7 @@ The Irish Dairy Federation (IDF) met on Monday. [The IDF] rejected the offer. ir
 Police arrested Nessa Jordan on Monday. [Jordan] denied the charge. nessa-jordan/
 Storms flooded Atlanta and Savannah. [Georgia] declared an emergency. */US
 Protesters filled Tbilisi. [Georgia] expelled two Russian diplomats. GE/GE
+The fund approved [a US$3 billion loan]. /
 [Hurricane Nessa] destroyed ten homes. /
 `
 

@@ -4,7 +4,8 @@
 //   - Within a document, coreference has already linked what the context allows. A [Name] adds only what is
 //     safe at any distance: the same words, or a person's surname.
 //   - Across documents there is no context, so an [Identity] must also allow for titles, full stops, initials
-//     and the short names of organisations, and must tell common nouns apart.
+//     and the short names of organisations, and must tell common nouns apart. It trusts the ids and the
+//     countries that package actors has given.
 //   - A search, a filter and a list of names have bare text with no types. [Occurs] and [Distinct] compare
 //     whole words.
 //

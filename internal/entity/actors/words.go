@@ -11,8 +11,9 @@ var (
 		rabbi ayatollah mullah bishop archbishop cardinal pope king queen prince princess emir sultan emperor president
 		presidentelect premier minister chancellor secretary secretarygeneral governor gov mayor senator sen rep
 		representative congressman congresswoman speaker ambassador judge justice attorney general gen colonel col major
-		maj captain capt lieutenant lt sergeant sgt admiral adm commodore brigadier commander marshal chief officer inspector detective
-		constable sheriff commissioner chairman chairwoman ceo director leader spokesman spokeswoman coach pm mp`)
+		maj captain capt lieutenant lt sergeant sgt admiral adm commodore brigadier commander marshal chief officer
+		inspector detective constable sheriff commissioner chairman chairwoman ceo director leader spokesman spokeswoman
+		coach pm mp`)
 	generations = text.Set("jr sr ii iii iv")
 	legalForms  = text.Set(`inc incorporated corp corporation co ltd limited llc llp plc ag gmbh sa nv spa ab asa oyj
 		pty pjsc jsc holdings and`)
