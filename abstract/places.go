@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"ensue/internal/entity/gazetteer"
+	"ensue/internal/lang/parse"
+	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
@@ -34,7 +36,7 @@ func (d *document) locate(g *gazetteer.Gazetteer) geography {
 	// settings has the places that may be where the story is. A demonym tells who, and seldom where.
 	var settings []*schemas.Place
 	for i, t := range toponyms {
-		if answers[i].Place != nil && !answers[i].Demonym && !t.tellsOrigin() {
+		if answers[i].Place != nil && !answers[i].Demonym && !d.tellsOrigin(&t) {
 			settings = append(settings, answers[i].Place)
 		}
 	}
@@ -62,11 +64,12 @@ func (d *document) locate(g *gazetteer.Gazetteer) geography {
 	return geo
 }
 
-// tellsOrigin reports whether a toponym says where the report or an actor is from, as a dateline and
-// "Paris-based" do.
-func (t *toponym) tellsOrigin() bool {
+// tellsOrigin reports whether a toponym says where the report or an actor is from, as a dateline, a credit
+// and "Paris-based" do.
+func (d *document) tellsOrigin(t *toponym) bool {
 	s := t.sentence
-	return t.dateline || s.lower(t.words.End) == "-" && strings.HasSuffix(s.lower(t.words.End+1), "ed")
+	based := s.lower(t.words.End) == "-" && strings.HasSuffix(s.lower(t.words.End+1), "ed")
+	return t.dateline || based || text.Credit(d.written(s, parse.Span{End: len(s.tokens)}))
 }
 
 // nearestContainer returns the first known place that the text puts an unknown place in, or nil.

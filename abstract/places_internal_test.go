@@ -75,6 +75,7 @@ func TestTheDatelineAndTheChiefPlace(t *testing.T) {
 		{"OSKBY, Sweden — A ferry sank.", "Sweden", "Sweden"},
 		{"Paris-based Brask Air cut jobs.", "", ""},
 		{"Ukraine: Russian drones hit Kharkiv.", "", "Kharkiv"},
+		{"A mill closed in Lima.\n\nReporting by Lena Voss in London.", "", "Lima"},
 		{"Peru and Japan signed a treaty.", "", ""},
 		{"Nobody was hurt.", "", ""},
 	} {
