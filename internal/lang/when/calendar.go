@@ -14,6 +14,9 @@ type calendar struct {
 	// told is the last date that the text has told, and age is the number of sentences since.
 	told Period
 	age  int
+	// years has the years that the text writes out, in order, and passed counts those that have been read.
+	years  []int
+	passed int
 }
 
 // setDateline makes a dateline's day the document's date, and writes its year into the phrase.
@@ -43,9 +46,32 @@ func (c *calendar) read(s *scanner, phrases []phrase) []Mention {
 			m.Period = Period{}
 		}
 		mentions = append(mentions, m)
+		if s.writesYear(p) {
+			c.passed++
+		}
 		c.tell(s, p, m.Period)
 	}
 	return mentions
+}
+
+// writesYear reports whether a phrase says in figures which year the text is in.
+func (s *scanner) writesYear(p phrase) bool { return p.year > 0 && !s.isAside(p) }
+
+// isAside reports whether a phrase tells of another time without moving the text on to it.
+func (s *scanner) isAside(p phrase) bool {
+	return s.modifies(p) || s.is(p.Start-1, "since") || p.unit == decade || p.form == stretch ||
+		p.base == now || p.count < 0 && p.base == told
+}
+
+// onwards returns the leaning of a narrative. It steps back less readily than it goes on,
+// and it mostly stays between the last year that it has written out and the next.
+func (c *calendar) onwards() leaning {
+	how := leaning{earlier: 4, later: 3}
+	if 0 < c.passed && c.passed < len(c.years) {
+		how.firstYear = min(c.years[c.passed-1], c.years[c.passed])
+		how.lastYear = max(c.years[c.passed-1], c.years[c.passed])
+	}
+	return how
 }
 
 // famous has the year of each month and day that has become the name of an event.
@@ -75,9 +101,7 @@ func (c *calendar) tell(s *scanner, p phrase, days Period) {
 		}
 		return
 	}
-	aside := s.modifies(p) || s.is(p.Start-1, "since") || p.unit == decade || p.form == stretch ||
-		p.base == now || p.count < 0 && p.base == told
-	if c.narrative && c.told.Known() && (aside || days.Contains(c.told)) {
+	if c.narrative && c.told.Known() && (s.isAside(p) || days.Contains(c.told)) {
 		return
 	}
 	c.told = days
@@ -91,7 +115,7 @@ func (c *calendar) baseOf(p phrase) (from Period, isTold bool) {
 	switch {
 	case p.base == told && !c.narrative && c.age > oldestInNews:
 		return Period{}, true
-	case p.base == told, p.base == either && c.narrative && c.told.Known():
+	case p.base == told, (p.base == either || p.form == stretch) && c.narrative && c.told.Known():
 		return c.told, true
 	}
 	return c.today, false
@@ -124,7 +148,7 @@ func (c *calendar) resolve(p phrase, tense Tense) Period {
 	case p.base == told:
 		return p.near(from.shift(year, 0), inside)
 	case isTold:
-		return p.near(from, onwards)
+		return p.near(from, c.onwards())
 	case p.form == weekday:
 		return c.weekday(p, tense)
 	case p.base == now:
@@ -232,6 +256,8 @@ type leaning struct {
 	earlier, later int
 	// apart rules out the base itself: in May, "last May" is a year ago.
 	apart bool
+	// A date outside the years from firstYear to lastYear costs more, unless both are zero.
+	firstYear, lastYear int
 }
 
 const never = -1
@@ -245,8 +271,6 @@ var (
 	inside    = leaning{earlier: never, later: never}
 	// tomorrowAtMost prefers tomorrow to six days ago, and otherwise the past.
 	tomorrowAtMost = leaning{earlier: 1, later: 3}
-	// A narrative steps back less often than it goes on.
-	onwards = leaning{earlier: 4, later: 3}
 	// leanings has the leaning of a report in each tense. A date a few days on the wrong side is more likely a slip
 	// of the tense or of the document's date than a date a year away.
 	leanings = map[Tense]leaning{
@@ -266,6 +290,10 @@ func closest(from Period, candidates []Period, how leaning) Period {
 		cost := max(days, 0)*how.later + max(-days, 0)*how.earlier
 		if !candidate.Known() || cost < 0 || days == 0 && how.apart {
 			continue
+		}
+		if y := candidate.From.Year(); how.lastYear > 0 && (y < how.firstYear || y > how.lastYear) {
+			const straying = 500
+			cost += straying
 		}
 		if !best.Known() || cost < least {
 			best, least = candidate, cost

@@ -68,6 +68,13 @@ func Read(sentences []Sentence, published string) Reading {
 		}
 	}
 	c.narrative = c.isNarrative(scanners, phrases)
+	for n, s := range scanners {
+		for _, p := range phrases[n] {
+			if s.writesYear(p) {
+				c.years = append(c.years, p.year)
+			}
+		}
+	}
 
 	mentions := make([][]Mention, len(sentences))
 	for n, s := range scanners {
@@ -119,7 +126,7 @@ func (c *calendar) isNarrative(scanners []*scanner, phrases [][]phrase) bool {
 		for _, p := range phrases[n] {
 			recent := c.today.Known() && p.year >= c.today.From.Year()-1
 			switch {
-			case p.base == now || p.form == weekday || recent:
+			case p.base == now && p.form != stretch || p.form == weekday || recent:
 				fresh += weight
 			case p.year > 0 && s.opensScene(p):
 				old += weight

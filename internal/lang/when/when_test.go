@@ -84,6 +84,10 @@ func TestTimesArePutOnTheCalendar(t *testing.T) {
 		// A narrative goes on from its last date.
 		{wednesday, "On 30 November 1941 the army marched. The next day it halted. In January it fled.",
 			"1941-11-30 1941-12-01 1942-01"},
+		{wednesday, "In May 1940 the army landed. It left in October. By 9 May it had dug in. It fell in June 1940.",
+			"1940-05 1940-10 1940-05-09 1940-06"},
+		{wednesday, "On 3 May 1940 the army landed. It marched for the next ten days.",
+			"1940-05-03 1940-05-03/1940-05-13"},
 		{"", "The war began in 1950. That June the port fell. Two years later it was retaken.", "1950 1950-06 1952"},
 		{wednesday, "Ivo Brandt was freed today. He was jailed in 2005. He appealed in January.",
 			"2026-03-04 2005 2026-01"},
