@@ -47,9 +47,9 @@ var (
 		injured insolvent jobless missing paralysed paralyzed pregnant shut sick stranded stuck submerged trapped
 		unconscious underwater underway unemployed unharmed unhurt uninjured victorious wounded`)
 	// standingVerbs tell how things stand or what somebody thinks, and never that something happens.
-	standingVerbs = text.Set(`accord base believe belong border comprise concern consist constitute depend entail equal
-		exist include involve know lack locate matter mean own pertain range relate represent resemble seem situate
-		think`)
+	standingVerbs = text.Set(`accord base be believe belong border comprise concern consist constitute depend
+		deserve entail equal exist feature have include involve know lack locate matter mean own pertain possess range
+		relate remain represent require resemble reside respect seem situate think`)
 
 	// deverbal matches the nouns that look as if they were made from verbs.
 	deverbal = regexp.MustCompile(`..(tion|sion|ment|ance|ure|ing|age|ery|al)$`)

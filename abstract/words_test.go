@@ -26,6 +26,7 @@ func TestWordsAreReadAsMeantAndOffsetsCountTheBytesWritten(t *testing.T) {
 		{"Police ar\u00adrested the may\u00ador.", "ar\u00adrested", "arrest", "the mayor"},
 		{"\u200ePolice ar\u200brested Jose\u0301 Mun\u0303oz.", "ar\u200brested", "arrest", "José Muñoz"},
 		{"Police ar-\r\nrested Ivo Bran-\ndt.", "ar-\r\nrested", "arrest", "Ivo Brandt"},
+		{"Police rece-\nived an im-\nmense parcel.", "rece-\nived", "receive", "an immense parcel"},
 		{"Troops de\u00ad\nstroyed a rebel-\nheld town.", "de\u00ad\nstroyed", "destroy", "a rebel-held town"},
 	} {
 		d, err := abstract.Events(annotate(t, a, c.text))

@@ -21,7 +21,7 @@ const (
 		`register (?:now|here|for free)\b|(?:follow|like|contact|email|join|support) us\b|` +
 		`share (?:this|on|via|your)\b|` +
 		`download (?:the|our) .{0,30}app\b|(?:leave|post|add) a (?:comment|reply)|` +
-		`(?:skip|jump|back|return) to (?:main |the )?(?:content|top|navigation)|` +
+		`(?:skip|jump|back|return) to (?:main |the )?(?:content|top|navigation)\b|` +
 		`(?:accept|manage|enable) (?:all )?(?:cookies|javascript)|scroll (?:down|to continue)|` +
 		`get (?:our|the latest) .{0,40}(?:newsletter|inbox))`
 	// notice matches the start of a statement about the page.

@@ -77,6 +77,9 @@ func Tokens(text string) []Token {
 		case isWordRune(r):
 			end := at + wordLength(text[at:])
 			stemEnd := at + stemLength(text[at:end])
+			if fused[text[at:end]] > 0 && mayBeSyllable(text[:at], text[end:]) {
+				stemEnd = end
+			}
 			tokens = append(tokens, Token{at, stemEnd})
 			if stemEnd < end {
 				tokens = append(tokens, Token{stemEnd, end})
@@ -90,6 +93,12 @@ func Tokens(text string) []Token {
 		}
 	}
 	return tokens
+}
+
+// mayBeSyllable reports whether a word such as "im" or "ive" may be a part of a word that the end of a line broke,
+// given the text on each side.
+func mayBeSyllable(before, after string) bool {
+	return strings.HasPrefix(after, "-") || strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), "-")
 }
 
 // markLength returns the length of the token that starts s, whose first rune is punctuation or a symbol.

@@ -72,8 +72,8 @@ func (m *Model) titleBefore(s *parse.Sentence, name parse.ProperName) int {
 	}
 	// A name of two words that is no English phrase is a person's after a title, whatever the tagger took it for.
 	last := strings.ToLower(s.Words[name.End-1].Text)
-	firstName := m.dictionary.Is(text.Fold(s.Words[name.Start].Text), dictionary.Male|dictionary.Female)
-	looksPersonal := name.End-name.Start == 2 && (firstName || !m.dictionary.Knows(last)) && !firmSuffixes[last]
+	notEnglish := m.hasFirstName(s, name.Span) || !m.dictionary.Knows(last)
+	looksPersonal := name.End-name.Start == 2 && notEnglish && !firmSuffixes[last]
 	if titles[bareLower(before)] && before.Tags[parse.Name] == parse.None && looksPersonal {
 		return title
 	}
@@ -140,7 +140,12 @@ func (m *Model) standsAsPlace(s *parse.Sentence, name parse.Span) bool {
 		return other.Lemma == "from" && other.Head >= 0 && s.Words[other.Head].Head == w.Head
 	})
 	taken := takesPlace[governor] || takenFrom && (governor == "capture" || governor == "seize")
-	firstName := m.dictionary.Is(text.Fold(s.Words[name.Start].Text), dictionary.Male|dictionary.Female)
 	undergoes := w.Deprel == "obj" || w.Deprel == "nsubj:pass"
-	return taken && undergoes && !firstName && !titles[bareLower(&s.Words[max(name.Start-1, 0)])]
+	return taken && undergoes && !m.hasFirstName(s, name) && !titles[bareLower(&s.Words[max(name.Start-1, 0)])]
+}
+
+// hasFirstName reports whether a name starts with a first name. The "Al" of "Al-Kalda" is none.
+func (m *Model) hasFirstName(s *parse.Sentence, name parse.Span) bool {
+	hyphenated := name.Contains(name.Start+1) && s.Words[name.Start+1].Text == "-"
+	return !hyphenated && m.dictionary.Is(text.Fold(s.Words[name.Start].Text), dictionary.Male|dictionary.Female)
 }
