@@ -40,6 +40,8 @@ type AnnotatorOptions struct {
 	// Epochs is the number of passes over the treebanks. The other corpora
 	// are read in proportion.
 	Epochs float64
+	// Repeat multiplies the passes over each gold corpus whose credit starts with a key, such as "FrameNet".
+	Repeat map[string]int
 	// Generation orders annotators. The records from a higher generation replace the records from a lower generation.
 	Generation int
 }
@@ -90,6 +92,9 @@ func Annotator(ctx context.Context, o AnnotatorOptions) ([]byte, error) {
 		return nil, err
 	}
 
+	if err := repeat(corpora, o.Repeat); err != nil {
+		return nil, err
+	}
 	credits := creditsOf(corpora)
 	corpora = append(corpora,
 		corpus{share: 0.5, docs: headlines(treebanks)},

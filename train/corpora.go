@@ -1,7 +1,9 @@
 package train
 
 import (
+	"fmt"
 	"iter"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,6 +45,23 @@ func readCorpora(d *gold.Dir, held map[string]bool) []corpus {
 		{"WNUT 2017 (CC BY 4.0)", 0.04, d.WNUT()},
 		{"BECAUSE 2.1 (MIT)", 0.4, d.Because()},
 	}
+}
+
+// repeat multiplies the share of each corpus whose credit starts with a key of times.
+func repeat(corpora []corpus, times map[string]int) error {
+	for _, name := range slices.Sorted(maps.Keys(times)) {
+		found := false
+		for i := range corpora {
+			if strings.HasPrefix(corpora[i].credit, name) {
+				corpora[i].share *= float64(times[name])
+				found = true
+			}
+		}
+		if !found {
+			return fmt.Errorf("no corpus is called %q; give the start of a credit on an annotator's card", name)
+		}
+	}
+	return nil
 }
 
 // creditsOf returns the credits for the lexicons of sentiment, and for some corpora.

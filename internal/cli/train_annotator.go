@@ -28,6 +28,7 @@ func (a *app) trainAnnotator() *cobra.Command {
 	flags.StringVar(&o.News, "news", "", "a `file` of news sentences with a second opinion, from tools/label_news.py")
 	flags.BoolVar(&o.KeepVectors, "keep-vectors", false,
 		"stay close to the vectors of --from, so that the models trained on them still work")
+	flags.StringToIntVar(&o.Repeat, "repeat", nil, "read a corpus so many times as often, as in `FrameNet=4`")
 	flags.IntVar(&o.Generation, "generation", 1,
 		"orders annotators: the records of a higher one replace those of a lower")
 	return a.trainer(c, &o.Options, func(ctx context.Context, args []string) ([]byte, error) {
