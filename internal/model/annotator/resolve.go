@@ -155,6 +155,10 @@ func (r *resolver) link(candidates []int, scores []float32) {
 // topicOdds favours the person who was the last sentence's subject, for "he" and "she".
 const topicOdds = 6
 
+// otherNounOdds disfavours joining two different common nouns. The network joins "the judge" to "a jury" almost
+// as readily as "the attacker" to "a gunman", and a false join gives an event the wrong participant.
+const otherNounOdds = 0.2
+
 // reweigh rules out the earlier mentions that clash with a mention, and favours the topic if it is "he" or "she".
 func (r *resolver) reweigh(p *profile, earlier []int, chances []float32) {
 	// Only the nearest subject can be the topic.
@@ -167,6 +171,8 @@ func (r *resolver) reweigh(p *profile, earlier []int, chances []float32) {
 		switch {
 		case r.clashes(p, mention):
 			chances[k] = 0
+		case p.form >= formDefinite && other.form >= formDefinite && p.lemma != other.lemma:
+			chances[k] *= otherNounOdds
 		case seeksTopic && other.subject && p.sentence-other.sentence <= 1:
 			seeksTopic = false
 			if other.person && other.sentence < p.sentence {

@@ -52,7 +52,7 @@ func (m *Model) titleBefore(s *parse.Sentence, name parse.ProperName) int {
 		return -1
 	}
 	before := &s.Words[name.Start-1]
-	title := -1
+	var title int
 	switch {
 	case before.Tags[parse.UPOS] != "NOUN" && before.Tags[parse.UPOS] != "PROPN":
 		return -1
