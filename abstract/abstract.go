@@ -36,7 +36,6 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 		Links:     []schemas.Link{},
 		Sentences: []schemas.Gist{},
 	}
-	// Places and times of the whole text are found here.
 	geo := d.locate(r.places)
 	out.Places = geo.mentions
 	times := d.readTimes(a.Published)
@@ -71,11 +70,11 @@ func (r *Reader) Events(a *schemas.Annotation) (*schemas.Events, error) {
 		previous = s.eventOf(events, s.root())
 	}
 
-	// Passes over the happenings go here.
-	setScenes(r.places, geo, happenings)
+	// A toll hands its place, its time and its object to its cause, so the tolls come last.
 	d.date(happenings, times)
 	d.attribute(happenings)
 	r.newCast(d, geo.mentions).identify(happenings)
+	setScenes(r.places, geo, happenings)
 	countTolls(happenings)
 
 	for _, h := range happenings {

@@ -38,6 +38,7 @@ func annotate(t *testing.T, a *preprocess.Annotator, text string) *schemas.Annot
 // views has, for each file in testdata, the function that prints a document as the file's cases expect it.
 var views = map[string]func(*schemas.Events) string{
 	"events.txt":   printEvents,
+	"kinds.txt":    printKinds,
 	"links.txt":    printLinks,
 	"modality.txt": printModalities,
 	"places.txt":   printPlaces,
@@ -52,6 +53,22 @@ func printEvents(d *schemas.Events) string {
 	var b strings.Builder
 	for _, e := range d.Events {
 		fmt.Fprintf(&b, "%s: %s / %s\n", e.FES, cmp.Or(e.Subject.Name, "_"), cmp.Or(e.Object.Name, "_"))
+	}
+	return b.String()
+}
+
+// printKinds prints "kind: actor / target in place" for each event that has a kind.
+func printKinds(d *schemas.Events) string {
+	var b strings.Builder
+	for _, e := range d.Events {
+		if e.Kind == "" {
+			continue
+		}
+		fmt.Fprintf(&b, "%s: %s / %s", e.Kind, cmp.Or(e.Subject.Name, "_"), cmp.Or(e.Object.Name, "_"))
+		if e.Place != nil {
+			fmt.Fprintf(&b, " in %s", e.Place.Name)
+		}
+		b.WriteString("\n")
 	}
 	return b.String()
 }

@@ -288,7 +288,7 @@ func (s *sentence) descriptions(head int) []int {
 		nouns = append(nouns, parent)
 	case subject && s.has(parent, "cop") && !s.negated(parent) && s.preposition(parent) == "":
 		nouns = append(nouns, parent)
-	case appointments[s.lemma(parent)] && s.relationIn(head, "nsubj", "obj") && !(subject && s.has(parent, "obj")):
+	case appointments[s.lemma(parent)] && s.relationIn(head, "nsubj", "obj") && (!subject || !s.has(parent, "obj")):
 		nouns = append(nouns, s.child(parent, func(i int, w *parse.Word) bool {
 			return organs[s.noun(i)] && (w.Deprel == "xcomp" || s.preposition(i) == "as")
 		}))

@@ -63,6 +63,8 @@ func (s *sentence) doubted(word int) bool {
 	for ; word >= 0 && s.Words[word].Head >= 0; word = s.Words[word].Head {
 		w := &s.Words[word]
 		switch {
+		case s.hasChild(word, s.isStrayDoubt):
+			return true
 		case w.Deprel == "acl:relcl" && !sayings[s.lemma(w.Head)]:
 			// "It was not the strike that closed it" denies its clause. Any other relative clause stands alone.
 			return s.has(w.Head, "cop") && s.negated(w.Head) && s.lemma(s.Child(w.Head, "nsubj")) == "it"
@@ -77,6 +79,12 @@ func (s *sentence) doubted(word int) bool {
 		}
 	}
 	return false
+}
+
+// isStrayDoubt reports whether word i is a passive such as "were rejected" that has lost its subject. The parser hangs
+// it on the clause when it takes the noun of "claims that … were rejected" for a verb.
+func (s *sentence) isStrayDoubt(i int, w *parse.Word) bool {
+	return w.Deprel == "ccomp" && doubts[s.lemma(i)] && s.has(i, "aux") && !s.has(i, "nsubj") && !s.negated(i)
 }
 
 // castsDoubt reports whether a word casts doubt on a clause or a noun that depends on it.

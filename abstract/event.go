@@ -35,10 +35,7 @@ func (d *document) event(s *sentence, parts []parse.Predicate) happening {
 	e.Object = d.slot(s, who.object)
 	e.Modifier = d.slot(s, who.modifier)
 
-	pattern := e.Pattern()
-	pattern.Predicate = e.Unit
-	e.FES = pattern.String()
-	return happening{
+	h := happening{
 		Event:    &e,
 		sentence: s,
 		word:     last.Word,
@@ -47,6 +44,8 @@ func (d *document) event(s *sentence, parts []parse.Predicate) happening {
 		modifier: headOf(who.modifier),
 		scene:    who.place,
 	}
+	h.respell()
+	return h
 }
 
 // spell returns the Unit, Predicate and Negated of the event of a compound.

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"ensue/internal/entity/actors"
 	"ensue/internal/entity/gazetteer"
 	"ensue/internal/ingest/input"
 	"ensue/internal/lang/kinds"
@@ -15,6 +16,7 @@ import (
 // A glossary is a user's file of kinds, actors and places.
 type glossary struct {
 	Kinds  []kinds.Kind      `yaml:"kinds"`
+	Actors []actors.Declared `yaml:"actors"`
 	Places []gazetteer.Entry `yaml:"places"`
 }
 
@@ -31,6 +33,7 @@ func readGlossary(path string) (glossary, error) {
 	var all glossary
 	for _, d := range documents {
 		all.Kinds = append(all.Kinds, d.Kinds...)
+		all.Actors = append(all.Actors, d.Actors...)
 		all.Places = append(all.Places, d.Places...)
 	}
 	return all, nil
@@ -45,6 +48,7 @@ func (r *Reader) addGlossary(path string) error {
 	// An actor may be known by a place, so the places come first.
 	return errors.Join(
 		addEach(path, "place", d.Places, r.places.Add),
+		addEach(path, "actor", d.Actors, r.actors.Add),
 		addEach(path, "kind", d.Kinds, r.addKind),
 	)
 }

@@ -17,6 +17,13 @@ type happening struct {
 	scene int
 }
 
+// respell spells an event's FES from its parts, as it must be whenever a slot changes.
+func (h happening) respell() {
+	pattern := h.Pattern()
+	pattern.Predicate = h.Unit
+	h.FES = pattern.String()
+}
+
 // headOf returns the head word of an argument, or -1 if there is no argument.
 func headOf(a *parse.Argument) int {
 	if a == nil {

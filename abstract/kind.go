@@ -8,18 +8,30 @@ import (
 	"ensue/internal/lang/lexicon"
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
+	"ensue/internal/model/coder"
 )
+
+// openingSentences is how many sentences open a report: a headline and a lead, or an item of a digest.
+const openingSentences = 3
 
 // code has the coder read every sentence, and finds the words that tell of a kind of news.
 func (r *Reader) code(d *document) {
 	// senses has the kind that each lemma first told of.
 	senses := map[string]string{}
-	for _, s := range d.sentences {
-		s.coding = r.coder.Code(&s.Sentence)
-		s.modalities = make([]string, len(s.Words))
+	parsed := make([]*parse.Sentence, len(d.sentences))
+	for n, s := range d.sentences {
+		parsed[n] = &s.Sentence
+	}
+	for n, coding := range r.coder.Code(parsed) {
+		s := d.sentences[n]
+		s.coding = coding
 		s.kinds = make([]string, len(s.Words))
-		for _, e := range s.coding.Kinds(senses) {
+		for _, e := range coding.Kinds(n < openingSentences, senses) {
+			if s.isUndone(e) {
+				continue
+			}
 			s.kinds[e.Word] = e.Kind
+			s.coded = append(s.coded, e)
 			if senses[s.lemma(e.Word)] == "" {
 				senses[s.lemma(e.Word)] = e.Kind
 			}
@@ -29,6 +41,29 @@ func (r *Reader) code(d *document) {
 			k.mark(s)
 		}
 	}
+}
+
+var (
+	// measures are the kinds of event that stay in force until they are undone.
+	measures = text.Set("sanction tariff ban emergency ceasefire strike")
+	undoing  = text.Set("lift ease end relax remove repeal revoke overturn waive violate breach break")
+)
+
+// isUndone reports whether a measure is spoken of only because it ends. To list "lifted sanctions" as a sanction
+// would report the opposite of the news.
+func (s *sentence) isUndone(e coder.Event) bool {
+	w := &s.Words[e.Word]
+	return measures[e.Kind] && (w.Deprel == "obj" || w.Deprel == "nsubj:pass") && undoing[s.lemma(w.Head)]
+}
+
+// castOf returns the word that plays each part in the event of a word that has a kind.
+func (s *sentence) castOf(word int) [coder.Parts]int {
+	for _, e := range s.coded {
+		if e.Word == word && e.Kind == s.kinds[word] {
+			return e.Cast
+		}
+	}
+	return s.coding.Cast(word, s.kinds[word])
 }
 
 // An ownKind is a kind that a user has declared, and that is told by its words alone.

@@ -8,15 +8,11 @@ import (
 
 // modality says whether the text gives the event or the state that a word tells of as having happened.
 func (s *sentence) modality(word int) string {
-	if s.modalities[word] != "" {
-		return s.modalities[word]
-	}
 	modality := s.coding.Modality(word)
 	// However the coder weighs the rest of the sentence, a verb that has its own "not" is no report of a deed.
 	if modality == schemas.Asserted && s.isVerb(word) && s.negated(word) {
-		modality = schemas.Negated
+		return schemas.Negated
 	}
-	s.modalities[word] = modality
 	return modality
 }
 

@@ -1,45 +1,79 @@
 package abstract
 
 import (
+	"slices"
+
 	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/text"
 	"ensue/schemas"
 )
 
-// local has the kinds of event that happen on the ground, and so near the rest of their story. A statement, a
-// sanction or a deal may come from anywhere.
-var local = text.Set(`airstrike shelling bombing attack clash offensive capture kidnapping coup protest riot strike
-	election emergency arrest charge trial conviction acquittal sentence execution seizure earthquake flood storm fire
-	eruption landslide crash explosion accident evacuation rescue disruption death injury`)
+var (
+	// domestic has the kinds of event that an actor mostly does in its own country.
+	domestic = text.Set(`coup protest riot strike election appointment resignation dismissal legislation ban emergency
+		arrest charge trial conviction acquittal sentence execution release investigation ruling seizure`)
+	// international has the kinds of event that pass between countries, and so need not be where their story is.
+	international = text.Set("sanction tariff talks visit agreement threat aid ceasefire acquisition")
+)
 
-// setScenes gives each happening the place where it happened.
+// setScenes gives each happening the place where it happened. It needs the countries of the actors.
 //
-// A report names its place once, and later speaks only of "the blast" and "police". So an event whose sentence names
-// no other country is put where the story is: at the place of the first event if it tells of that event again, and
-// otherwise only in that place's country.
+// A report names its place once, and later speaks only of "the blast" and "police". So an event that has a kind and
+// no place of its own is put where the story is: at the place of the first event if it tells of that event again,
+// and otherwise only in a country.
 func setScenes(g *gazetteer.Gazetteer, geo geography, happenings []happening) {
+	home := geo.home()
 	var lead *happening
 	for i := range happenings {
 		h := &happenings[i]
 		h.Place = h.namedPlace(g)
-		if !local[h.Kind] {
-			continue
-		}
 		switch {
-		case lead == nil && h.Place != nil && h.Modality == schemas.Asserted:
+		case h.Kind == "" || international[h.Kind]:
+		case h.Place != nil && lead == nil && h.Modality == schemas.Asserted:
 			lead = h
-		case h.Place == nil && h.scene < 0:
-			h.Place = h.impliedPlace(g, geo, lead)
+		case h.Place != nil:
+		case lead != nil && h.Kind == lead.Kind && h.isDefinite() && len(h.sentence.places) == 0:
+			h.Place = lead.Place
+		default:
+			h.Place = g.Place(h.impliedCountry(home))
 		}
 	}
+}
+
+// home returns the country that a text is about, or "" if none clearly leads.
+func (geo geography) home() string {
+	if geo.chief != nil {
+		return geo.chief.Country
+	}
+	// A text that names no place may still tell of "Kenyan police" and of no other people.
+	if slices.ContainsFunc(geo.mentions, func(m schemas.PlaceMention) bool { return !m.Demonym }) {
+		return ""
+	}
+	var countries []string
+	for _, m := range geo.mentions {
+		countries = append(countries, m.Country)
+	}
+	return sole(countries)
+}
+
+// sole returns the one value that a list has, however often, or "" if it has none or several.
+func sole(values []string) string {
+	if len(slices.Compact(values)) != 1 {
+		return ""
+	}
+	return values[0]
 }
 
 // namedPlace returns the place that a happening's own sentence gives it, or nil.
 func (h *happening) namedPlace(g *gazetteer.Gazetteer) *schemas.Place {
 	s := h.sentence
 	word := h.scene
-	if h.Kind == "" {
+	switch {
+	case h.Kind == "":
 		word = h.adjunctOfPlace()
+	case s.placeAt(word) == nil && harmful[h.Kind] && h.Object.Type == "LOC":
+		// A town that is struck or flooded is the scene too.
+		word = h.object
 	}
 	place := s.placeAt(word)
 	if place == nil {
@@ -62,31 +96,23 @@ func (h *happening) adjunctOfPlace() int {
 	return headOf(argument(p, "ARGM-LOC"))
 }
 
-// impliedPlace returns the place that the rest of a report gives a happening, or nil. Lead is the report's first
-// event that has a place, and may be nil.
-func (h *happening) impliedPlace(g *gazetteer.Gazetteer, geo geography, lead *happening) *schemas.Place {
-	if geo.chief == nil || geo.chief.Country == "" {
-		return nil
-	}
-	country := geo.chief.Country
-	if lead != nil && lead.Place.Country != country {
-		return nil
-	}
-	// With no such event, the report must name the place as a scene, and not only as an actor.
-	if lead == nil && (geo.dateline == nil || geo.dateline.Country != country) && geo.chief.ID == country {
-		return nil
-	}
-	namesAny := false
-	for _, place := range h.sentence.places {
-		if place.Country != country {
-			return nil
+// impliedCountry returns the country that a happening's actor, its sentence or its report puts it in, or "".
+func (h *happening) impliedCountry(home string) string {
+	s := h.sentence
+	var named []string
+	for word := range s.Words {
+		if place := s.placeAt(word); place != nil {
+			named = append(named, place.Country)
 		}
-		namesAny = true
 	}
-	if lead != nil && h.Kind == lead.Kind && h.isDefinite() && !namesAny {
-		return lead.Place
+	ofState := h.Subject.Country != "" && h.Subject.ID == h.Subject.Country
+	switch {
+	case domestic[h.Kind] && ofState:
+		return h.Subject.Country
+	case len(named) == 0 || sole(named) == home:
+		return home
 	}
-	return g.Place(country)
+	return ""
 }
 
 // isDefinite reports whether a happening is told as one that the reader knows of, as "the blast" is.

@@ -25,8 +25,9 @@ type sentence struct {
 	places map[int]*schemas.Place
 
 	coding coder.Coding
-	// kinds has the kind of news that each word tells of, if any. Modalities has those that have been asked for.
-	kinds, modalities []string
+	// kinds has the kind of news that each word tells of, if any. Coded has those that the coder found.
+	kinds []string
+	coded []coder.Event
 }
 
 func newSentence(in schemas.Sentence) *sentence {

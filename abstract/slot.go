@@ -15,6 +15,8 @@ type entity struct {
 	first int
 	// used says that the entity has filled an earlier slot.
 	used bool
+	// named is the word that heads the entity's name. Its sentence is nil if no mention has that word.
+	named wordPlace
 }
 
 // A mention is a phrase of the text, and the entity that it refers to.
@@ -34,9 +36,21 @@ func (e *entity) describe(s *sentence, head int, words parse.Span) {
 		return
 	}
 	e.Word = s.lemma(head)
+	e.named = wordPlace{s, head}
 	// A place such as "the Netherlands" is one thing.
 	pluralName := t.XPOS == "NNPS" && e.Type != "LOC"
 	e.Plural = t.XPOS == "NNS" || pluralName || s.coordinated(head, words)
+}
+
+// isOtherCountry reports whether a word and the entity's name are places in two countries, which coreference has
+// joined by mistake.
+func (e *entity) isOtherCountry(s *sentence, word int) bool {
+	if e.named.sentence == nil || e.Type != "LOC" {
+		return false
+	}
+	own := e.named.sentence.placeAt(e.named.word)
+	other := s.placeAt(word)
+	return own != nil && other != nil && own.Country != other.Country
 }
 
 // coordinated reports whether a phrase joins its head to another, as "Roke and Sayer" does.
@@ -67,7 +81,10 @@ func (d *document) mention(s *sentence, arg *parse.Argument) mention {
 	group := s.coordinated(head, words)
 	// A group shares its head with its first part, but only the group's mention reaches the second part.
 	second := s.Child(head, "conj")
-	fits := func(m mention) bool { return second < 0 || group == (m.End > s.tokens[second].Start) }
+	fits := func(m mention) bool {
+		sameExtent := second < 0 || group == (m.End > s.tokens[second].Start)
+		return sameExtent && !m.isOtherCountry(s, head)
+	}
 	if i := slices.IndexFunc(s.mentions[head], fits); i >= 0 {
 		return s.mentions[head][i]
 	}

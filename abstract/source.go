@@ -5,6 +5,7 @@ import (
 
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
+	"ensue/schemas"
 )
 
 var (
@@ -28,9 +29,30 @@ func (d *document) attribute(happenings []happening) {
 			if words := quoted[s]; h.Source == "" && words != nil && words[h.word].isSpeech() {
 				h.Source = words[h.word].speaker
 			}
+			if words := quoted[s]; words != nil && words[h.word].isSpeech() {
+				d.partFromSpeaker(h, &h.Subject, h.subject)
+				d.partFromSpeaker(h, &h.Object, h.object)
+			}
 		}
 	}
 }
+
+// partFromSpeaker takes the speaker's name off a "he" or a "she" in a quotation. People call themselves "I", so
+// coreference has erred, and would have the officer who says "he is in custody" be the one who is held.
+func (d *document) partFromSpeaker(h happening, slot *schemas.Slot, head int) {
+	s := h.sentence
+	if head < 0 || !thirdPersons[s.lower(head)] || slot.Name != h.Source {
+		return
+	}
+	pronoun := parse.Span{Start: head, End: head + 1}
+	m := mention{s.bytes(pronoun), d.newEntity(s, head, pronoun, false)}
+	s.mentions[head] = []mention{m}
+	*slot = m.Slot
+	slot.Text = m.Name
+	h.respell()
+}
+
+var thirdPersons = text.Set("he him his she her")
 
 // speakerOf returns the head word of whoever reports the clause that a word is in, or -1.
 func (s *sentence) speakerOf(word int) int {
@@ -48,7 +70,8 @@ func (s *sentence) speakerOf(word int) int {
 			return s.speaker(aside)
 		}
 		// What follows "announces a plan, which" is in the writer's voice.
-		if head := s.Words[i].Head; head >= 0 && s.isReported(i) && !(inClause && s.relationIn(i, "obj")) {
+		writersAside := inClause && s.relationIn(i, "obj")
+		if head := s.Words[i].Head; head >= 0 && s.isReported(i) && !writersAside {
 			return s.speaker(head)
 		}
 		inClause = inClause || s.relationIn(i, "acl", "advcl")

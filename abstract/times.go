@@ -47,8 +47,21 @@ func (d *document) date(happenings []happening, times when.Reading) {
 		}
 		for _, h := range events {
 			h.Time = t.timeOf(h).Record()
+			if h.Modality == schemas.Asserted && t.isAhead(h) {
+				h.Modality = schemas.Possible
+			}
 		}
 	}
+}
+
+// isAhead reports whether an event is dated after its document, as in "the strike begins on 3 May".
+// The next day does not count, since it may have begun where the document was written.
+func (t *timetable) isAhead(h happening) bool {
+	if h.Time == nil || !t.today.Known() || t.isVerb(h.word) && t.tense(h.word) == when.Past {
+		return false
+	}
+	tomorrow := t.today.To.AddDate(0, 0, 1)
+	return t.days[h.word].From.After(tomorrow)
 }
 
 // A timetable has the times of the words of one sentence.

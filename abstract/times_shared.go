@@ -192,10 +192,15 @@ func (s *sentence) isPresent(verb int) bool {
 var lasting = text.Set(`be have remain include contain own live lie belong consist know believe mean seem appear
 	depend exist stand serve operate use cost want need locate base consider think expect`)
 
-// enterPresent gives the document's day, and the day before it, to the main events in the present tense.
+// enterPresent gives the document's day to the main events in the present tense.
+// A digest files each item under the day of its event, but a morning's headline may tell of the day before.
 func (t *timetable) enterPresent(isHeadline bool) {
 	if !t.today.IsDay() {
 		return
+	}
+	days := t.today
+	if isHeadline {
+		days = days.WithEve()
 	}
 	for word := range t.Words {
 		_, dated := t.days[word]
@@ -205,7 +210,7 @@ func (t *timetable) enterPresent(isHeadline bool) {
 		// A headline leaves out "is" and "are", as in "Five killed in crash".
 		clipped := isHeadline && !t.has(word, "aux") && t.isClipped(word)
 		if t.isPresent(word) && !t.has(word, "cop") || clipped || t.harm(word) != noHarm && t.isPresent(word) {
-			t.days[word] = t.today.WithEve()
+			t.days[word] = days
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ensue/internal/lang/kinds"
 	"ensue/internal/lang/parse"
 	"ensue/internal/lang/text"
 	"ensue/schemas"
@@ -53,7 +54,7 @@ func countTolls(happenings []happening) {
 
 func (h *happening) isHarmful() bool { return harmful[h.Kind] && h.Modality == schemas.Asserted }
 
-func (h *happening) isCasualty() bool { return h.Kind == "death" || h.Kind == "injury" }
+func (h *happening) isCasualty() bool { return h.Kind == kinds.Death || h.Kind == kinds.Injury }
 
 // toll returns the field that counts a harm.
 func (h *happening) toll(of harm) **int {
@@ -182,21 +183,14 @@ func (h *happening) yieldTo(cause *happening, word int) {
 	}
 	// The object of a toll is a figure, and no victim.
 	if cause.Object.Text == "" && h.word == word && h.Object.Text != "" && h.sentence.lemma(word) != "toll" {
-		cause.setObject(h.Object)
+		cause.Object = h.Object
+		cause.respell()
 	}
 }
 
 // isOnlyHarm reports whether an event's word says nothing of how the harm was done.
 func (h *happening) isOnlyHarm() bool {
 	return h.sentence.lemmaIn(h.word, "kill", "die", "injure", "wound", "hurt", "leave", "claim", "dead", "toll")
-}
-
-// setObject fills an event's object, and spells its FES anew.
-func (h *happening) setObject(object schemas.Slot) {
-	h.Object = object
-	pattern := h.Pattern()
-	pattern.Predicate = h.Unit
-	h.FES = pattern.String()
 }
 
 // causeOf returns the event of the same sentence that the grammar gives as the cause of a casualty, or nil.

@@ -172,7 +172,8 @@ func (s *sentence) undergoers(word int) (int, bool) {
 	intransitive := written == "dead" || s.lemmaIn(word, "die", "perish") || drowns
 	participle := strings.HasSuffix(written, "ed") || written == "hurt" || s.tokens[word].XPOS == "VBN"
 	passive := s.hasChild(word, func(i int, _ *parse.Word) bool { return s.lemmaIn(i, "be", "get") && i < word })
-	if !intransitive && !(participle && passive) {
+	suffered := intransitive || participle && passive
+	if !suffered {
 		if n, ok := s.countAfter(word); ok {
 			return n, true
 		}

@@ -134,9 +134,9 @@ type Event struct {
 	// Form is how the text puts the event: active, passive, middle ("the ferry sank"), noun or adjective.
 	Form string `json:"form"`
 
-	// Subject is the predicate's ARG0, which is usually the doer.
+	// Subject is the actor of an event that has a kind. In any other it is ARG0, which is usually the doer.
 	Subject Slot `json:"subject"`
-	// Object is the predicate's ARG1, which usually undergoes the event.
+	// Object is the target of an event that has a kind. In any other it is ARG1, which usually undergoes the event.
 	Object Slot `json:"object"`
 	// Modifier is one more argument of the predicate.
 	Modifier Slot `json:"modifier"`

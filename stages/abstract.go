@@ -11,7 +11,7 @@ const AbstractKind = "abstract"
 func init() {
 	Register(Kind[struct{}, *schemas.Annotation, *schemas.Events]{
 		Name: AbstractKind,
-		Doc:  "Turns an annotation into events, with their kinds, actors, places, dates and tolls, and the causal links.",
+		Doc:  "Turns an annotation into events, with who, where, when and how many, and their causal links.",
 		Open: openAbstract,
 	})
 }

@@ -35,17 +35,12 @@ func Coder(ctx context.Context, o CoderOptions) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	examples, err := coderExamples(reader, o)
+	examples, err := coderExamples(ctx, reader, o)
 	if err != nil {
 		return nil, err
 	}
-	return fitCoder(ctx, reader, examples, o)
-}
-
-func fitCoder(ctx context.Context, reader *annotator.Model, examples []coder.Example, o CoderOptions) ([]byte, error) {
-	const shardLessons = 24
-	leastLessons := int(coder.Knob("MINF", 5))
-	o.Rate = cmp.Or(o.Rate, float64(coder.Knob("RATE", 2e-3)))
+	const shardLessons, judgedPasses, leastLessons = 32, 3, 7
+	o.Rate = cmp.Or(o.Rate, 2e-3)
 	o.Licence = cmp.Or(o.Licence, "CC BY-SA 4.0")
 	v := coder.Vocabulary{Kinds: kindsOf(examples), Cues: cuesOf(examples), Words: wordsOf(reader, examples)}
 	vectors, err := fitWidth(encoderVectors(reader.Reader, v.Words), coder.WordWidth)
@@ -59,6 +54,12 @@ func fitCoder(ctx context.Context, reader *annotator.Model, examples []coder.Exa
 		lessons[i] = untaught.Teach(e)
 	}
 	v.ListFeatures(lessons, leastLessons)
+	// The judged sentences are few and short beside the news, and they alone tell of events of every sort.
+	for i, e := range examples {
+		if !e.Coded {
+			lessons = append(lessons, slices.Repeat(lessons[i:i+1], judgedPasses-1)...)
+		}
+	}
 	m := coder.New(v)
 	m.Init(vectors, o.Seed)
 

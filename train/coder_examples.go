@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -16,7 +17,7 @@ import (
 )
 
 // coderExamples returns the labelled sentences, as an annotator reads them.
-func coderExamples(reader *annotator.Model, o CoderOptions) ([]coder.Example, error) {
+func coderExamples(ctx context.Context, reader *annotator.Model, o CoderOptions) ([]coder.Example, error) {
 	passages, err := gold.CodedNews(o.Labels, o.Corpus)
 	if err != nil {
 		return nil, err
@@ -46,13 +47,16 @@ func coderExamples(reader *annotator.Model, o CoderOptions) ([]coder.Example, er
 	batches := slices.Collect(slices.Chunk(examples, batch))
 	var graphs nn.Graphs
 	kernel.Parallel(runtime.GOMAXPROCS(0), len(batches), func(n int) {
+		if ctx.Err() != nil {
+			return
+		}
 		var documents [][]*parse.Sentence
 		for _, e := range batches[n] {
 			documents = append(documents, []*parse.Sentence{e.Sentence})
 		}
 		graphs.With(func(g *nn.Graph) { reader.Annotate(g, documents...) })
 	})
-	return examples, nil
+	return examples, ctx.Err()
 }
 
 // codedExample returns one sentence of a passage, with the labels of the events that are in it.

@@ -43,6 +43,12 @@ type (
 			Subject  string `json:"subject,omitempty"`
 			Object   string `json:"object,omitempty"`
 			Modality string `json:"modality,omitempty" jsonschema:"enum=asserted,enum=negated,enum=possible"`
+			Kind     string `json:"kind,omitempty"`
+			Place    string `json:"place,omitempty"`
+			Time     string `json:"time,omitempty"`
+			Killed   int    `json:"killed,omitempty"`
+			Injured  int    `json:"injured,omitempty"`
+			Source   string `json:"source,omitempty"`
 		} `json:"events"`
 	}
 )

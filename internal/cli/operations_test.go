@@ -3,8 +3,11 @@ package cli
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"ensue/internal/model/bundled"
 )
 
 func TestLagThresholds(t *testing.T) {
@@ -49,7 +52,9 @@ func TestReplayThenTrainAndPromote(t *testing.T) {
 		return objects(t, "The dam burst.", append([]string{"predict", data}, args...)...)[0]["model"].(string)
 	}
 	objects(t, "", "models", "promote", file, data)
-	const bundledRow, promotedRow = 2, 6
+	// The published models follow the bundled ones.
+	bundledRow := slices.Index(bundled.Kinds, "knowsemlm")
+	promotedRow := len(bundled.Kinds)
 	rows := objects(t, "", "models", "list", data)
 	promoted := rows[promotedRow]
 	if promoted["model"] != name || promoted["in_use"] != true || rows[bundledRow]["in_use"] != false {

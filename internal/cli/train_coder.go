@@ -17,7 +17,7 @@ func (a *app) trainCoder() *cobra.Command {
 		Short: "Train the network that gives events their kinds, modalities, actors, targets and places",
 		Long:  "A corpus is a file of JSON Lines with the documents that the labels name by id.",
 	}
-	addFitFlags(c, &o.Options, &o.Epochs, 8)
+	addFitFlags(c, &o.Options, &o.Epochs, 5)
 	models.addAnnotator(c.Flags(), "annotator")
 	c.Flags().StringSliceVar(&o.Labels, "labels", nil, "`files` of labelled passages")
 	c.Flags().StringVar(&o.Factuality, "factuality", "", "a `file` of UDS-IH2")

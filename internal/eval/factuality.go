@@ -19,6 +19,7 @@ var doubtWords = text.Set("not n't never no if to will 'll would 'd could should
 
 // Factuality scores the modality of the events of one sentence of UDS-IH2, on the predicates of which its judges
 // were sure. A predicate that ensue does not take for an event, such as "is happy", counts only in "events".
+// Both verbs of "wants to buy" are scored by their one event, which is possible, though the wanting did happen.
 func Factuality(annotator *preprocess.Annotator, reader *abstract.Reader, s gold.Judged) (Sheet, error) {
 	const sure, reach = 2, 3
 	doc := &schemas.Document{Header: schemas.Header{ID: "sentence"}, Text: strings.Join(s.Tokens, " ")}
@@ -38,33 +39,23 @@ func Factuality(annotator *preprocess.Annotator, reader *abstract.Reader, s gold
 			continue
 		}
 		lastByte := len(strings.Join(s.Tokens[:p.Token], " ")) - 1
-		e := eventEndingAt(d, annotation, lastByte)
-		if e != nil {
-			measure := "happened_asserted"
-			if p.Score < 0 {
-				measure = "not_happened_asserted"
-			}
-			before := s.Tokens[max(0, p.Token-1-reach) : p.Token-1]
-			doubted := slices.ContainsFunc(before, func(word string) bool { return doubtWords[strings.ToLower(word)] })
-			sheet.put(Model, accuracy, oneIf((e.Modality == schemas.Asserted) == (p.Score > 0)), 1)
-			sheet.put(Keywords, accuracy, oneIf(doubted != (p.Score > 0)), 1)
-			sheet.put(Model, measure, oneIf(e.Modality == schemas.Asserted), 1)
-			sheet.put(Keywords, measure, oneIf(!doubted), 1)
+		i := slices.IndexFunc(d.Events, func(e schemas.Event) bool { return e.Start <= lastByte && lastByte < e.End })
+		sheet.put(Model, "events", oneIf(i >= 0), 1)
+		if i < 0 {
+			continue
 		}
-		sheet.put(Model, "events", oneIf(e != nil), 1)
+		measure := "happened_asserted"
+		if p.Score < 0 {
+			measure = "not_happened_asserted"
+		}
+		before := s.Tokens[max(0, p.Token-1-reach) : p.Token-1]
+		doubted := slices.ContainsFunc(before, func(word string) bool { return doubtWords[strings.ToLower(word)] })
+		put := func(system string, asserted bool) {
+			sheet.put(system, accuracy, oneIf(asserted == (p.Score > 0)), 1)
+			sheet.put(system, measure, oneIf(asserted), 1)
+		}
+		put(Model, d.Events[i].Modality == schemas.Asserted)
+		put(Keywords, !doubted)
 	}
 	return sheet, nil
-}
-
-// eventEndingAt returns the event whose last predicate has a byte, or nil.
-// The modality of "wants to buy" is that of the buying, and says nothing of the wanting.
-func eventEndingAt(d *schemas.Events, a *schemas.Annotation, at int) *schemas.Event {
-	for i := range d.Events {
-		e := &d.Events[i]
-		laterPredicate := func(p schemas.Predicate) bool { return at < p.Start && p.Start < e.End }
-		if e.Start <= at && at < e.End && !slices.ContainsFunc(a.Predicates, laterPredicate) {
-			return e
-		}
-	}
-	return nil
 }

@@ -321,7 +321,8 @@ func (m *miner) addAcronyms() {
 		a := m.known.Identify(name, actors.Context{Type: "ORG", Country: m.owned[name].winner(2)})
 		// An acronym of no country holds everywhere, so the news must seldom use it without defining it.
 		mostlyDefined := 2*m.spelt[acronym][name] >= m.documents[actors.Key(acronym)]
-		if a.ID == "" || a.Country == "" && !(mostlyDefined && len(acronym) > 3) {
+		distinctive := mostlyDefined && len(acronym) > 3
+		if a.ID == "" || a.Country == "" && !distinctive {
 			continue
 		}
 		a.Name = acronym

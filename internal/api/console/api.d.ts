@@ -16,7 +16,7 @@ interface Responses {
   "pipeline": Overview;
 }
 type Actor = { id: number; name: string; type: string; documents: number };
-type Addition = { id?: string; title?: string; published?: string; events: { lemma: string; subject?: string; object?: string; modality?: string }[] };
+type Addition = { id?: string; title?: string; published?: string; events: { lemma: string; subject?: string; object?: string; modality?: string; kind?: string; place?: string; time?: string; killed?: number; injured?: number; source?: string }[] };
 type Article = { id: string; title: string; url?: string; time?: string; duplicate_of?: string; sentences: Piece[][]; timeline: Step[] };
 type Band = { from: number; to: number; sentences: number; promised: number; observed: number };
 type Dossier = { id: string; title: string; documents: number; started: string; updated: string; joined: number; entities: string[]; scenarios: Scenario[]; next: Expectation[]; model?: string; expires?: string; came_true: Hit[]; actors: Actor[]; articles: Article[] };

@@ -113,7 +113,8 @@ func (c *Coded) quote(docs map[string]corpusDocument) error {
 		whole = d.Title
 	}
 	if c.Start < 0 || c.Start >= c.End || c.End > len(whole) {
-		return fmt.Errorf("the document %q has no bytes %d to %d; name the corpus that was labelled", c.ID, c.Start, c.End)
+		return fmt.Errorf("the document %q has no bytes %d to %d; name the corpus that was labelled",
+			c.ID, c.Start, c.End)
 	}
 	c.Whole = whole
 	c.Text = whole[c.Start:c.End]

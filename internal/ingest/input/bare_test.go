@@ -48,7 +48,7 @@ func TestABareEventKeepsItsSetting(t *testing.T) {
 func TestABadBareEventIsRefusedWithTheCause(t *testing.T) {
 	for field, want := range map[string]string{
 		`"subjet": "police"`:                            `no key "subjet"`,
-		`"subject": {"nmae": "Roke"}`:                   `no key "nmae"`,
+		`"subject": {"label": "Roke"}`:                  `no key "label"`,
 		`"subject": 3`:                                  "cannot be a JSON number",
 		`"object": {"name": "Roke", "country": "Peru"}`: `no country "Peru"`,
 		`"lemma": "was arrested"`:                       "the verb alone",

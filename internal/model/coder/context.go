@@ -8,9 +8,10 @@ import (
 )
 
 // The sizes of the embedding of a word's tags, and of the state of each of the two passes over a sentence.
-const tagWidth = 48
-
-var stateWidth = int(knob("STATE", 96))
+const (
+	tagWidth   = 48
+	stateWidth = 96
+)
 
 // A context reads a sentence forwards and backwards, and so gives each word a state that knows of the others.
 // The scorers share it, and it makes up for what the features miss when the tree is wrong.
@@ -27,22 +28,29 @@ func newContext(ps *nn.Params, features []uint32) context {
 	}
 }
 
-// wordViews returns a view of each word of a sentence on its own.
-func (r *reading) wordViews() []view {
-	views := make([]view, len(r.Words))
-	for i := range views {
-		v := &views[i]
+// appendWordViews appends a view of each word of a sentence on its own.
+func (r *reading) appendWordViews(views []view) []view {
+	const room = 10
+	features := make([]uint32, room*len(r.Words))
+	for i := range r.Words {
+		v := view{features: features[i*room:][:0:room]}
 		v.add("tag", r.tag(i, parse.XPOS))
 		v.add("relation", r.relation(i))
 		v.add("head", side(r.head(i), i), bucket(max(i-r.head(i), r.head(i)-i)))
 		v.add("name", r.tag(i, parse.Name))
 		v.add("kind", r.tag(i, parse.Kind))
+		s, _ := r.signatureOf(i, -1)
+		v.add("signature", string(s))
+		v.add("verdict", r.verdict(i).modality)
 		v.add("cue", r.firstCue(i))
 		v.add("role", r.role(r.head(i), i))
 		if r.nameType(i) == "" {
 			v.add("word", strings.ToLower(r.Words[i].Text))
 		}
-		v.vectors[0] = r.bag(i)
+		if r.vectors[i] >= 0 {
+			v.vectors[0] = r.vectors[i : i+1]
+		}
+		views = append(views, v)
 	}
 	return views
 }

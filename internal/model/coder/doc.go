@@ -3,8 +3,8 @@
 //
 // It reads only the layers of an annotation, and never an encoder's vectors. So one coder serves every annotator, and
 // annotations that another system made. Each of its three scorers sees a word through a view: some features of the
-// tree around the word, and the pretrained vectors of a few words nearby, which carry what was learnt of one word
-// over to its synonyms.
+// tree around the word, its state in a recurrent reading of the sentence, and the pretrained vectors of a few words
+// nearby, which carry what was learnt of one word over to its synonyms.
 //
 // A trained model depends on the spelling of every feature. A change to any of them needs a new model.
 package coder

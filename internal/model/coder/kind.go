@@ -19,7 +19,7 @@ func (r *reading) mayTell(word int) bool {
 
 // kindView shows a word with its sense, its arguments, its governor, and the topic of its sentence.
 func (r *reading) kindView(word int) view {
-	var v view
+	v := newView()
 	lemma := r.lemma(word)
 	class := r.class(word)
 	head := r.head(word)

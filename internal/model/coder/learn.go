@@ -43,7 +43,7 @@ type question struct {
 // Teach returns the lesson of an example. It needs only the model's kinds, cues and words.
 func (m *Model) Teach(e Example) Lesson {
 	r := m.read(e.Sentence)
-	lesson := Lesson{words: r.wordViews()}
+	lesson := Lesson{words: r.appendWordViews(nil)}
 	ask := func(scorer int, v view, right ...int) {
 		q := question{views: []view{v}, right: [Parts][]int{right}}
 		lesson.questions[scorer] = append(lesson.questions[scorer], q)
@@ -54,7 +54,7 @@ func (m *Model) Teach(e Example) Lesson {
 		for _, modality := range l.Modalities {
 			right = append(right, slices.Index(modalities, modality))
 		}
-		ask(modalityScorer, r.modalityView(l.Word), right...)
+		ask(modalityScorer, r.modalityView(l.Word, l.Kind), right...)
 		if l.Kind != "" {
 			kinds[l.Word] = l.Kind
 			lesson.questions[partScorer] = append(lesson.questions[partScorer], r.partQuestion(l))
@@ -81,16 +81,13 @@ func (r *reading) partQuestion(l Label) question {
 	return q
 }
 
-// sameOne reports whether two words stand for one thing, as the words of "President Ivo Brandt" do.
+// sameOne reports whether two words stand for one thing, as the words of "Ivo Brandt" do, or are both -1.
 func (r *reading) sameOne(a, b int) bool {
 	if a < 0 || b < 0 {
 		return a == b
 	}
 	return r.nameHead(a) == r.nameHead(b)
 }
-
-// SameOne reports whether two words of the sentence stand for one thing, or are both -1.
-func (c Coding) SameOne(a, b int) bool { return c.sameOne(a, b) }
 
 // ListFeatures lists in a vocabulary the features that so many of some lessons have.
 func (v *Vocabulary) ListFeatures(lessons []Lesson, least int) {

@@ -1,6 +1,7 @@
 package coder
 
 import (
+	"strconv"
 	"strings"
 
 	"ensue/internal/lang/parse"
@@ -14,11 +15,22 @@ const farthestGovernor = 4
 var steps = [farthestGovernor + 1]string{"0", "1", "2", "3", "4"}
 
 // modalityView shows a word's own clause, and then each clause above it with the way in which the two are joined.
-func (r *reading) modalityView(word int) view {
-	var v view
+func (r *reading) modalityView(word int, kind string) view {
+	v := newView()
 	own := r.mood(word)
 	class := r.class(word)
 	determiner := r.lemma(r.child(word, "det"))
+	grammar := r.verdict(word)
+	// Pieces of news and all other events were labelled apart, and not quite by the same standard.
+	news := strconv.FormatBool(kind != "")
+	v.add("news", news)
+	v.add("news verdict", news, grammar.modality)
+	v.add("news reason", news, grammar.modality, grammar.reason)
+	v.add("kind", kind)
+	v.add("verdict", grammar.modality)
+	v.add("verdict class", grammar.modality, class, determiner)
+	v.add("verdict reason", grammar.modality, grammar.reason)
+	v.add("verdict joined", grammar.modality, r.relation(word))
 	v.add("lemma", r.lemma(word))
 	v.add("mood", own, r.tag(word, parse.XPOS))
 	v.add("mood joined", own, r.tag(word, parse.XPOS), r.joint(word))
@@ -34,8 +46,9 @@ func (r *reading) modalityView(word int) view {
 
 	var higher []int
 	// The parts of a list stand or fall together, so the steps from one part to another are not counted.
-	below, step, listed := word, 1, ""
-	for above := r.head(word); above >= 0 && step <= farthestGovernor; below, above = above, r.head(above) {
+	step, listed := 1, ""
+	for below := word; r.head(below) >= 0 && step <= farthestGovernor; below = r.head(below) {
+		above := r.head(below)
 		if r.relation(below) == "conj" && step == 1 {
 			listed = "listed"
 			v.add("conjunct", own, r.tag(word, parse.XPOS), r.mood(above), r.lemma(r.child(below, "cc")))
@@ -67,6 +80,9 @@ func (r *reading) addGovernor(v *view, step string, below, above int) {
 	mood := r.mood(above)
 	lemma := r.lemma(above)
 	_, frame := r.sense(above)
+	s, _ := r.signatureOf(above, below)
+	v.add("above signature", step, string(s), joint)
+	v.add("above verdict", step, r.verdict(above).modality, r.relation(below))
 	v.add("above", lemma)
 	v.add("above joined", lemma, joint)
 	v.add("above at", step, lemma)
@@ -108,6 +124,11 @@ func (r *reading) addOperators(v *view, whose string, word int) {
 func (r *reading) addNeighbours(v *view, word int) {
 	const near, far = 3, 9
 	v.add("previous", r.gloss(word-1))
+	for i := max(0, word-far); i < min(word+far, len(r.Words)); i++ {
+		if s, _ := r.signatureOf(i, -1); s != "" && i != word {
+			v.add("signature", string(s), side(i, word), bucket(max(i-word, word-i)))
+		}
+	}
 	v.add("previous two", r.gloss(word-2), r.gloss(word-1))
 	v.add("next", r.gloss(word+1))
 	for i := max(0, word-far); i < word-1; i++ {
@@ -130,7 +151,12 @@ func (r *reading) addLaterWords(v *view, word int) {
 }
 
 // joint says how a phrase is joined to its head.
-func (r *reading) joint(word int) string { return r.relation(word) + " " + r.opener(word) }
+func (r *reading) joint(word int) string {
+	if !r.has(word) {
+		return " "
+	}
+	return r.joints[word]
+}
 
 func (r *reading) particle(word int) string {
 	for _, c := range r.dependents(word) {
@@ -173,14 +199,16 @@ var negatives = text.Set("not never no neither nor nobody nothing none without")
 // polarity returns "not" if a negative depends on a word, or on its subject or its object.
 func (r *reading) polarity(word int) string {
 	for _, c := range r.dependents(word) {
-		if negatives[r.lemma(c)] && r.lemma(c+1) != "only" {
+		plainNot := negatives[r.lemma(c)] && r.lemma(c+1) != "only" && r.lemma(c+1) != "because"
+		noLonger := r.lemma(c-1) == "no" && r.lemma(c) == "long"
+		if plainNot || noLonger {
 			return "not"
 		}
 		if relation := r.Words[c].Relation(); relation != "nsubj" && relation != "obj" {
 			continue
 		}
 		for _, below := range r.dependents(c) {
-			if negatives[r.lemma(below)] {
+			if negatives[r.lemma(below)] && r.lemma(below+2) != "than" {
 				return "not"
 			}
 		}

@@ -22,9 +22,9 @@ type Vocabulary struct {
 	Cues map[string][]string `msgpack:"cues"`
 	// Words has the words that have a vector.
 	Words []string `msgpack:"words"`
-	// Tags has the hashes of the features that the context knows.
+	// Tags has the sorted hashes of the features that the context knows.
 	Tags []uint32 `msgpack:"tags"`
-	// Features has the hashes of the features that each scorer knows.
+	// Features has the sorted hashes of the features that each scorer knows.
 	Features [scorers][]uint32 `msgpack:"features"`
 }
 
@@ -65,7 +65,8 @@ func New(v Vocabulary) *Model {
 	m := &Model{Vocabulary: v, wordIDs: index(v.Words)}
 	ps := &m.Params
 	m.vectors = ps.Table("words", len(v.Words), WordWidth, 0)
-	m.vectors.Rate = knob("WRATE", 0)
+	// The vectors are pretrained, so they learn more slowly than the rest.
+	m.vectors.Rate = 0.5
 	m.context = newContext(ps, v.Tags)
 	shapes := [scorers]shape{
 		modalityScorer: {name: "modality", features: 16, slots: 4, hidden: 96, outputs: []int{len(modalities)}},
@@ -97,8 +98,8 @@ func Open(b *bundle.Bundle) (*Model, error) {
 	return m, m.Params.Import(b.Tensors)
 }
 
-func index[T comparable](list []T) map[T]int {
-	ids := make(map[T]int, len(list))
+func index(list []string) map[string]int {
+	ids := make(map[string]int, len(list))
 	for i, item := range list {
 		ids[item] = i
 	}

@@ -61,6 +61,7 @@ func (r *reading) inOneName(a, b int) bool {
 func (r *reading) partViews(event int, kind string, players []int) []view {
 	views := make([]view, len(players))
 	for i, player := range players {
+		views[i] = newView()
 		v := &views[i]
 		v.add("kind", kind)
 		v.add("voice", r.voice(event), r.relation(event))

@@ -17,6 +17,8 @@ type reading struct {
 	lemmas     []string
 	children   [][]int
 	predicates []*parse.Predicate
+	standings  []verdict
+	joints     []string
 	// vectors has the row of each word's vector, or -1.
 	vectors []int
 	// content has the nouns, verbs and adjectives that are not in names.
@@ -31,6 +33,8 @@ func (m *Model) read(s *parse.Sentence) *reading {
 		lemmas:     make([]string, n),
 		children:   make([][]int, n),
 		predicates: make([]*parse.Predicate, n),
+		joints:     make([]string, n),
+		standings:  make([]verdict, n),
 		vectors:    make([]int, n),
 	}
 	for i := range s.Words {
@@ -43,6 +47,9 @@ func (m *Model) read(s *parse.Sentence) *reading {
 		if class := r.class(i); class == "NOUN" || class == "VERB" || class == "ADJ" {
 			r.content = append(r.content, i)
 		}
+	}
+	for i := range s.Words {
+		r.joints[i] = r.relation(i) + " " + r.opener(i)
 	}
 	for i := range s.Predicates {
 		r.predicates[s.Predicates[i].Word] = &s.Predicates[i]

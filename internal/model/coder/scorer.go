@@ -7,23 +7,47 @@ import (
 )
 
 // The shares of each sort of input that a step of training hides, so that the network leans on none alone.
-var (
-	featureDropout = knob("FDROP", 0.3)
-	vectorDropout  = knob("VDROP", 0.25)
-	stateDropout   = knob("SDROP", 0.25)
-	hiddenDropout  = knob("HDROP", 0.15)
+const (
+	featureDropout = 0.35
+	vectorDropout  = 0.25
+	stateDropout   = 0.25
+	hiddenDropout  = 0.15
 )
 
 // A table embeds the features that were common enough in training.
 type table struct {
-	ids  map[uint32]int
-	rows *nn.Param
+	// hashes is sorted, and starts has the index of the first hash that begins with each value of the top bits.
+	// A map would be slower, both to build and to read.
+	hashes []uint32
+	starts []int32
+	rows   *nn.Param
 }
 
 func newTable(ps *nn.Params, name string, features []uint32, width int) table {
-	t := table{ids: index(features), rows: ps.Table(name, len(features), width, 0.02)}
-	t.rows.Rate = knob("FRATE", 1)
+	const spread = 0.02
+	t := table{hashes: features, starts: make([]int32, 1<<topBits+1)}
+	t.rows = ps.Table(name, len(features), width, spread)
+	for _, hash := range features {
+		t.starts[top(hash)+1]++
+	}
+	for i := 1; i < len(t.starts); i++ {
+		t.starts[i] += t.starts[i-1]
+	}
 	return t
+}
+
+const topBits = 15
+
+func top(hash uint32) uint32 { return hash >> (32 - topBits) }
+
+// row returns the row of a feature, or false if the table lacks it.
+func (t table) row(hash uint32) (int, bool) {
+	for i := t.starts[top(hash)]; i < t.starts[top(hash)+1]; i++ {
+		if t.hashes[i] == hash {
+			return int(i), true
+		}
+	}
+	return 0, false
 }
 
 // embed returns, for each view, the sum of the rows of its features.
@@ -33,9 +57,14 @@ func (t table) embed(g *nn.Graph, views []view) nn.Value {
 		weight /= 1 - featureDropout
 	}
 	var bags nn.Bags
+	count := 0
+	for i := range views {
+		count += len(views[i].features)
+	}
+	bags.Grow(len(views), count)
 	for i := range views {
 		for _, hash := range views[i].features {
-			id, known := t.ids[hash]
+			id, known := t.row(hash)
 			hidden := g.Training() && g.Rand().Float32() < featureDropout
 			if known && !hidden {
 				bags.Add(id, weight)
@@ -51,6 +80,7 @@ func (m *Model) embedSlot(g *nn.Graph, views []view, slot int) nn.Value {
 	// The vectors have a mean square of one, which would drown the other inputs.
 	const scale = 0.5
 	var bags nn.Bags
+	bags.Grow(len(views), len(views))
 	for i := range views {
 		words := views[i].vectors[slot]
 		for _, word := range words {
@@ -101,6 +131,7 @@ func (m *Model) score(g *nn.Graph, which int, views []view, states nn.Value, fir
 	}
 	for slot := range stateSlots {
 		var bags nn.Bags
+		bags.Grow(len(views), len(views))
 		for i := range views {
 			if word := views[i].states[slot]; word >= 0 {
 				bags.Add(firsts[i]+word, 1)

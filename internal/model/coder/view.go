@@ -16,6 +16,12 @@ type view struct {
 	states [stateSlots]int
 }
 
+// newView returns a view with room for the features of a usual question.
+func newView() view {
+	const room = 96
+	return view{features: make([]uint32, 0, room)}
+}
+
 // add adds the feature that some strings spell together. Its hash is 32-bit FNV-1a, which is written out here
 // because hash/fnv would copy every string.
 func (v *view) add(parts ...string) {
