@@ -14,6 +14,9 @@ import (
 // openingSentences is how many sentences open a report: a headline and a lead, or an item of a digest.
 const openingSentences = 3
 
+// wholeSentences is how many sentences keep their whole coding, so that a very long text takes little more memory.
+const wholeSentences = 500
+
 // code has the coder read every sentence, and finds the words that tell of a kind of news.
 func (r *Reader) code(d *document) {
 	// senses has the kind that each lemma first told of.
@@ -35,6 +38,9 @@ func (r *Reader) code(d *document) {
 			if senses[s.lemma(e.Word)] == "" {
 				senses[s.lemma(e.Word)] = e.Kind
 			}
+		}
+		if n >= wholeSentences {
+			s.coding = coding.Lean()
 		}
 		// The user's kinds overrule the coder's, and the first of them that fits a word overrules the rest.
 		for _, k := range slices.Backward(r.ownKinds) {

@@ -1,6 +1,7 @@
 package coder
 
 import (
+	"iter"
 	"slices"
 
 	"ensue/internal/lang/parse"
@@ -30,20 +31,34 @@ type Coding struct {
 	kinds []string
 }
 
-// Code starts to read some sentences, which have their tags, their trees, and their predicates with the heads of their
-// arguments. A sentence's result does not depend on the others.
-func (m *Model) Code(sentences []*parse.Sentence) []Coding {
+// Code yields the index and the coding of each of some sentences, which have their tags, their trees, and their
+// predicates with the heads of their arguments. A sentence's result does not depend on the others.
+func (m *Model) Code(sentences []*parse.Sentence) iter.Seq2[int, Coding] {
 	// A recurrent layer is several times as fast on a dozen sentences as on one.
 	const batch = 16
-	codings := make([]Coding, len(sentences))
-	for i, s := range sentences {
-		n := len(s.Words)
-		codings[i] = Coding{model: m, reading: m.read(s), modal: make([][]float32, n), kinds: make([]string, n)}
+	return func(yield func(int, Coding) bool) {
+		for first := 0; first < len(sentences); first += batch {
+			var codings []Coding
+			for _, s := range sentences[first:min(first+batch, len(sentences))] {
+				n := len(s.Words)
+				c := Coding{model: m, reading: m.read(s), modal: make([][]float32, n), kinds: make([]string, n)}
+				codings = append(codings, c)
+			}
+			m.graphs.With(func(g *nn.Graph) { m.setStates(g, codings) })
+			for i, c := range codings {
+				if !yield(first+i, c) {
+					return
+				}
+			}
+		}
 	}
-	for some := range slices.Chunk(codings, batch) {
-		m.graphs.With(func(g *nn.Graph) { m.setStates(g, some) })
-	}
-	return codings
+}
+
+// Lean returns the coding without its states, which are most of its memory. It gives the same answers,
+// but reads the sentence again for each new one.
+func (c Coding) Lean() Coding {
+	c.states = nn.Matrix{}
+	return c
 }
 
 func (m *Model) setStates(g *nn.Graph, codings []Coding) {
@@ -79,6 +94,11 @@ func (c Coding) chances(scorer int, views []view) [][]float32 {
 func (c Coding) scores(scorer int, views []view) [][]float32 {
 	if len(views) == 0 {
 		return nil
+	}
+	if c.states.Rows == 0 {
+		again := []Coding{c}
+		c.model.graphs.With(func(g *nn.Graph) { c.model.setStates(g, again) })
+		c = again[0]
 	}
 	rows := make([][]float32, len(views))
 	c.model.graphs.With(func(g *nn.Graph) {
