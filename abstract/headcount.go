@@ -299,5 +299,5 @@ func (s *sentence) opensClause(i int) bool {
 		return false
 	}
 	state := s.harm(i) != noHarm && s.tokens[i].XPOS != "VBG" || s.lower(i) == "missing"
-	return s.tokens[i].UPOS == "AUX" || s.finite(i) || state
+	return s.tokens[i].UPOS == "AUX" || s.Finite(i) || state
 }

@@ -16,21 +16,6 @@ func (s *sentence) modality(word int) string {
 	return modality
 }
 
-func (s *sentence) finite(word int) bool {
-	switch s.tokens[word].XPOS {
-	case "VBD", "VBZ", "VBP", "MD":
-		return true
-	}
-	return false
-}
-
-func (s *sentence) infinitive(word int) bool {
-	if s.tokens[word].XPOS == "VB" && s.lemma(word-1) == "to" {
-		return true
-	}
-	return s.hasChild(word, func(i int, w *parse.Word) bool { return w.Deprel == "mark" && s.tokens[i].UPOS == "PART" })
-}
-
 var conditions = text.Set("if unless whether lest provided provide assume suppose")
 
 // conditional reports whether a clause opens with "if", "in case" or the like.

@@ -80,12 +80,10 @@ func (h *happening) namedPlace(g *gazetteer.Gazetteer) *schemas.Place {
 		return nil
 	}
 	// In "Kalda, Tessaly" and "Tessaly's port of Kalda", the coder may have chosen the wider of the two.
-	for i := range s.Words {
-		inner := s.placeAt(i)
-		narrower := inner != nil && inner.ID != place.ID && g.Contains(place.ID, inner.ID)
-		if narrower && s.Words[word].Head == i && !s.relationIn(word, "conj") {
-			return inner
-		}
+	inner := s.placeAt(s.Words[word].Head)
+	narrower := inner != nil && inner.ID != place.ID && g.Contains(place.ID, inner.ID)
+	if narrower && !s.relationIn(word, "conj") {
+		return inner
 	}
 	return place
 }

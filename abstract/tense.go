@@ -82,7 +82,7 @@ func (s *sentence) tense(verb int) when.Tense {
 	switch tag := s.tokens[carrier].XPOS; {
 	case expected && s.tokens[carrier].XPOS != "VBD":
 		return when.Future
-	case carrier != verb && s.infinitive(verb) && s.finite(carrier):
+	case carrier != verb && s.Infinitive(verb) && s.Finite(carrier):
 		// Whoever "is to visit" has not yet done so.
 		return when.Future
 	case perfect && s.lemma(carrier) == "would":
@@ -98,7 +98,7 @@ func (s *sentence) tense(verb int) when.Tense {
 			return when.Future
 		}
 		return when.Present
-	case s.infinitive(verb):
+	case s.Infinitive(verb):
 		return s.infinitiveTense(verb)
 	case head < 0:
 		return when.Unknown

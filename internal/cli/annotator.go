@@ -27,6 +27,14 @@ func (a *app) lazily(where, path string) *lazyAnnotator {
 	}
 }
 
+// openAnnotator reads the settings, and opens the annotator that they or the flags name.
+func (m *modelFlags) openAnnotator(a *app) (*preprocess.Annotator, error) {
+	if _, err := m.settings(a); err != nil {
+		return nil, err
+	}
+	return preprocess.OpenOn(a.device, m.annotator)
+}
+
 // openReader returns the reader of events that the settings ask for.
 func (a *app) openReader() (*abstract.Reader, error) { return abstract.Open(a.reading) }
 

@@ -23,10 +23,7 @@ of the countercausal news set. A link is right if its two events lie in the
 spans of a marked cause and of its effect.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(c *cobra.Command, files []string) error {
-			if _, err := models.settings(a); err != nil {
-				return err
-			}
-			annotator, err := preprocess.OpenOn(a.device, models.annotator)
+			annotator, err := models.openAnnotator(a)
 			if err != nil {
 				return err
 			}

@@ -55,10 +55,7 @@ func scoreReading[Q any](
 	ctx context.Context, a *app, models *modelFlags, task string, questions []Q,
 	score func(*preprocess.Annotator, *abstract.Reader, Q) (eval.Sheet, error),
 ) error {
-	if _, err := models.settings(a); err != nil {
-		return err
-	}
-	annotator, err := preprocess.OpenOn(a.device, models.annotator)
+	annotator, err := models.openAnnotator(a)
 	if err != nil {
 		return err
 	}

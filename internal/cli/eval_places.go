@@ -30,10 +30,7 @@ precision also counts each placed name that is not marked, as wrong.`,
 			if !slices.Contains([]string{"all", "dev", "test"}, split) {
 				return fmt.Errorf("there is no split %q; choose all, dev or test", split)
 			}
-			if _, err := models.settings(a); err != nil {
-				return err
-			}
-			annotator, err := preprocess.OpenOn(a.device, models.annotator)
+			annotator, err := models.openAnnotator(a)
 			if err != nil {
 				return err
 			}

@@ -31,7 +31,7 @@ import (
 // the stages before stand still for long, the records are released without them.
 //
 // Live news is never held, and waits for no partition. A record is live if it was not sent as part of a sorted
-// input, entered the pipeline during this session, and has come this far promptly.
+// input, entered the pipeline since this reader claimed its partitions, and has come this far promptly.
 //
 // A partition is committed up to its first record that is still held, so a crash loses nothing that is held.
 type reorder struct {

@@ -65,7 +65,7 @@ func (r *reading) findStanding(word int) verdict {
 		return r.mainStanding(word)
 	case r.relation(word) == "conj":
 		return r.conjunctStanding(word)
-	case r.infinitive(word):
+	case r.Infinitive(word):
 		return r.infinitiveStanding(word)
 	}
 	return r.governedStanding(word)
@@ -116,7 +116,7 @@ func (r *reading) mainStanding(word int) verdict {
 	auxiliary := r.child(word, "aux", "cop")
 	asks := slices.ContainsFunc(r.Words[word:], func(w parse.Word) bool { return w.Text == "?" })
 	switch {
-	case r.infinitive(word):
+	case r.Infinitive(word):
 		return open("headline")
 	case r.tag(word, parse.XPOS) == "VB" && subject < 0:
 		return open("order")
@@ -126,21 +126,11 @@ func (r *reading) mainStanding(word int) verdict {
 	return stands("main")
 }
 
-func (r *reading) infinitive(word int) bool {
-	isTo := func(c int) bool { return r.relation(c) == "mark" && r.class(c) == "PART" }
-	afterTo := r.tag(word, parse.XPOS) == "VB" && r.lemma(word-1) == "to"
-	return afterTo || slices.ContainsFunc(r.dependents(word), isTo)
-}
-
-func (r *reading) finite(word int) bool {
-	return slices.Contains([]string{"VBD", "VBZ", "VBP", "MD"}, r.tag(word, parse.XPOS))
-}
-
 // conjunctStanding returns the standing of a later part of a coordination.
 // In "may arrest and charge him" one "may" serves both verbs, and so does the "if" or the "that" of a clause.
 func (r *reading) conjunctStanding(word int) verdict {
 	first := r.head(word)
-	ownClause := r.finite(word) || r.finite(r.child(word, "aux")) || r.child(word, "nsubj") >= 0
+	ownClause := r.Finite(word) || r.Finite(r.child(word, "aux")) || r.child(word, "nsubj") >= 0
 	switch {
 	case !ownClause && r.lemma(r.child(word, "cc")) == "or":
 		return r.verdict(first).passed("or")
@@ -202,7 +192,7 @@ func (r *reading) governedStanding(word int) verdict {
 		return r.standing(head).passed("participle")
 	}
 	if !object && !clause && !topic {
-		if relation == "advcl" && !r.finite(word) && r.opener(word) == "" && word > head {
+		if relation == "advcl" && !r.Finite(word) && r.opener(word) == "" && word > head {
 			return r.standing(head).passed("trailing")
 		}
 		return stands("free " + relation + " " + r.verdict(head).modality)
