@@ -130,6 +130,7 @@ func (p *Predictor) emptyPrediction(d *schemas.Events, knowledgeVersion string) 
 		URL:       d.URL,
 		Published: d.Published,
 		Story:     d.Story,
+		Situation: d.Situation,
 		Entities:  entityNames(d),
 		Model:     p.name,
 		Knowledge: knowledgeVersion,

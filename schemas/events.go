@@ -13,6 +13,8 @@ type Events struct {
 	Published string `json:"published"`
 	// Story is the id of the document's story. The stage thread sets it, if the document did not.
 	Story string `json:"story,omitempty"`
+	// Situation is the id of the situation that the story is part of. The stage thread sets it.
+	Situation string `json:"situation,omitempty"`
 
 	// Events has the document's events, in the order of its text.
 	Events []Event `json:"events"`
@@ -48,6 +50,11 @@ type Thread struct {
 	Sequence int64 `json:"sequence,omitempty"`
 	// Batch is the first Sequence that was free when the record's batch began.
 	Batch int64 `json:"batch,omitempty"`
+	// Merged has the ids of the stories that this document has shown to be one with its own story. From here on,
+	// each of those ids leads to the document's story.
+	Merged []string `json:"merged,omitempty"`
+	// Reports has the incidents that the document tells of.
+	Reports []Report `json:"reports,omitempty"`
 	// Told has the lemmas of the events in the story's earlier documents.
 	Told []string `json:"told,omitempty"`
 	// Events has the story's latest events, up to and including this document, with entities linked

@@ -12,6 +12,8 @@ type Prediction struct {
 	Published string `json:"published,omitempty"`
 	// Story is the id that the documents about one story share.
 	Story string `json:"story,omitempty"`
+	// Situation is the id that the stories of one wider matter share, such as a war.
+	Situation string `json:"situation,omitempty"`
 	// Entities has the names that take part in the text's events.
 	Entities []string `json:"entities,omitempty"`
 	// Model names the models of events that made the prediction, joined by +.
