@@ -68,7 +68,7 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 		return nil, err
 	}
 	predictions := make([]*schemas.Prediction, len(docs))
-	var tasks []task
+	var asked []*schemas.Prediction
 	var questions []*model.Question
 	for i, d := range docs {
 		advice, err := k.Consult(d)
@@ -83,44 +83,16 @@ func (p *Predictor) PredictAll(docs []*schemas.Events, k *mine.Knowledge, o Opti
 		case len(d.Events) == 0:
 			predictions[i].Note = "The text tells of no event, so there is too little to go on."
 		default:
-			t := task{out: predictions[i], own: fullQuestion(d, advice, o)}
-			t.forecast, err = forecastQuestion(t.own, k)
-			if err != nil {
-				return nil, err
-			}
-			tasks = append(tasks, t)
-			questions = append(questions, t.questions()...)
+			asked = append(asked, predictions[i])
+			questions = append(questions, fullQuestion(d, advice, o))
 		}
 	}
-	answers := map[*model.Question]*model.Answer{}
 	for i, answer := range p.runner.Answer(questions) {
-		answers[questions[i]] = answer
-	}
-	for _, t := range tasks {
-		d := t.own.Document
-		if err := p.complete(t.out, d, answers[t.own], k, o); err != nil {
+		if err := p.complete(asked[i], questions[i].Document, answer, k, o); err != nil {
 			return nil, err
-		}
-		if q := t.forecast; q != nil {
-			next := p.newWording(q.Document, answers[q], o).next()
-			t.out.Forecast = p.newForecast(d.Thread, next, q.Stale)
 		}
 	}
 	return predictions, nil
-}
-
-// A task is a prediction that awaits the models' answers.
-type task struct {
-	out *schemas.Prediction
-	// own asks about the document, and forecast asks about its story. Forecast may be nil, or the same as own.
-	own, forecast *model.Question
-}
-
-func (t task) questions() []*model.Question {
-	if t.forecast == nil || t.forecast == t.own {
-		return []*model.Question{t.own}
-	}
-	return []*model.Question{t.own, t.forecast}
 }
 
 func (p *Predictor) emptyPrediction(d *schemas.Events, knowledgeVersion string) *schemas.Prediction {

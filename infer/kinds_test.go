@@ -10,7 +10,6 @@ import (
 	"ensue/infer"
 	"ensue/internal/model"
 	"ensue/internal/model/bundle"
-	"ensue/schemas"
 )
 
 // The toy comes in two kinds: one is ordered before the built-in kinds, and the other after them.
@@ -72,7 +71,6 @@ func writeToy(t *testing.T, kind string) (path string) {
 func TestANewKindPredictsAlone(t *testing.T) {
 	p := must(infer.Open(writeToy(t, earlyToy)))
 	d := events("test", blast)
-	d.Thread = &schemas.Thread{Told: []string{"arrest"}}
 	o := infer.Options{Rollout: 5, Candidates: []infer.Candidate{{Text: blast, Events: d.Events}}}
 	got := must(p.Predict(d, base(), o))
 
@@ -85,9 +83,6 @@ func TestANewKindPredictsAlone(t *testing.T) {
 	}
 	if !slices.Equal(lemmas(got.Rollout), want) {
 		t.Errorf("the rollout is %v, want %v", lemmas(got.Rollout), want)
-	}
-	if !slices.Equal(lemmas(got.Forecast.Next), []string{"sing"}) || len(got.Forecast.Baseline) != 1 {
-		t.Errorf("the forecast is %+v, want sing and a baseline", got.Forecast)
 	}
 }
 

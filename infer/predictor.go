@@ -13,8 +13,6 @@ type Predictor struct {
 	name    string
 	runner  model.Runner
 	phrases phrase.Book
-	// baseline gives the commonest lemmas, which a story's forecast is compared with.
-	baseline *model.Baseline
 }
 
 // Open loads models to run on the processor. No name at all stands for the bundled models. A kind or a file is one
@@ -32,16 +30,7 @@ func OpenOn(where string, names ...string) (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
-	baseline, err := models.Baseline()
-	if err != nil {
-		return nil, err
-	}
-	return &Predictor{
-		name:     models.Name(),
-		runner:   runner,
-		phrases:  models.Ranker().Info().Phrases,
-		baseline: baseline,
-	}, nil
+	return &Predictor{name: models.Name(), runner: runner, phrases: models.Ranker().Info().Phrases}, nil
 }
 
 func openModels(names []string) (model.Set, error) {

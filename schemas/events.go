@@ -40,8 +40,6 @@ type Thread struct {
 	// Time is when the document was published, or else when it arrived, in RFC 3339. If its date cannot be right,
 	// Time is where the stream's clock stood.
 	Time string `json:"time"`
-	// Expires is when a forecast made from the document expires, in RFC 3339.
-	Expires string `json:"expires"`
 	// Clock is the time that the bulk of the stream's dates had reached with this document, in RFC 3339.
 	// It is empty until the stream has had a dated document.
 	Clock string `json:"clock,omitempty"`
@@ -55,13 +53,6 @@ type Thread struct {
 	Merged []string `json:"merged,omitempty"`
 	// Reports has the incidents that the document tells of.
 	Reports []Report `json:"reports,omitempty"`
-	// Told has the lemmas of the events in the story's earlier documents.
-	Told []string `json:"told,omitempty"`
-	// Events has the story's latest events, up to and including this document, with entities linked
-	// and repeats merged. It is empty for the story's first document.
-	Events []Event `json:"events,omitempty"`
-	// Sentences has the sentences that the thread's events are in. It is empty for the story's first document.
-	Sentences []Gist `json:"sentences,omitempty"`
 }
 
 // A Gist is what the models read of a sentence, besides its events.

@@ -37,22 +37,6 @@ type Prediction struct {
 	Candidates []Expectation `json:"candidates,omitempty"`
 	// Note says why there are no predictions.
 	Note string `json:"note,omitempty"`
-	// Forecast is about the whole story, whereas the other fields are about this document alone.
-	// It is set only for a document that has passed the stage thread.
-	Forecast *Forecast `json:"forecast,omitempty"`
-}
-
-// A Forecast says what a story is likely to tell next, after one of its documents.
-type Forecast struct {
-	// Joined is when the document joined the story, as the document's Thread has it.
-	Joined int64 `json:"joined"`
-	// Next has the events that the story is likely to tell next. It leaves out negated events, and events that
-	// the story has told. Its entities and reasons refer to the events of the document's Thread, if the Thread
-	// has any, and otherwise to the document's own events. It draws on the base and the declared rules,
-	// and on no rule that was mined from the stream.
-	Next []Expectation `json:"next"`
-	// Baseline has the commonest lemmas that the story has not told. It has as many lemmas as Next has events.
-	Baseline []string `json:"baseline"`
 }
 
 // A Scenario is a kind of story.

@@ -19,36 +19,14 @@ type Story struct {
 	Entities []string `json:"entities"`
 	// Scenarios has the scenarios that the story may be an instance of, likeliest first.
 	Scenarios []Scenario `json:"scenarios"`
-	// Next has the events of the story's latest forecast.
-	Next []Expectation `json:"next"`
-	// Model names the models that made the latest forecast.
+	// Next has the story's likeliest forecasts. It is empty once the story has been quiet for long.
+	Next []Forecast `json:"next"`
+	// Model names the model that made the forecasts.
 	Model string `json:"model,omitempty"`
-	// Expires is when the latest forecast expires, in RFC 3339.
+	// Expires is when the forecasts expire, in RFC 3339.
 	Expires string `json:"expires,omitempty"`
-	// CameTrue has the events of the story's last 50 documents that a forecast had listed, newest first.
+	// CameTrue has the story's incidents that a forecast had expected, newest first.
 	CameTrue []Hit `json:"came_true"`
-}
-
-// A Hit is a predicted event that a later document asserted.
-type Hit struct {
-	// Text is the event in plain words, as it was first predicted.
-	Text string `json:"text"`
-	// Lemma is the event's lemma.
-	Lemma string `json:"lemma"`
-	// Probability is the probability that the first prediction gave the event.
-	Probability float64 `json:"probability"`
-	// Model names the models that made the first prediction.
-	Model string `json:"model"`
-	// From is the id of the document that the first prediction was made from.
-	From string `json:"from"`
-	// Document is the id of the later document, which asserted the event.
-	Document string `json:"document"`
-	// Sentence is the index of the later document's sentence that has the event.
-	Sentence int `json:"sentence"`
-	// Quote is the text of the sentence that has the event.
-	Quote string `json:"quote"`
-	// LeadSeconds is the time from the document that the prediction was made from to the later document.
-	LeadSeconds int64 `json:"lead_seconds"`
 }
 
 // A Dossier is a story with its documents.

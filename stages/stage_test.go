@@ -132,15 +132,15 @@ func stranding(id string) *schemas.Events {
 }
 
 func TestThreadGoesOnFromItsOutputsAndKeepsTheClock(t *testing.T) {
-	h := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "horizon: 24h")
+	h := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
 	first := h.Process(stranding("a"))[0]
 	h.Restart()
 	h.Advance(time.Hour)
 	second := h.Process(stranding("b"))[0]
-	if second.Story != first.Story || !slices.Contains(second.Thread.Told, "strand") {
+	if second.Story != first.Story || second.Thread.Sequence != 2 {
 		t.Errorf("the second report is in %s and has %+v; the first is in %s", second.Story, second.Thread, first.Story)
 	}
-	if second.Thread.Time != "2026-01-01T01:00:00Z" || second.Thread.Expires != "2026-01-03T00:00:00Z" {
+	if second.Thread.Time != "2026-01-01T01:00:00Z" {
 		t.Errorf("the second report has the times %+v", second.Thread)
 	}
 }
@@ -153,21 +153,21 @@ func TestABatchThatFailsLeavesNoTraceInTheStories(t *testing.T) {
 	if _, err := h.Try(stranding("b"), invalid); err == nil || stages.IsUnfinished(err) {
 		t.Errorf("the batch gave the error %v", err)
 	}
-	if got := h.Process(stranding("d"))[0].Thread; got.Sequence != 2 || len(got.Told) == 0 {
+	if got := h.Process(stranding("d"))[0].Thread; got.Sequence != 2 {
 		t.Errorf("the next report has %+v", got)
 	}
 }
 
 func TestOnlyTheOtherLaneRetractsThroughThePairs(t *testing.T) {
 	thread := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
-	h := stagetest.New[*stages.None, *stages.None](t, config.ScoreboardKind, "", func(c *stages.Config) {
+	h := stagetest.New[*stages.None, *stages.None](t, config.StoriesKind, "", func(c *stages.Config) {
 		c.Stages = []config.Stage{{Kind: stages.ThreadKind, To: "threads"}}
 	})
 	h.Append("threads", thread.Process(stranding("a"))[0])
 	retraction := &schemas.Pairs{Header: schemas.Header{ID: "a", Origin: "documents/0", Deleted: true}}
 	for _, want := range []int{1, 0} {
 		h.Append(config.PairsTopic, retraction)
-		count, err := h.Stage().(*stages.Scoreboard).Count()
+		count, err := h.Stage().(*stages.Stories).Count()
 		if err != nil || count != want {
 			t.Errorf("after %+v there are %d stories (%v), want %d", retraction.Header, count, err, want)
 		}
@@ -175,16 +175,16 @@ func TestOnlyTheOtherLaneRetractsThroughThePairs(t *testing.T) {
 	}
 }
 
-func TestTheScoreboardDropsWhatIsPastItsRetention(t *testing.T) {
+func TestTheViewOfStoriesDropsWhatIsPastItsRetention(t *testing.T) {
 	thread := stagetest.New[*schemas.Events, *schemas.Events](t, stages.ThreadKind, "")
-	h := stagetest.New[*stages.None, *stages.None](t, config.ScoreboardKind, "", func(c *stages.Config) {
+	h := stagetest.New[*stages.None, *stages.None](t, config.StoriesKind, "", func(c *stages.Config) {
 		c.Keep = time.Hour
 		c.Stages = []config.Stage{{Kind: stages.ThreadKind, To: "threads"}}
 	})
 	h.Append("threads", thread.Process(stranding("a"))[0])
 	for _, want := range []int{1, 0} {
 		h.Advance(40 * time.Minute)
-		stories, err := h.Stage().(*stages.Scoreboard).Stories(board.Query{})
+		stories, err := h.Stage().(*stages.Stories).Stories(board.Query{})
 		if err != nil || len(stories) != want {
 			t.Errorf("at %v there are %d stories (%v), want %d", h.Now(), len(stories), err, want)
 		}

@@ -3,7 +3,6 @@ package stages
 import (
 	"context"
 	"errors"
-	"time"
 
 	"ensue/internal/config"
 	"ensue/internal/store"
@@ -16,15 +15,14 @@ const ThreadKind = "thread"
 
 // ThreadOptions are the options of the kind thread.
 type ThreadOptions struct {
-	Stories   int           `yaml:"stories" min:"1" doc:"How many stories can be joined. The one that has been quiet longest makes room for a new one."`
-	Threshold float64       `yaml:"threshold" doc:"How alike a document and a story must be. A higher one gives more and smaller stories."`
-	Horizon   time.Duration `yaml:"horizon" doc:"How long a forecast stays open. It runs on to the next midnight, UTC."`
+	Stories   int     `yaml:"stories" min:"1" doc:"How many stories can be joined. The one that has been quiet longest makes room for a new one."`
+	Threshold float64 `yaml:"threshold" doc:"How alike a document and a story must be. A higher one gives more and smaller stories."`
 }
 
 // Check implements Checker.
 func (o ThreadOptions) Check() error {
-	if valid := o.Horizon > 0 && 0 < o.Threshold && o.Threshold <= 2; !valid {
-		return errors.New("the horizon must be above zero, and the threshold above 0 and at most 2")
+	if valid := 0 < o.Threshold && o.Threshold <= 2; !valid {
+		return errors.New("the threshold must be above 0 and at most 2")
 	}
 	return nil
 }
@@ -32,7 +30,7 @@ func (o ThreadOptions) Check() error {
 func init() {
 	Register(Kind[ThreadOptions, *schemas.Events, *schemas.Events]{
 		Name:        ThreadKind,
-		Doc:         "Groups documents into stories, and gives each what its story has told.",
+		Doc:         "Groups documents into stories.",
 		Defaults:    ThreadOptions(story.Defaults),
 		InDateOrder: true,
 		Open:        openThread,
@@ -72,6 +70,6 @@ func (s threadStage) Begin() error { return s.stories.Begin() }
 func (s threadStage) Discard() error { return s.stories.Discard() }
 
 // View implements Viewed.
-func (threadStage) View() string { return config.ScoreboardKind }
+func (threadStage) View() string { return config.StoriesKind }
 
 func (s threadStage) Close() error { return s.stories.Close() }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"fmt"
 	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -11,7 +10,6 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/ingest"
-	"ensue/schemas"
 	"ensue/stages"
 )
 
@@ -20,7 +18,7 @@ func (s *Server) metricsHandler() http.Handler {
 	own := prometheus.NewRegistry()
 	own.MustRegister(
 		engine.Gauges(s.reportFeeds),
-		engine.Gauges(s.reportScoreboard),
+		engine.Gauges(s.reportStories),
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 	)
@@ -47,41 +45,14 @@ func (s *Server) reportFeeds(gauge engine.Gauge) {
 	}
 }
 
-// reportScoreboard reports nothing unless this process keeps the stories of live news.
-func (s *Server) reportScoreboard(gauge engine.Gauge) {
-	view := s.pipeline.OpenedView(config.ScoreboardKind)
+// reportStories reports nothing unless this process keeps the stories of live news.
+func (s *Server) reportStories(gauge engine.Gauge) {
+	view := s.pipeline.OpenedView(config.StoriesKind)
 	if view == nil {
 		return
 	}
-	b := view.Stage.(*stages.Scoreboard)
-	scores, _ := b.Scores()
-	for _, score := range scores {
-		reportScore(gauge, score)
-	}
+	b := view.Stage.(*stages.Stories)
 	if n, err := b.Count(); err == nil {
 		gauge("ensue_stories", "Stories that are kept.", float64(n), nil)
-	}
-}
-
-func reportScore(gauge engine.Gauge, s schemas.Score) {
-	for system, t := range map[string]schemas.Tally{"model": s.Tally, "baseline": s.Baseline} {
-		labels := prometheus.Labels{"model": s.Model, "system": system}
-		lead := float64(t.LeadSeconds)
-		gauge("ensue_forecast_hit_rate", "The share of tested predictions that came true.", t.HitRate, labels)
-		gauge("ensue_forecast_lead_seconds", "The mean time from a prediction to its hit.", lead, labels)
-	}
-	states := map[string]int{
-		"made": s.Predictions, "open": s.Open, "tested": s.Tested, "settled": s.Settled, "hit": s.Hits,
-	}
-	for state, n := range states {
-		labels := prometheus.Labels{"model": s.Model, "state": state}
-		gauge("ensue_forecast_predictions", "Predictions about the stories that are kept.", float64(n), labels)
-	}
-	for _, band := range s.Calibration {
-		for side, value := range map[string]float64{"promised": band.Promised, "observed": band.Observed} {
-			labels := prometheus.Labels{"model": s.Model, "to": fmt.Sprint(band.To), "side": side}
-			gauge("ensue_forecast_calibration",
-				"The chance for a sentence, in the band of probabilities that ends at to.", value, labels)
-		}
 	}
 }

@@ -64,7 +64,7 @@ func (s *Server) WarmUp() {
 		return
 	}
 	s.watchLag()
-	view, err := s.pipeline.View(config.ScoreboardKind)
+	view, err := s.pipeline.View(config.StoriesKind)
 	if err != nil {
 		slog.Error("cannot open the stories", "error", err)
 		return
@@ -122,7 +122,7 @@ func (s *Server) board(ctx context.Context, backfill bool) (b *board.Board, curr
 	if backfill {
 		p = p.Backfill()
 	}
-	view, err := p.View(config.ScoreboardKind)
+	view, err := p.View(config.StoriesKind)
 	if err != nil {
 		return nil, false, err
 	}
@@ -133,5 +133,5 @@ func (s *Server) board(ctx context.Context, backfill bool) (b *board.Board, curr
 		current = true
 	case <-ctx.Done():
 	}
-	return view.Stage.(*stages.Scoreboard).Board, current, view.Err()
+	return view.Stage.(*stages.Stories).Board, current, view.Err()
 }

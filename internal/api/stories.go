@@ -23,7 +23,7 @@ type StoryList struct {
 type storiesParameters struct {
 	Words     string `query:"q" doc:"Words that must each start a word of a title, a name, an event or a scenario."`
 	Entity    string `query:"entity" doc:"Whole words of a name."`
-	Predicate string `query:"predicate" doc:"The lemma of an event that the story asserts or is expected to."`
+	Predicate string `query:"predicate" doc:"The lemma of an event that the story asserts."`
 	Scenario  string `query:"scenario" doc:"Whole words of a scenario."`
 	Least     int    `query:"least" doc:"The fewest documents that a story may have."`
 	Before    int64  `query:"before" doc:"The field before of the previous page."`
@@ -109,24 +109,4 @@ func (s *Server) predictions(r *http.Request, p predictionsParameters) (Predicti
 		return nil
 	})
 	return out, err
-}
-
-// A Scoreboard has a score for each model.
-type Scoreboard struct {
-	Scores []schemas.Score `json:"scores"`
-	// CatchingUp says that older records are still being read.
-	CatchingUp bool `json:"catching_up,omitempty"`
-}
-
-type scoresParameters struct {
-	Backfill bool `query:"backfill" doc:"Look at replays in place of live news."`
-}
-
-func (s *Server) scores(r *http.Request, p scoresParameters) (Scoreboard, error) {
-	b, current, err := s.board(r.Context(), p.Backfill)
-	if err != nil {
-		return Scoreboard{}, err
-	}
-	scores, err := b.Scores()
-	return Scoreboard{Scores: scores, CatchingUp: !current}, err
 }

@@ -128,7 +128,7 @@ const markup = `<img src=x onerror="window.struck=true"><script>window.struck=tr
 
 func TestTheConsoleWorksByKeyboard(t *testing.T) {
 	b := browse(t, "demo", "--pace=0")
-	b.await("/v1/predictions/made-up-ferry-5", "forecast")
+	b.await("/v1/predictions/made-up-ferry-5", "next")
 	b.open("")
 	b.see(".story", "Kalda dockers end strike")
 	b.sound()

@@ -153,12 +153,12 @@ func (a *app) remove(ctx context.Context, p *engine.Pipeline, removals []*engine
 
 // pruneBoard drops from a lane's scoreboard what came before a time.
 func pruneBoard(ctx context.Context, p *engine.Pipeline, before time.Time) error {
-	view, err := p.View(config.ScoreboardKind)
+	view, err := p.View(config.StoriesKind)
 	if err != nil {
 		return err
 	}
 	if err := view.CatchUp(ctx); err != nil {
 		return err
 	}
-	return view.Stage.(*stages.Scoreboard).Expire(before)
+	return view.Stage.(*stages.Stories).Expire(before)
 }

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -156,10 +155,9 @@ func TestAStoryOverHTTP(t *testing.T) {
 	data := "--data=" + t.TempDir()
 	s := serve(t, "run", data)
 	checkPredictStoresNothing(t, s)
-	checkAForecastComesTrue(t, s)
+	checkAStoryGrows(s)
 	for path, fields := range map[string]string{
-		"/v1/stories?entity=Tessaly":                "stories.next.text stories.came_true.quote",
-		"/v1/scores":                                "scores.hit_rate scores.baseline.hits scores.calibration.observed",
+		"/v1/stories?entity=Tessaly":                "stories.title",
 		"/v1/rules?word=Crashed":                    "effects.text effects.cause.predicate",
 		"/v1/evidence?cause=crash.01&effect=die.01": "sentences",
 		"/v1/similar?event=water+floods+ship":       "matches.sentence",
@@ -170,19 +168,14 @@ func TestAStoryOverHTTP(t *testing.T) {
 	} {
 		has(t, call[map[string]any](s, path, ""), fields)
 	}
-	s.await("/metrics", `state="hit"} 1`)
 	first, id := s.events(1, "/v1/stream?after=0")
 	s.stop()
 
 	// The commands agree with the API.
-	if score := objects(t, "", "score", data)[0]; score["hits"] != 1.0 {
-		t.Errorf("the score is %v, want one hit", score)
-	}
 	if story := objects(t, "", "stories", "--predicate=flood", data)[0]; story["id"] != "ferry/1" {
 		t.Errorf("the story of the flood is %v", story["id"])
 	}
 	wantText(t, "the story", ensue(t, "", "stories", "ferry/1", data).stdout, "2 documents")
-	wantText(t, "the score", ensue(t, "", "score", data).stdout, "baseline")
 
 	// A process that runs no model loads the models when it is asked, and the stream goes on after a restart.
 	s = serve(t, "run", "--stage=mine", data)
@@ -206,34 +199,14 @@ func checkPredictStoresNothing(t *testing.T, s site) {
 	}
 }
 
-// checkAForecastComesTrue starts the story ferry/1 with document a, and then sends what was forecast as document b.
-func checkAForecastComesTrue(t *testing.T, s site) {
+// checkAStoryGrows starts the story ferry/1 with document a, and then sends its next events as document b.
+func checkAStoryGrows(s site) {
 	const story = "/v1/stories/ferry%2F1"
 	call[api.Receipt](s, "/v1/documents", ferryNews+"\n"+ferryNews)
-	s.await("/v1/predictions/a", "forecast")
-	expected := call[schemas.Prediction](s, "/v1/predictions/a", "").Forecast.Next[0].Lemma
-	sequel := fmt.Sprintf(`{"id": "b", "events": [{"lemma": "flood"}, {"lemma": %q}]}`, expected)
-	call[api.Receipt](s, story+"/events", sequel)
-	s.await("/v1/predictions/b", "forecast")
+	s.await("/v1/predictions/a", "next")
+	call[api.Receipt](s, story+"/events", `{"id": "b", "events": [{"lemma": "flood"}, {"lemma": "rescue"}]}`)
+	s.await("/v1/predictions/b", "next")
 	s.await(story, `"documents":2`)
-
-	dossier := call[schemas.Dossier](s, story, "")
-	if len(dossier.CameTrue) != 1 {
-		t.Fatalf("%s was expected, and these came true: %+v", expected, dossier.CameTrue)
-	}
-	if hit := dossier.CameTrue[0]; hit.Lemma != expected || hit.Document != "b" || hit.Sentence != 1 {
-		t.Errorf("%s was expected, and this came true: %+v", expected, hit)
-	}
-	f := call[schemas.Prediction](s, "/v1/predictions/b", "").Forecast
-	if len(f.Next) < 5 || len(f.Baseline) != len(f.Next) || strings.Contains(fmt.Sprint(f.Baseline), "flood") {
-		t.Errorf("the second forecast is %+v", f)
-	}
-	told := []string{"run", "trap", "storm", "flood", expected}
-	for _, e := range dossier.Next {
-		if slices.Contains(told, e.Lemma) {
-			t.Errorf("the story has told of %s, and it is forecast", e.Lemma)
-		}
-	}
 }
 
 func TestProbesNeedNoToken(t *testing.T) {

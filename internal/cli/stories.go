@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -50,14 +49,14 @@ func currentBoard(ctx context.Context, p *engine.Pipeline) (*board.Board, int, e
 		return nil, 0, errors.New(`the pipeline has no stage of the kind thread, so it has no stories; ` +
 			`see "ensue lint --default"`)
 	}
-	view, err := p.View(config.ScoreboardKind)
+	view, err := p.View(config.StoriesKind)
 	if err != nil {
 		return nil, 0, err
 	}
 	if err := view.CatchUp(ctx); err != nil {
 		return nil, 0, err
 	}
-	b := view.Stage.(*stages.Scoreboard).Board
+	b := view.Stage.(*stages.Stories).Board
 	count, err := b.Count()
 	return b, count, err
 }
@@ -84,7 +83,7 @@ func (a *app) storiesCommand() *cobra.Command {
 	flags.StringVar(&o.query.Words, "search", "",
 		"only those with these `words` in a title, a name, an event or a scenario")
 	flags.StringVar(&o.query.Entity, "entity", "", "only those with this `name`")
-	flags.StringVar(&o.query.Predicate, "predicate", "", "only those that assert or expect an event with this `lemma`")
+	flags.StringVar(&o.query.Predicate, "predicate", "", "only those that assert an event with this `lemma`")
 	flags.StringVar(&o.query.Scenario, "scenario", "", "only those of this `scenario`")
 	flags.IntVar(&o.query.Least, "least", 1, "only those with so many `documents`")
 	flags.IntVar(&o.query.Top, "top", 20, "how many to list; zero is all, which is the default with --json")
@@ -159,19 +158,5 @@ func writeStory(out *paragraph, s *schemas.Story, rows int) {
 	out.linef("%s  [%s]", shorten(s.Title, 140), s.ID)
 	// The first ten characters of a time are its date.
 	out.linef("  %d %s, %.10s to %.10s  %s", s.Documents, noun, s.Started, s.Updated, strings.Join(s.Entities, ", "))
-	writeExpectations(out, "next", atMost(s.Next, rows))
-	for i, hit := range atMost(s.CameTrue, rows) {
-		note := fmt.Sprintf(`after %s: "%s"`, describeLead(hit.LeadSeconds), shorten(hit.Quote, 100))
-		writeExpectation(out, "true", i, schemas.Expectation{Text: hit.Text, Probability: hit.Probability}, note)
-	}
-}
-
-// describeLead gives the time from a forecast to its hit, in hours or in days.
-func describeLead(seconds int64) string {
-	const secondsPerDay = 24 * 60 * 60
-	lead := time.Duration(seconds) * time.Second
-	if lead < 48*time.Hour {
-		return fmt.Sprintf("%.1f hours", lead.Hours())
-	}
-	return fmt.Sprintf("%.1f days", float64(seconds)/secondsPerDay)
+	writeStoryForecasts(out, s, rows)
 }

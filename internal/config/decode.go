@@ -88,6 +88,8 @@ func (d *decoder) decodeStruct(n *yaml.Node, v reflect.Value, what string) {
 		key, value := pair[0], pair[1]
 		field, ok := known[key.Value]
 		switch {
+		case !ok && key.Value == "horizon":
+			d.fail(key.Line, "horizon is now an option of the stage forecast; move it there, or remove it")
 		case !ok:
 			d.fail(key.Line, "%s has no field %q; %s", what, key.Value, OneOf(slices.Collect(maps.Keys(known))))
 		case seenOn[key.Value] > 0:

@@ -26,7 +26,7 @@ const (
 	FileSinkKind    = "sinks/file"
 	WebhookSinkKind = "sinks/webhook"
 	RetrainKind     = "train/retrain"
-	ScoreboardKind  = "views/scoreboard"
+	StoriesKind     = "views/stories"
 )
 
 var kinds = map[string]*Kind{}
@@ -45,7 +45,7 @@ func KindOf(name string) *Kind { return kinds[name] }
 
 // listedKind returns the kind with a name if a file may list it among its stages, and otherwise nil.
 func listedKind(name string) *Kind {
-	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, ScoreboardKind}, name) {
+	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, StoriesKind}, name) {
 		return nil
 	}
 	return kinds[name]

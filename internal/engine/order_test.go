@@ -176,12 +176,11 @@ func (h harness) outcome() (o outcome) {
 	}
 	o.rules = show(h.rules(), nil)
 	h.with(func(p *Pipeline) {
-		view, err := p.View(config.ScoreboardKind)
+		view, err := p.View(config.StoriesKind)
 		h.check(err)
 		h.check(view.CatchUp(h.Context()))
-		b := view.Stage.(*stages.Scoreboard)
+		b := view.Stage.(*stages.Stories)
 		o.stories = show(b.Stories(board.Query{}))
-		o.scores = show(b.Scores())
 	})
 	return o
 }

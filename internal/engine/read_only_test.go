@@ -32,10 +32,10 @@ func (h harness) wantStoredDocuments(want int) {
 // wantPredicted checks whether a document has a prediction on the scoreboard of a pipeline, once that has caught up.
 func (h harness) wantPredicted(p *Pipeline, id string, want bool) {
 	h.Helper()
-	v, err := p.View(config.ScoreboardKind)
+	v, err := p.View(config.StoriesKind)
 	h.check(err)
 	h.check(v.CatchUp(h.Context()))
-	found, err := v.Stage.(*stages.Scoreboard).Prediction(id)
+	found, err := v.Stage.(*stages.Stories).Prediction(id)
 	h.check(err)
 	if (found != nil) != want {
 		h.Errorf("the scoreboard has %v for the document %s", found, id)

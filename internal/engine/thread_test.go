@@ -45,8 +45,8 @@ func TestAStandbyGoesOnWithTheStories(t *testing.T) {
 				h.Errorf("document %s is in the story %s, want %s", d.ID, d.Story, last.Story)
 			}
 		}
-		if len(last.Thread.Told) != 8+5 {
-			h.Errorf("the story has told %v", last.Thread.Told)
+		if last.Thread.Sequence != 9 {
+			h.Errorf("the last document has the number %d", last.Thread.Sequence)
 		}
 	})
 }

@@ -82,27 +82,6 @@ func TestSame(t *testing.T) {
 	}
 }
 
-func TestFits(t *testing.T) {
-	tessaly := &schemas.Referent{Name: "Tessaly", Type: place}
-	tests := []struct {
-		predicted *schemas.Referent
-		told      string
-		want      bool
-	}{
-		{nil, "LOC:Kalda", true},
-		{tessaly, "", true},
-		{tessaly, "LOC:Tessaly", true},
-		{tessaly, "Tessaly's police", true},
-		{tessaly, "the police", false},
-		{tessaly, "LOC:Tessaly Bay", false},
-	}
-	for _, test := range tests {
-		if got := Fits(test.predicted, slot(test.told)); got != test.want {
-			t.Errorf("%+v and %q: got %v", test.predicted, test.told, got)
-		}
-	}
-}
-
 func TestOccurs(t *testing.T) {
 	tests := []struct {
 		name, passage string

@@ -115,17 +115,3 @@ func (id Identity) Same(other Identity) bool {
 }
 
 func (id Identity) properName() Name { return Name{kind: id.Type, words: id.marks} }
-
-// Fits reports whether the slot of an event agrees with the entity that a prediction put there, if any.
-// It does if it is blank, has that entity, or is described by its name, as "Tessaly's police" is by Tessaly.
-func Fits(predicted *schemas.Referent, s schemas.Slot) bool {
-	if predicted == nil {
-		return true
-	}
-	want := Identify(schemas.Slot{Name: predicted.Name, Type: predicted.Type, Word: predicted.Word})
-	got := Identify(s)
-	if want.Blank() || got.Blank() || want.Same(got) {
-		return true
-	}
-	return want.Named() && !got.Named() && subset(want.marks, text.Terms(s.Name+" "+s.Text))
-}

@@ -33,9 +33,6 @@ type Question struct {
 	OnlyNext bool
 	// WantRate says that the answer's Rate will be called.
 	WantRate bool
-	// Twin may be set if OnlyNext is. It is the question just before this one in the batch, which has the same
-	// Document, Stale and All, and other rules. A model may share work between the two, if no answer changes.
-	Twin *Question
 	// Opinions has the advisers' opinion of each list, or nil. The model that ranks should heed it.
 	Opinions [Lists]*Opinion
 }

@@ -31,9 +31,6 @@ func Narrow(p *schemas.Prediction, f config.Filter) bool {
 	unfitMissing := func(m schemas.Omission) bool { return !fits(f, "missing", m.Expectation) }
 	p.Next = slices.DeleteFunc(p.Next, unfitNext)
 	p.Missing = slices.DeleteFunc(p.Missing, unfitMissing)
-	if p.Forecast != nil {
-		p.Forecast.Next = slices.DeleteFunc(p.Forecast.Next, unfitNext)
-	}
 	return len(p.Next)+len(p.Missing) > 0
 }
 

@@ -60,14 +60,13 @@ func TestADocumentIsFiledAtItsDate(t *testing.T) {
 	}
 }
 
-func TestALateDocumentSeesNothingOfLaterDates(t *testing.T) {
+func TestALateDocumentIsFiledAtItsDate(t *testing.T) {
 	s := open(t, Defaults)
 	thread(s, article("a", "2019-03-01", "water|flood|the deck"))
 	thread(s, article("c", "2019-03-03", "police|arrest|PER:Brandt"))
-	late := thread(s, article("b", "2019-03-02", "boats|rescue|passengers")).Thread
-	wovenArrest := slices.ContainsFunc(late.Events, func(e schemas.Event) bool { return e.Lemma == "arrest" })
-	if !slices.Contains(late.Told, "flood") || slices.Contains(late.Told, "arrest") || wovenArrest {
-		t.Errorf("it was told %v, and has the events %+v", late.Told, late.Events)
+	late := thread(s, article("b", "2019-03-02", "boats|rescue|passengers"))
+	if got := s.members(late.Story); !slices.Equal(got, []string{"a", "b", "c"}) {
+		t.Errorf("the story has %v", got)
 	}
 }
 
@@ -141,9 +140,8 @@ func TestTheFirstToBeThreadedIsTheOriginal(t *testing.T) {
 func writeRelease1(t *testing.T, dir string, d *schemas.Events) {
 	db := must(store.Open(dir, 1, false))
 	defer db.Close()
-	r := &roll{Told: map[string]int64{}}
+	r := new(roll)
 	r.admit(d)
-	r.tell(d)
 	date, _ := parseDate(d.Published)
 	err := store.Update(db, pebble.Sync, func(b *store.Batch) {
 		b.PutRecord([]byte("d/"+d.ID), d)
@@ -177,7 +175,7 @@ func TestTheStoriesOfRelease1GoOn(t *testing.T) {
 	for name, s := range map[string]*Store{"upgraded": upgraded, "rebuilt": rebuilt} {
 		next := thread(s, article("b", "2019-03-02"))
 		filedAfter := next.Thread.Joined == early.Thread.Joined+1
-		if next.Story != early.Story || !filedAfter || !slices.Contains(next.Thread.Told, "flood") {
+		if next.Story != early.Story || !filedAfter {
 			t.Errorf("%s: the next report is in %s with %+v", name, next.Story, next.Thread)
 		}
 		again := article("a", "2019-03-01", "water|flood|the deck")

@@ -10,6 +10,6 @@
 // What a store holds depends only on the sequence of documents, and can be rebuilt exactly from its
 // outputs. The comment in sequence.go says how.
 //
-// The state of stories is bounded: their number, the documents and lemmas that each remembers, and the
+// The state of stories is bounded: their number, the documents that each remembers, and the
 // terms that describe it. A filing for each document, and a sketch of each original, are kept for good.
 package story

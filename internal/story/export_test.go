@@ -1,9 +1,5 @@
 package story
 
-import (
-	"strings"
-)
-
 // Document is for the tests that need package board too.
 var Document = document
 
@@ -13,10 +9,6 @@ func (s *Store) Dump() map[string]any {
 	s.read(func(c *change) {
 		c.Each(nil, func(key, value []byte) bool {
 			dump[string(key)] = string(value)
-			// A map is encoded in any order.
-			if id, isRoll := strings.CutPrefix(string(key), rollPrefix); isRoll {
-				dump[string(key)] = c.roll(id)
-			}
 			return true
 		})
 	})

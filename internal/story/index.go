@@ -20,12 +20,10 @@ type Options struct {
 	Stories int
 	// Threshold is how alike a document and a story must be.
 	Threshold float64
-	// Horizon is how long a forecast stays open.
-	Horizon time.Duration
 }
 
 // Defaults has a threshold that was tuned on topics 1 to 20 of ECB+.
-var Defaults = Options{Stories: 10000, Threshold: 0.32, Horizon: 7 * day}
+var Defaults = Options{Stories: 10000, Threshold: 0.32}
 
 const (
 	day = 24 * time.Hour

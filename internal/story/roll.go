@@ -2,26 +2,18 @@ package story
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
-	"ensue/internal/lang/lexicon"
 	"ensue/schemas"
 )
 
-const (
-	// mostMembers is how many documents a story remembers.
-	mostMembers = 200
-	// mostTold is how many lemmas a story remembers.
-	mostTold = 4000
-)
+// mostMembers is how many documents a story remembers.
+const mostMembers = 200
 
-// A roll lists the documents of a story, and what they have told.
+// A roll lists the documents of a story.
 type roll struct {
 	// Members are in the order in which they are filed.
 	Members []member `msgpack:"members"`
-	// Told has, for each lemma, the Joined of the first document to tell it.
-	Told map[string]int64 `msgpack:"told"`
 }
 
 type member struct {
@@ -46,45 +38,7 @@ func (r *roll) admit(d *schemas.Events) (forgotten []member) {
 	return members[:excess]
 }
 
-// strike removes a document, and the lemmas that it was the first to tell.
-func (r *roll) strike(id string, joined int64) {
+// strike removes a document.
+func (r *roll) strike(id string) {
 	r.Members = slices.DeleteFunc(r.Members, func(m member) bool { return m.ID == id })
-	maps.DeleteFunc(r.Told, func(_ string, first int64) bool { return first == joined })
-}
-
-// tell notes the lemmas of a document. When half of the room is used, it notes only the lemmas of
-// events, since only events could be predicted.
-func (r *roll) tell(d *schemas.Events) {
-	words := slices.Sorted(maps.Keys(lexicon.Stale(d)))
-	room := max(0, mostTold/2-len(r.Told))
-	for _, lemma := range words[:min(len(words), room)] {
-		r.note(lemma, d.Thread.Joined)
-	}
-	for _, e := range d.Events {
-		r.note(e.Lemma, d.Thread.Joined)
-	}
-}
-
-func (r *roll) note(lemma string, joined int64) {
-	if lexicon.Stop(lemma) {
-		return
-	}
-	if first, known := r.Told[lemma]; known {
-		r.Told[lemma] = min(first, joined)
-		return
-	}
-	if len(r.Told) < mostTold {
-		r.Told[lemma] = joined
-	}
-}
-
-// toldBefore returns the lemmas of the documents that are filed before a place, sorted.
-func (r *roll) toldBefore(joined int64) (lemmas []string) {
-	for lemma, first := range r.Told {
-		if first < joined {
-			lemmas = append(lemmas, lemma)
-		}
-	}
-	slices.Sort(lemmas)
-	return lemmas
 }

@@ -208,25 +208,13 @@ func (s *site) checkStores(want map[string]any) {
 	}
 }
 
-// predict returns a prediction whose forecast depends on all that a thread tells.
+// predict returns a prediction whose scenario is its document's own.
 func predict(d *schemas.Events) *schemas.Prediction {
-	p := &schemas.Prediction{Header: d.Header, Story: d.Story, Model: "m"}
-	if d.Thread == nil || d.Deleted || d.DuplicateOf != "" {
-		return p
-	}
-	p.Forecast = &schemas.Forecast{Joined: d.Thread.Joined}
-	seed := crc32.ChecksumIEEE(fmt.Append(nil, d.Thread.Told, d.Thread.Events))
-	for i := range uint32(10) {
-		lemma := fmt.Sprintf("deed%c", 'a'+(seed%20+i)%20)
-		p.Forecast.Next = append(p.Forecast.Next, schemas.Expectation{Lemma: lemma, Probability: 0.05})
-		p.Forecast.Baseline = append(p.Forecast.Baseline, fmt.Sprintf("deed%c", 'a'+i))
-	}
-	return p
+	return &schemas.Prediction{Header: d.Header, Story: d.Story, Scenarios: []schemas.Scenario{{Frame: d.ID}}}
 }
 
 // An outcome is all that a board shows.
 type outcome struct {
-	scores   []schemas.Score
 	dossiers []*schemas.Dossier
 }
 
@@ -250,8 +238,6 @@ func (s *site) outcome() (o outcome) {
 		}
 		s.check(b.Apply(nil, predictions, "predictions", nil))
 	}
-	o.scores, err = b.Scores()
-	s.check(err)
 	summaries, err := b.Stories(board.Query{})
 	s.check(err)
 	for _, summary := range summaries {
@@ -281,17 +267,11 @@ func TestFaultsChangeNothing(t *testing.T) {
 		calm.write(calm.thread(stories, input), false)
 		calm.follow(stories, all)
 		want := calm.outcome()
-		if want.scores[0].Hits == 0 {
-			t.Error("there are no hits to test with")
-		}
 
 		stormy := &site{T: t, random: random}
 		stormy.storm(input, func([]*schemas.Events) {})
 		stormy.checkStores(stories.Dump())
 		got := stormy.outcome()
-		if !reflect.DeepEqual(got.scores, want.scores) {
-			t.Errorf("the scores are\n%+v\nwant\n%+v", got.scores, want.scores)
-		}
 		if !reflect.DeepEqual(got.dossiers, want.dossiers) {
 			t.Errorf("the %d stories differ from the %d of a calm run", len(got.dossiers), len(want.dossiers))
 		}

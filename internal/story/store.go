@@ -232,7 +232,7 @@ func (c *change) drop(id string) {
 
 // roll returns the roll of a story, which is empty if the story is new.
 func (c *change) roll(id string) *roll {
-	r := &roll{Told: map[string]int64{}}
+	r := new(roll)
 	c.Get([]byte(rollPrefix+id), r)
 	return r
 }

@@ -9,14 +9,8 @@ import (
 	"ensue/schemas"
 )
 
-const (
-	// leadSentences is how much of a document the store keeps.
-	leadSentences = 12
-	// wovenDocuments is how many leads the stream of a story is woven from.
-	wovenDocuments = 6
-	// streamSentences is how many sentences the stream is cut to.
-	streamSentences = 24
-)
+// leadSentences is how much of a document the store keeps.
+const leadSentences = 12
 
 // originals is the index of the documents that are no copies.
 const originals = copies.Index(copiesPrefix)
@@ -55,15 +49,11 @@ func (c *change) thread(d *schemas.Events) {
 		c.place(d, old, f)
 	}
 	t := d.Thread
-	t.Expires = expiry(t.Time, c.index.Horizon)
 	if !resent || d.Supersedes(&old.Header) {
 		t.Sequence = c.progress.Applied + 1
 		c.step(d, f)
 	}
 	t.Clock = format(c.clock().Now())
-	if !quiet(d) {
-		c.weave(d)
-	}
 }
 
 // place decides what a new or corrected document is a copy of, which story it is in, and where it is filed there.
@@ -104,15 +94,6 @@ func (c *change) originalOf(d *schemas.Events, old *filing, sketch copies.Sketch
 		return d.DuplicateOf
 	}
 	return originals.Find(&c.Reader, sketch, format(date))
-}
-
-// expiry returns the first midnight after the horizon of a forecast that is made at a time.
-func expiry(made string, horizon time.Duration) string {
-	when, _ := parseDate(made)
-	if when.IsZero() {
-		return ""
-	}
-	return format(when.Add(horizon + day).Truncate(day))
 }
 
 // quiet reports whether a document adds nothing to its story.
@@ -167,8 +148,6 @@ func (c *change) enrol(d *schemas.Events, p *profile) {
 	}
 	if quiet(d) {
 		p = new(profile)
-	} else {
-		r.tell(d)
 	}
 	s := c.index.add(d.Story, p, toTheDay(filedDate(d)))
 	if d.Thread.Sequence == 0 {
@@ -184,32 +163,18 @@ func (c *change) withdraw(old *filing) {
 		return
 	}
 	r := c.roll(old.Story)
-	r.strike(old.Header.ID, old.Joined)
+	r.strike(old.Header.ID)
 	c.Delete([]byte(leadPrefix + old.Header.ID))
 	s.Profile = profile{}
 	s.Dates = nil
 	c.index.touch(s)
 	for _, d := range c.leads(r.Members, mostMembers) {
 		c.index.add(s.ID, c.index.ranks.describe(d), toTheDay(filedDate(d)))
-		r.tell(d)
 	}
 	c.save(s, r)
 }
 
-// weave gives a document the lemmas and the stream of events of the documents that are filed before it in its story.
-func (c *change) weave(d *schemas.Events) {
-	t := d.Thread
-	r := c.roll(d.Story)
-	t.Told = r.toldBefore(t.Joined)
-	earlier := c.leads(r.Members[:r.position(t.Joined)], wovenDocuments-1)
-	if len(earlier) == 0 {
-		return
-	}
-	w := NewWeave(append(earlier, Lead(d, leadSentences)))
-	t.Events, t.Sentences = w.Stream(streamSentences)
-}
-
-// Lead returns a valid document as far as so many sentences, with no links and no stream.
+// Lead returns a valid document as far as so many sentences, with no links.
 func Lead(d *schemas.Events, sentences int) *schemas.Events {
 	events, _ := slices.BinarySearchFunc(d.Events, sentences, func(e schemas.Event, n int) int {
 		return e.Sentence - n
@@ -219,7 +184,7 @@ func Lead(d *schemas.Events, sentences int) *schemas.Events {
 	lead.Sentences = d.Sentences[:min(sentences, len(d.Sentences))]
 	lead.Links = nil
 	if t := d.Thread; t != nil {
-		lead.Thread = &schemas.Thread{Joined: t.Joined, Time: t.Time, Expires: t.Expires}
+		lead.Thread = &schemas.Thread{Joined: t.Joined, Time: t.Time}
 	}
 	return &lead
 }

@@ -55,6 +55,16 @@ func open(t *testing.T, o Options) *Store {
 	return s
 }
 
+// members returns the ids on the roll of a story.
+func (s *Store) members(story string) (ids []string) {
+	s.read(func(c *change) {
+		for _, m := range c.roll(story).Members {
+			ids = append(ids, m.ID)
+		}
+	})
+	return ids
+}
+
 // thread gives a store a batch of one document.
 func thread(s *Store, d *schemas.Events) *schemas.Events {
 	return must(s.Thread([]*schemas.Events{d}))[0]
@@ -98,7 +108,6 @@ func TestTheWallClockStandsInForAnArrival(t *testing.T) {
 	want := &schemas.Thread{
 		Joined:   now.UnixMicro(),
 		Time:     "2020-03-01T09:00:00Z",
-		Expires:  "2020-03-09T00:00:00Z",
 		Sequence: 1,
 		Batch:    1,
 	}
@@ -148,16 +157,6 @@ func twoReports() []*schemas.Events {
 	}
 }
 
-func TestRepeatsAreMerged(t *testing.T) {
-	events, sentences := NewWeave(twoReports()).Stream(2)
-	if len(events) != 2 || len(sentences) != 2 {
-		t.Fatalf("the stream has %d events in %d sentences", len(events), len(sentences))
-	}
-	if events[0].Lemma != "sink" || events[1].Object.Name != "Nessa Quill" || events[1].Sentence != 1 {
-		t.Errorf("the stream ends with %+v", events)
-	}
-}
-
 func TestLayOut(t *testing.T) {
 	gaps := []schemas.Omission{
 		{Expectation: schemas.Expectation{Lemma: "sink"}},
@@ -188,12 +187,6 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 	thread(s, ferry("a", "water|flood|the deck"))
 	second := thread(s, ferry("b", "boats|rescue|passengers"))
 	thread(s, ferry("c", "police|arrest|PER:Brandt"))
-	if told := second.Thread.Told; !slices.Contains(told, "flood") || slices.Contains(told, "rescue") {
-		t.Errorf("the second document was told %v", told)
-	}
-	if events := second.Thread.Events; len(events) != 4 {
-		t.Errorf("the stream of the second document has %d events", len(events))
-	}
 
 	again := thread(s, ferry("b", "boats|rescue|passengers"))
 	again.Thread.Batch = second.Thread.Batch
@@ -214,9 +207,8 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 	}
 
 	thread(s, &schemas.Events{Header: schemas.Header{ID: "a", Revision: 1, Deleted: true}})
-	told := thread(s, ferry("d")).Thread.Told
-	if slices.Contains(told, "flood") || slices.Contains(told, "rescue") || !slices.Contains(told, "tow") {
-		t.Errorf("after a correction and a retraction the story has told %v", told)
+	if got := s.members(second.Story); !slices.Equal(got, []string{"b", "c"}) {
+		t.Errorf("after a correction and a retraction the story has %v", got)
 	}
 }
 

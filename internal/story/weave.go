@@ -28,7 +28,6 @@ type Weave struct {
 	// First has, for each of those events, the place where the story first told of it.
 	First [][]Place
 
-	documents []*schemas.Events
 	// byKey has the entities under each key of their identities.
 	byKey map[string][]*Entity
 	// byLemma has the places of the events that repeat no earlier document.
@@ -37,7 +36,7 @@ type Weave struct {
 
 // NewWeave weaves some valid documents, in the order in which they came.
 func NewWeave(documents []*schemas.Events) *Weave {
-	w := &Weave{documents: documents, byKey: map[string][]*Entity{}, byLemma: map[string][]Place{}}
+	w := &Weave{byKey: map[string][]*Entity{}, byLemma: map[string][]Place{}}
 	for n, d := range documents {
 		w.add(n, d)
 	}
@@ -165,40 +164,4 @@ func agree(a, b schemas.Slot) bool {
 		return false
 	}
 	return entity.Identify(a).Blank() || entity.Identify(b).Blank()
-}
-
-// Stream returns the last few sentences that told anything new, with only their new events.
-func (w *Weave) Stream(most int) (events []schemas.Event, sentences []schemas.Gist) {
-	for n, d := range w.documents {
-		lastSentence := -1
-		for i, e := range w.Events[n] {
-			if w.First[n][i].Document != n {
-				continue
-			}
-			if e.Sentence != lastSentence {
-				lastSentence = e.Sentence
-				sentences = append(sentences, w.streamed(d, e.Sentence))
-			}
-			e.Sentence = len(sentences) - 1
-			events = append(events, e)
-		}
-	}
-	cut := max(0, len(sentences)-most)
-	events = slices.DeleteFunc(events, func(e schemas.Event) bool { return e.Sentence < cut })
-	for i := range events {
-		events[i].Sentence -= cut
-	}
-	return events, sentences[cut:]
-}
-
-// streamed returns a sentence of a document with only what a model reads.
-func (w *Weave) streamed(d *schemas.Events, sentence int) schemas.Gist {
-	s := d.Sentences[sentence]
-	s.Text = ""
-	s.Names = nil
-	// The stream goes out with the latest document, and the vectors of two spaces cannot be compared.
-	if latest := w.documents[len(w.documents)-1]; d.Space() != latest.Space() {
-		s.Vector = nil
-	}
-	return s
 }

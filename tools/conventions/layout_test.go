@@ -115,7 +115,7 @@ func TestTheEngineNamesNoKindOfStage(t *testing.T) {
 				return true
 			}
 			name := selector.Sel.Name
-			if name != "Kind" && strings.HasSuffix(name, "Kind") || name == "Scoreboard" || name == "Retrain" {
+			if name != "Kind" && strings.HasSuffix(name, "Kind") || name == "Stories" || name == "Retrain" {
 				t.Errorf("%s:%d: the engine names %s; add what it needs to the contract", s.path, s.line(n), name)
 			}
 			return true

@@ -20,12 +20,7 @@ func (a *adapter) Answer(questions []*model.Question) []*model.Answer {
 	var queued []*Request
 	for i, q := range questions {
 		requests[i] = a.requests(q)
-		if q.Twin != nil {
-			// A twin's only request is about the story of the last request before it.
-			queued[len(queued)-1].Twin = requests[i][0]
-		} else {
-			queued = append(queued, requests[i]...)
-		}
+		queued = append(queued, requests[i]...)
 	}
 	a.queue.Do(queued...)
 	answers := make([]*model.Answer, len(questions))

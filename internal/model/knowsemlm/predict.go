@@ -24,8 +24,6 @@ type Request struct {
 	Surprise bool
 	// Outlooks asks for the whole forecast after some tokens.
 	Outlooks []Outlook
-	// Twin may ask about the same story with other rules. The LSTM reads no rules, so one pass serves both requests.
-	Twin *Request
 
 	// Predict sets Next and Missing to the two lists, with the likeliest lemma first.
 	Next, Missing []Guess
@@ -90,7 +88,6 @@ func (m *Model) predictBatch(g *nn.Graph, requests []*Request) {
 		stories = append(stories, r.Story)
 	}
 	b := m.newBatch(g, stories)
-	requests = b.addTwins(requests)
 
 	var next, missing []*ballot
 	for i, r := range requests {
@@ -113,21 +110,6 @@ func (m *Model) predictBatch(g *nn.Graph, requests []*Request) {
 	if len(missing) > 0 {
 		b.listMissing(missing)
 	}
-}
-
-// addTwins adds the story of each request's twin to the batch, on the rows that the LSTM has filled for the request.
-// It returns the requests and then the twins, which is the order of the batch's stories.
-func (b *batch) addTwins(requests []*Request) []*Request {
-	all := slices.Clone(requests)
-	for i, r := range requests {
-		if r.Twin != nil {
-			all = append(all, r.Twin)
-			b.stories = append(b.stories, r.Twin.Story)
-			b.firstToken = append(b.firstToken, b.firstToken[i])
-			b.firstSentence = append(b.firstSentence, b.firstSentence[i])
-		}
-	}
-	return all
 }
 
 // nextBallot returns the ballot for the sentence after a request's story. Story is the story's index in the batch.

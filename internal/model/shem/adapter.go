@@ -50,11 +50,6 @@ func (a *adapter) forecasts(questions []*model.Question) []*Forecast {
 	forecasts := make([]*Forecast, len(questions))
 	var requests []*Request
 	for i, q := range questions {
-		// The model reads no rules, so twins have one forecast.
-		if q.Twin != nil {
-			forecasts[i] = forecasts[i-1]
-			continue
-		}
 		forecasts[i] = a.model.Forecast(q.Document, q.Stale, q.All)
 		if forecasts[i] != nil {
 			requests = append(requests, &Request{Forecast: forecasts[i]})
@@ -148,37 +143,20 @@ func (a *adapter) addScenarios(answer *model.Answer, f *Forecast) {
 func (a *adapter) addWords(questions []*model.Question, forecasts []*Forecast, answers []*model.Answer) {
 	var requests []*Request
 	asked := map[*model.Guess]*Arguments{}
-	// Twins list mostly the same lemmas, so they share a request, in which a lemma is asked about once for a place.
-	type placedLemma struct {
-		lemma  string
-		before int
-	}
-	var known map[placedLemma]*Arguments
 	for i, f := range forecasts {
 		if f == nil {
 			continue
 		}
-		if questions[i].Twin == nil {
-			requests = append(requests, new(Request))
-			known = map[placedLemma]*Arguments{}
-		}
-		request := requests[len(requests)-1]
+		request := new(Request)
+		requests = append(requests, request)
 		for list, guesses := range answers[i].Guesses {
 			for n, g := range guesses {
-				key := placedLemma{lemma: g.Lemma, before: len(questions[i].Document.Events)}
+				before := len(questions[i].Document.Events)
 				if list == Missing {
-					key.before = model.FirstEvent(questions[i].Document, g.Sentence)
+					before = model.FirstEvent(questions[i].Document, g.Sentence)
 				}
-				arguments, done := known[key]
-				if !done {
-					arguments = f.Arguments(key.lemma, key.before)
-					known[key] = arguments
-				}
-				if arguments == nil {
-					continue
-				}
-				asked[&guesses[n]] = arguments
-				if !done {
+				if arguments := f.Arguments(g.Lemma, before); arguments != nil {
+					asked[&guesses[n]] = arguments
 					request.Arguments = append(request.Arguments, arguments)
 				}
 			}

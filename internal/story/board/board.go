@@ -1,9 +1,9 @@
 // Package board is the stored view of the stories that a pipeline has threaded. It keeps their
-// documents and forecasts, has package scoreboard judge the forecasts, and answers queries.
+// documents and predictions, and answers queries.
 //
 // It is a view of the topics of threads and predictions, and of the headers of the other lane. What it holds
 // does not depend on how the records of those interleave, or on how often a record is delivered: the threads
-// alone decide a document's events, and the predictions alone decide its forecast. Each write stores the caller's
+// alone decide a document's events, and the predictions alone decide its prediction. Each write stores the caller's
 // place in its topic with its effects, so what a crash loses is read again from the topics.
 //
 // Values are stored under the names of their fields, so those names must not change.
@@ -17,14 +17,13 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
-	"ensue/internal/scoreboard"
 	"ensue/internal/store"
 	"ensue/schemas"
 )
 
 const (
 	format = 2
-	// window is how many documents of a story are shown, and how many after a forecast can make it come true.
+	// window is how many documents of a story are shown.
 	window = 50
 	// mostSentences is how much of a document is kept.
 	mostSentences = 200
@@ -86,7 +85,7 @@ func (b *Board) Apply(events []*schemas.Events, predictions []*schemas.Predictio
 	})
 }
 
-// Expire drops the documents and the predictions that arrived before a time, with their scores.
+// Expire drops the documents and the predictions that arrived before a time.
 // The dates of the documents play no part.
 func (b *Board) Expire(before time.Time) error {
 	for {
@@ -102,19 +101,4 @@ func (b *Board) Expire(before time.Time) error {
 			return nil
 		}
 	}
-}
-
-// Scores returns the score of each model, in the order of their names. Forecasts expire by the stream's clock.
-func (b *Board) Scores() ([]schemas.Score, error) {
-	totals := scoreboard.Totals{}
-	var clock streamTime
-	snapshot := b.db.NewSnapshot()
-	defer snapshot.Close()
-	r := store.NewReader(snapshot)
-	r.Get([]byte(totalsKey), &totals)
-	r.Get([]byte(clockKey), &clock)
-	if err := r.Err(); err != nil {
-		return nil, err
-	}
-	return totals.Scores(clock.now()), nil
 }

@@ -2,33 +2,53 @@ package board
 
 import (
 	"cmp"
-	"math"
 	"slices"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
-	"ensue/internal/scoreboard"
+	"ensue/internal/lang/lexicon"
 	"ensue/internal/store"
 	"ensue/schemas"
 )
 
-// An entry is what scoring and summing up need of one document. It is much smaller than the document's
+// An entry is what summing up needs of one document. It is much smaller than the document's
 // events, because each write reads many entries.
 type entry struct {
-	scoreboard.Report `msgpack:",inline"`
+	// Joined is the document's place in its story, as schemas.Thread gives it.
+	Joined int64
+	// Read says that setEvents has filled in the entry.
+	Read   bool
+	Header schemas.Header
+	// Time is the document's date, in seconds since 1970.
+	Time int64
 	// Arrived is when the latest version arrived, in microseconds since 1970. The entry expires by it.
 	Arrived int64
 	// Title is the document's title, or else its first sentence.
 	Title string
 	// Names counts the mentions of each proper name, and the slots that it fills.
 	Names map[string]int
-	// Result is the result that the totals now count for the document's forecast, or nil.
-	Result *scoreboard.Result
+	// Lemmas has the lemma of each event that the document asserts.
+	Lemmas []string
+	// Scenarios has the scenarios of the prediction for this version of the document.
+	Scenarios []schemas.Scenario
+}
+
+// setScenarios takes the scenarios of a prediction, which may be nil.
+func (e *entry) setScenarios(p *schemas.Prediction) {
+	e.Scenarios = nil
+	if p != nil {
+		e.Scenarios = p.Scenarios
+	}
 }
 
 func (e *entry) setEvents(d *schemas.Events) {
-	e.SetEvents(d)
+	filed, _ := time.Parse(time.RFC3339, d.Thread.Time)
+	e.Read = true
+	e.Header = d.Header
+	e.Time = filed.Unix()
+	e.Lemmas = nil
 	e.Title = d.Title
 	e.Names = map[string]int{}
 	for _, s := range d.Sentences {
@@ -38,6 +58,9 @@ func (e *entry) setEvents(d *schemas.Events) {
 		}
 	}
 	for _, event := range d.Events {
+		if event.Modality == schemas.Asserted && !lexicon.Stop(event.Lemma) {
+			e.Lemmas = append(e.Lemmas, event.Lemma)
+		}
 		for _, s := range []schemas.Slot{event.Subject, event.Object, event.Modifier} {
 			if s.Type != "ARG" && s.Name != "" {
 				e.Names[s.Name]++
@@ -66,7 +89,7 @@ func (r entryReader) decodeEntry(at place, value []byte) *entry {
 			return e
 		}
 	}
-	e := &entry{Report: scoreboard.Report{Joined: at.Joined}}
+	e := &entry{Joined: at.Joined}
 	if value != nil {
 		// An entry of release 1 has no time of arrival, and is filed at that time.
 		e.Arrived = at.Joined
@@ -78,47 +101,22 @@ func (r entryReader) decodeEntry(at place, value []byte) *entry {
 	return e
 }
 
-// A span is a range of the times at which documents joined. It includes both ends.
-type span struct{ from, to int64 }
-
-// entries returns the entries of a story within a span, with up to so many more before it and after it,
-// in the order in which they joined. It leaves out the entries whose events have not come.
-// If after is zero, it returns only the entries before the span.
-func (r entryReader) entries(s storyKey, within span, before, after int) (entries []*entry) {
-	start := s.at(within.from).key(entryKind)
+// shownEntries returns the last window of a story's entries, in the order in which they joined.
+func (r entryReader) shownEntries(s storyKey) (entries []*entry) {
 	r.Iterate(s.entryBounds(), func(it *pebble.Iterator) {
-		current := func() *entry { return r.decodeEntry(s.at(joinedOfEntry(it.Key())), it.Value()) }
-		for ok := it.SeekLT(start); ok && len(entries) < before; ok = it.Prev() {
-			if e := current(); e.Read {
-				entries = append(entries, e)
-			}
-		}
-		slices.Reverse(entries)
-		past := 0
-		for ok := it.SeekGE(start); ok && past < after; ok = it.Next() {
-			e := current()
-			if !e.Read {
-				continue
-			}
-			entries = append(entries, e)
-			if e.Joined > within.to {
-				past++
-			}
+		for ok := it.Last(); ok && len(entries) < window; ok = it.Prev() {
+			entries = append(entries, r.decodeEntry(s.at(joinedOfEntry(it.Key())), it.Value()))
 		}
 	})
+	slices.Reverse(entries)
 	return entries
 }
 
-// shownEntries returns the last window of a story's entries.
-func (r entryReader) shownEntries(s storyKey) []*entry {
-	return r.entries(s, span{from: math.MaxInt64, to: math.MaxInt64}, window, 0)
-}
-
 // firstEntry returns the entry that joined a story first, or nil.
-func (r entryReader) firstEntry(s storyKey) *entry {
-	entries := r.entries(s, span{}, 0, 1)
-	if len(entries) == 0 {
-		return nil
-	}
-	return entries[0]
+func (r entryReader) firstEntry(s storyKey) (first *entry) {
+	r.Each(s.entryBounds(), func(key, value []byte) bool {
+		first = r.decodeEntry(s.at(joinedOfEntry(key)), value)
+		return false
+	})
+	return first
 }

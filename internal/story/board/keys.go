@@ -8,28 +8,23 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 )
 
-// The keys that stand alone.
-const (
-	totalsKey = "totals"  // the scoreboard's totals
-	clockKey  = "clock"   // the time of the stream
-	countKey  = "stories" // the number of stories that are listed
-)
+// countKey has the number of stories that are listed.
+const countKey = "stories"
 
 // The kinds of key. Each comment gives what follows the kind in the key, and then the value.
 const (
 	markKind = "where/" // a topic: the caller's place in that topic
 
-	idKind         = "i/" // a document's id: its place
-	entryKind      = "n/" // a place: the document's entry
-	eventsKind     = "e/" // a place: the document's events
-	predictionKind = "p/" // a place: the document's forecast and missing events
-	ageKind        = "a/" // when a document arrived, and its place: nothing, as the key serves to expire it
+	idKind     = "i/" // a document's id: its place
+	entryKind  = "n/" // a place: the document's entry
+	eventsKind = "e/" // a place: the document's events
+	ageKind    = "a/" // when a document arrived, and its place: nothing, as the key serves to expire it
 
 	accountKind = "c/" // a story's key: its account
 	summaryKind = "s/" // a story's key: its summary
 	listingKind = "r/" // when a story last grew, inverted, and its key: its search terms
 
-	latestKind    = "l/" // a document's id: its latest prediction, whether or not that has a forecast
+	latestKind    = "l/" // a document's id: its latest prediction
 	latestAgeKind = "m/" // when that prediction arrived, and the id: nothing, as the key serves to expire it
 
 	otherLaneKind = "o/" // a document's id: its versions in the other lane

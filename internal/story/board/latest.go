@@ -27,27 +27,21 @@ func (b *Board) Prediction(id string) (*schemas.Prediction, error) {
 	return latest.Prediction, r.Err()
 }
 
-// placeOf returns the place of a prediction's forecast, and whether it has one.
-func placeOf(p *schemas.Prediction) (place, bool) {
-	if p == nil || p.Forecast == nil || p.Forecast.Joined <= 0 {
-		return place{}, false
+// predictionFor returns the prediction for a version of a document, or nil if it has none or is a copy.
+func predictionFor(r *store.Reader, h *schemas.Header) *schemas.Prediction {
+	var latest latestPrediction
+	if h.DuplicateOf != "" || !r.Get([]byte(latestKind+h.ID), &latest) || latest.Prediction.Hash != h.Hash {
+		return nil
 	}
-	return keyOf(p.Story).at(p.Forecast.Joined), true
+	return latest.Prediction
 }
 
-// redelivered reports whether a prediction only makes again, for the same version, a forecast that has been made.
-func redelivered(p, old *schemas.Prediction) bool {
-	at, hasForecast := placeOf(p)
-	oldPlace, _ := placeOf(old)
-	return hasForecast && at == oldPlace && sameMaking(&p.Header, &old.Header) && !p.Supersedes(&old.Header)
-}
-
-// takePrediction stores a prediction and its forecast, unless a later version of its document has a prediction.
+// takePrediction stores a prediction, unless a later version of its document has a prediction.
 func (c *change) takePrediction(p *schemas.Prediction) {
 	key := []byte(latestKind + p.ID)
 	var old latestPrediction
 	if c.Get(key, &old) {
-		if old.Prediction.Supersedes(&p.Header) || redelivered(p, old.Prediction) {
+		if old.Prediction.Supersedes(&p.Header) {
 			return
 		}
 		c.batch.Delete(latestAgeKey(old.Came, p.ID))
@@ -56,12 +50,10 @@ func (c *change) takePrediction(p *schemas.Prediction) {
 	c.batch.Put(key, latestPrediction{Came: came, Prediction: p})
 	c.batch.Set(latestAgeKey(came, p.ID), nil)
 
-	at, hasForecast := placeOf(p)
-	if oldPlace, hadForecast := placeOf(old.Prediction); hadForecast && oldPlace != at {
-		c.dropForecast(oldPlace)
-	}
-	if hasForecast {
-		c.takeForecast(at, p)
+	if at, _, known := c.find(p.ID); known {
+		e, _ := c.touch(at)
+		e.setScenarios(predictionFor(c.Reader, &e.Header))
+		c.batch.Put(at.key(entryKind), e)
 	}
 }
 

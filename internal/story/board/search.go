@@ -2,12 +2,10 @@ package board
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 
 	"ensue/internal/entity"
 	"ensue/internal/lang/text"
-	"ensue/schemas"
 )
 
 // A Query chooses stories. A story must fit each field that is set. Case and punctuation are ignored,
@@ -17,7 +15,7 @@ type Query struct {
 	Words string
 	// Entity must be whole words of one of the story's proper names.
 	Entity string
-	// Predicate must be whole words of the lemma of an event that the story asserts, or is now expected to.
+	// Predicate must be whole words of the lemma of an event that the story asserts.
 	Predicate string
 	// Scenario must be whole words of the name of one of the story's scenarios.
 	Scenario string
@@ -39,20 +37,15 @@ const (
 	lines
 )
 
-// searchTerms returns the search terms of a story, from its shown entries, their names, and its latest forecast.
-func searchTerms(shown []*entry, names []string, next []schemas.Expectation) []byte {
+// searchTerms returns the search terms of a story, from its shown entries and their names.
+func searchTerms(shown []*entry, names []string) []byte {
 	terms := [lines][]string{entityLine: names}
 	for _, e := range shown {
-		terms[predicateLine] = slices.AppendSeq(terms[predicateLine], maps.Keys(e.Facts))
+		terms[predicateLine] = append(terms[predicateLine], e.Lemmas...)
 		terms[titleLine] = append(terms[titleLine], e.Title)
-		if f := e.Current(); f != nil {
-			for _, scenario := range f.Scenarios {
-				terms[scenarioLine] = append(terms[scenarioLine], scenario.Frame)
-			}
+		for _, scenario := range e.Scenarios {
+			terms[scenarioLine] = append(terms[scenarioLine], scenario.Frame)
 		}
-	}
-	for _, expected := range next {
-		terms[predicateLine] = append(terms[predicateLine], expected.Lemma)
 	}
 	var out []byte
 	for _, line := range terms {

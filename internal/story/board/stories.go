@@ -59,13 +59,12 @@ func (b *Board) Dossier(id string) (*schemas.Dossier, error) {
 	var documents []*schemas.Events
 	var missing [][]schemas.Omission
 	for _, e := range byDate(r.shownEntries(s)) {
-		at := s.at(e.Joined)
-		var p schemas.Prediction
-		if e.Current() != nil {
-			r.Get(at.key(predictionKind), &p)
+		var gaps []schemas.Omission
+		if p := predictionFor(r.Reader, &e.Header); p != nil {
+			gaps = p.Missing
 		}
-		documents = append(documents, r.events(at))
-		missing = append(missing, p.Missing)
+		documents = append(documents, r.events(s.at(e.Joined)))
+		missing = append(missing, gaps)
 	}
 	if err := r.Err(); err != nil {
 		return nil, err

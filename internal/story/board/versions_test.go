@@ -8,7 +8,6 @@ import (
 
 	"github.com/cockroachdb/pebble/v2"
 
-	"ensue/internal/scoreboard"
 	"ensue/internal/store"
 	"ensue/schemas"
 )
@@ -40,51 +39,6 @@ func merges(a, b records) (all []records) {
 	return all
 }
 
-// predictions counts the predictions that a board scores.
-func predictions(b *Board) (n int) {
-	for _, s := range must(b.Scores()) {
-		n += s.Predictions
-	}
-	return n
-}
-
-func TestWhichForecastStands(t *testing.T) {
-	first := version("a", 1)
-	retrained := version("a", 2)
-	retrained.Pipeline = "retrained"
-	moved := version("a", 2)
-	moved.Story = "t"
-	tests := map[string]struct {
-		versions []*schemas.Events
-		want     int
-	}{
-		"delivered again":        {[]*schemas.Events{first, first}, 1},
-		"sent again":             {[]*schemas.Events{first, version("a", 2)}, 1},
-		"corrected":              {[]*schemas.Events{first, version("b", 2)}, 2},
-		"by another pipeline":    {[]*schemas.Events{first, retrained}, 2},
-		"moved":                  {[]*schemas.Events{first, moved}, 2},
-		"retracted":              {[]*schemas.Events{first, version("", 2)}, 0},
-		"retracted and restored": {[]*schemas.Events{first, version("", 2), version("a", 3)}, 3},
-	}
-	for name, test := range tests {
-		var threads, forecasts records
-		for i, d := range test.versions {
-			// The forecast of the nth version has n events.
-			p := expect(d, []string{"arrest", "rescue", "tow"}[:i+1]...)
-			if d.Deleted {
-				p.Forecast = nil
-			}
-			threads = append(threads, d)
-			forecasts = append(forecasts, p)
-		}
-		for i, merged := range merges(threads, forecasts) {
-			if got := predictions(filled(t, merged...)); got != test.want {
-				t.Errorf("%s, in order %d: %d predictions are scored, want %d", name, i, got, test.want)
-			}
-		}
-	}
-}
-
 func TestTheOtherLaneCorrectsAndRetracts(t *testing.T) {
 	own := version("a", 5)
 	other := func(hash string, offset int64) *schemas.Header {
@@ -103,22 +57,12 @@ func TestTheOtherLaneCorrectsAndRetracts(t *testing.T) {
 		"from release 1":         {records{&schemas.Header{ID: own.ID, Revision: 3, Deleted: true}}, 1},
 	}
 	for name, test := range tests {
-		for i, merged := range merges(records{own, expect(own, "arrest")}, test.versions) {
+		for i, merged := range merges(records{own, expect(own)}, test.versions) {
 			b := filled(t, merged...)
 			served := must(b.Prediction(own.ID)) != nil
-			if must(b.Count()) != test.stays || predictions(b) != test.stays || served != (test.stays == 1) {
+			if must(b.Count()) != test.stays || served != (test.stays == 1) {
 				t.Errorf("%s, in order %d: it has %d stories, and served is %v", name, i, must(b.Count()), served)
 			}
-		}
-	}
-}
-
-func TestForecastsExpireByTheClockOfTheStream(t *testing.T) {
-	for day, open := range map[int]int{6: 1, 7: 0} {
-		d := report("s", 1, 0, "sink")
-		d.Thread.Clock = start.AddDate(0, 0, day).Format(time.RFC3339)
-		if s := must(filled(t, d, expect(d, "arrest")).Scores())[0]; s.Open != open {
-			t.Errorf("on day %d the score is %+v", day, s)
 		}
 	}
 }
@@ -126,8 +70,8 @@ func TestForecastsExpireByTheClockOfTheStream(t *testing.T) {
 func TestADocumentExpiresByItsLastArrival(t *testing.T) {
 	first := version("a", 1)
 	again := version("a", 5)
-	b := filled(t, first, expect(first, "arrest"), again, expect(again, "arrest"))
-	if err := b.Expire(time.UnixMicro(again.Arrived)); err != nil || predictions(b) != 1 {
+	b := filled(t, first, expect(first), again, expect(again))
+	if err := b.Expire(time.UnixMicro(again.Arrived)); err != nil || must(b.Count()) != 1 {
 		t.Fatalf("it has expired early; the error is %v", err)
 	}
 	if err := b.Expire(time.UnixMicro(again.Arrived + 1)); err != nil {
@@ -136,28 +80,25 @@ func TestADocumentExpiresByItsLastArrival(t *testing.T) {
 	checkEmpty(t, b)
 }
 
-// asRelease1 takes out of a board what release 1 did not store, and the forecasts that its wall clock had closed.
+// asRelease1 takes out of a board what release 1 did not store, and adds its scores.
 func asRelease1(batch *store.Batch) {
 	batch.Each(store.Within(entryKind), func(key, value []byte) bool {
 		var fields map[string]any
 		batch.Check(store.Decode(value, &fields))
 		delete(fields, "Arrived")
+		delete(fields, "Lemmas")
 		batch.Put(key, fields)
 		return true
 	})
-	var totals scoreboard.Totals
-	batch.Get([]byte(totalsKey), &totals)
-	clear(totals["m"].Open)
-	batch.Put([]byte(totalsKey), totals)
-	batch.Delete([]byte(clockKey))
+	batch.Set([]byte("totals"), []byte("scores"))
 	batch.Set([]byte(formatKey), []byte("1"))
 }
 
 func TestABoardOfRelease1GoesOnAndExpires(t *testing.T) {
 	d := report("s", 1, 0, "sink")
-	d.Thread = &schemas.Thread{Joined: today.UnixMicro(), Time: d.Thread.Time, Expires: d.Thread.Expires}
-	b := filled(t, d, expect(d, "arrest"))
-	want := must(b.Scores())
+	d.Thread = &schemas.Thread{Joined: today.UnixMicro(), Time: d.Thread.Time}
+	b := filled(t, d, expect(d))
+	want := must(b.Stories(Query{}))
 	if err := store.Update(b.db, pebble.NoSync, asRelease1); err != nil {
 		t.Fatal(err)
 	}
@@ -165,16 +106,8 @@ func TestABoardOfRelease1GoesOnAndExpires(t *testing.T) {
 	if err := b.upgrade(); err != nil {
 		t.Fatal(err)
 	}
-	if got := must(b.Scores()); !reflect.DeepEqual(got, want) || got[0].Open != 0 {
+	if got := must(b.Stories(Query{Predicate: "sink"})); len(got) != 1 || !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
-	}
-	next := report("t", 2, 1)
-	next.Thread.Clock = next.Thread.Time
-	if err := b.Apply([]*schemas.Events{next}, nil, "threads", nil); err != nil {
-		t.Fatal(err)
-	}
-	if got := must(b.Scores())[0]; got.Open != 1 {
-		t.Errorf("once the stream has a clock, the score is %+v", got)
 	}
 	if err := b.Expire(today.Add(time.Second)); err != nil {
 		t.Fatal(err)

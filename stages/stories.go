@@ -14,15 +14,15 @@ import (
 
 func init() {
 	Register(Kind[struct{}, *None, *None]{
-		Name: config.ScoreboardKind,
-		Doc:  "Keeps the stories, and scores their forecasts.",
-		Open: openScoreboard,
+		Name: config.StoriesKind,
+		Doc:  "Keeps the stories.",
+		Open: openStories,
 	})
 }
 
-// A Scoreboard is the stage that keeps the stories and their scores up with the threads and the
+// Stories is the stage that keeps the stories up with the threads and the
 // predictions. It is in no consumer group: each process that shows stories opens a copy of its own.
-type Scoreboard struct {
+type Stories struct {
 	NoInput[*None]
 	*board.Board
 	env *Env
@@ -32,7 +32,7 @@ type Scoreboard struct {
 
 const expiryTimer = "expire"
 
-func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
+func openStories(env *Env, _ struct{}) (Stage[*None, *None], error) {
 	c := env.Config()
 	predictions := c.Lane(config.PredictionsTopic)
 	b, err := store.FirstFree(env.Folder("stories", predictions), func(dir string) (*board.Board, error) {
@@ -41,7 +41,7 @@ func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scoreboard{Board: b, env: env, retention: c.Topic(predictions).Retention}
+	s := &Stories{Board: b, env: env, retention: c.Topic(predictions).Retention}
 	if err := errors.Join(s.followPredictions(predictions), s.followThreads(), s.followOtherLane()); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
@@ -51,7 +51,7 @@ func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
 	return s, nil
 }
 
-func (s *Scoreboard) followPredictions(topic string) error {
+func (s *Stories) followPredictions(topic string) error {
 	place, err := s.Mark(topic)
 	Follow(s.env, topic, place, func(predictions []*schemas.Prediction, place []byte) error {
 		return s.Apply(nil, predictions, topic, place)
@@ -59,7 +59,7 @@ func (s *Scoreboard) followPredictions(topic string) error {
 	return err
 }
 
-func (s *Scoreboard) followThreads() error {
+func (s *Stories) followThreads() error {
 	thread := s.env.Config().StageOf(ThreadKind)
 	if thread == nil {
 		return nil
@@ -72,7 +72,7 @@ func (s *Scoreboard) followThreads() error {
 }
 
 // followOtherLane reads the headers of the pairs, which live news and replays both write.
-func (s *Scoreboard) followOtherLane() error {
+func (s *Stories) followOtherLane() error {
 	place, err := s.Mark(config.PairsTopic)
 	Follow(s.env, config.PairsTopic, place, func(records []*schemas.Header, place []byte) error {
 		ownLane := func(h *schemas.Header) bool { return (len(h.Replay) > 0) == s.env.Config().IsBackfill() }
@@ -82,7 +82,7 @@ func (s *Scoreboard) followOtherLane() error {
 }
 
 // Wake drops the documents that are past the retention of the predictions.
-func (s *Scoreboard) Wake(context.Context, string) ([]*None, error) {
+func (s *Stories) Wake(context.Context, string) ([]*None, error) {
 	if err := s.Expire(s.env.Now().Add(-s.retention)); err != nil {
 		return nil, Unfinished(err)
 	}
