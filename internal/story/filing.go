@@ -13,6 +13,8 @@ type filing struct {
 	Time   string `msgpack:"time,omitempty"`
 	// Sequence is the number of the output that made the filing.
 	Sequence int64 `msgpack:"sequence,omitempty"`
+	// Reports has the reports of the output, so that a repeat is given the same.
+	Reports []schemas.Report `msgpack:"reports,omitempty"`
 	// Early marks content that release 1 threaded, which is not in the index of copies.
 	Early bool `msgpack:"early,omitempty"`
 }
@@ -26,6 +28,7 @@ func filingOf(d *schemas.Events) *filing {
 		Joined:    d.Thread.Joined,
 		Time:      d.Thread.Time,
 		Sequence:  d.Thread.Sequence,
+		Reports:   d.Thread.Reports,
 		Early:     d.Thread.Sequence == 0,
 	}
 	// These fields say how a version travelled, and not which version it is.

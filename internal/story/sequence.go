@@ -99,6 +99,7 @@ func (c *change) parked(number int64) *parkedRecord {
 func (c *change) park(d *schemas.Events) {
 	bare := Lead(d, len(d.Sentences))
 	bare.Thread.Sequence = d.Thread.Sequence
+	bare.Thread.Reports = d.Thread.Reports
 	record, err := schemas.Marshal(bare)
 	c.Check(err)
 	c.Put(numberKey(parkedPrefix, d.Thread.Sequence), parkedRecord{Filing: filingOf(d), Record: record})

@@ -12,6 +12,7 @@ import (
 
 	"ensue/internal/store"
 	"ensue/internal/story/clock"
+	"ensue/internal/story/incident"
 	"ensue/schemas"
 )
 
@@ -37,6 +38,8 @@ const (
 	secondPrefix = "t/"
 	// copiesPrefix starts the keys of the index of originals.
 	copiesPrefix = "c/"
+	// incidentPrefix starts the keys of the register of incidents.
+	incidentPrefix = "i/"
 	// stepPrefix and an output's number hold the step that can undo the output.
 	stepPrefix = "u/"
 	// parkedPrefix and an output's number hold the output, if it has come before its turn.
@@ -53,8 +56,9 @@ type Store struct {
 	db *pebble.DB
 
 	// mu guards the fields below, and is held for the whole of each exported method.
-	mu    sync.Mutex
-	index *Index
+	mu        sync.Mutex
+	index     *Index
+	incidents *incident.Register
 	// stale says that the index must be loaded again, because it does not match the disk.
 	stale    bool
 	progress progress
@@ -76,7 +80,7 @@ func Open(dir string, o Options, now func() time.Time) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, index: index}
+	s := &Store{db: db, index: index, incidents: incident.NewRegister(incidentPrefix, incident.DefaultCapacity)}
 	s.read(func(c *change) { c.Get([]byte(progressKey), &c.progress) })
 	s.write((*change).upgrade)
 	// Loading is a write, because it drops the stories that a lower Options.Stories has no room for.
@@ -207,6 +211,7 @@ func (c *change) load() {
 		return cmp.Or(cmp.Compare(a.Touched, b.Touched), cmp.Compare(a.Floor, b.Floor))
 	})
 	c.index.replace(stories)
+	c.incidents.Load(c.Batch)
 }
 
 // clock returns a copy of the stream's clock.

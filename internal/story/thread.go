@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ensue/internal/ingest/copies"
+	"ensue/internal/story/incident"
 	"ensue/schemas"
 )
 
@@ -20,12 +21,14 @@ type fingerprint struct {
 	profile *profile
 	// sketch is nil if the document has no text.
 	sketch copies.Sketch
+	claims incident.Claims
 }
 
 func (c *change) fingerprint(d *schemas.Events) *fingerprint {
 	f := &fingerprint{profile: c.index.ranks.describe(d)}
 	if !Gone(d) {
 		f.sketch = copies.MemberOf(d).Sketch
+		f.claims = incident.Read(d)
 	}
 	return f
 }
@@ -43,7 +46,7 @@ func (c *change) thread(d *schemas.Events) {
 	resent := old.sameNews(&d.Header, d.Published, d.Story)
 	if resent {
 		d.DuplicateOf = old.Header.DuplicateOf
-		d.Thread = &schemas.Thread{Joined: old.Joined, Time: old.Time, Sequence: old.Sequence}
+		d.Thread = &schemas.Thread{Joined: old.Joined, Time: old.Time, Sequence: old.Sequence, Reports: old.Reports}
 	} else {
 		f = c.fingerprint(d)
 		c.place(d, old, f)
@@ -77,6 +80,7 @@ func (c *change) place(d *schemas.Events, old *filing, f *fingerprint) {
 	if old.Joined == 0 || old.Story != d.Story {
 		d.Thread.Joined = c.freePlace(d.Story, when)
 	}
+	d.Thread.Reports = c.incidents.Decide(incident.DocumentOf(d), f.claims)
 }
 
 // originalOf returns the id of the document that a document is a copy of, or "".
@@ -116,6 +120,7 @@ func (c *change) file(d *schemas.Events, f *fingerprint) {
 		return
 	}
 	c.withdraw(old)
+	c.incidents.Withdraw(c.Batch, d.ID)
 	if Gone(d) {
 		return
 	}
@@ -123,6 +128,7 @@ func (c *change) file(d *schemas.Events, f *fingerprint) {
 		f = c.fingerprint(d)
 	}
 	c.enrol(d, f.profile)
+	c.incidents.File(c.Batch, incident.DocumentOf(d), f.claims, d.Thread.Reports)
 	if next.Early {
 		return
 	}

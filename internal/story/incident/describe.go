@@ -37,7 +37,7 @@ func differs(latest, quoted *int) bool { return latest != nil && (quoted == nil 
 func bestQuote(in *schemas.Incident, sources []*Telling) (best *Telling) {
 	most := -1
 	for _, t := range sources {
-		if t.Sentence == "" || len(t.Sentence) > longestQuote || t.Aside || t.Recalled && t.Noun {
+		if t.Sentence == "" || t.Bare || len(t.Sentence) > longestQuote || t.Aside || t.Recalled && t.Noun {
 			continue
 		}
 		// Each merit outweighs all those after it.

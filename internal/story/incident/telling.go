@@ -25,8 +25,10 @@ type Telling struct {
 	Joined int64  `json:"joined"`
 	// Undated says that Filed is not the day of publication, and so tells nothing of which report is the latest.
 	Undated bool `json:"undated,omitempty"`
-	// Sentence is the text of the sentence that tells of the incident best. It is empty if the document has no text.
+	// Sentence is the text of the sentence that tells of the incident best.
 	Sentence string `json:"sentence,omitempty"`
+	// Bare says that the event came with no text, so that Sentence has only its parties and its lemma.
+	Bare bool `json:"bare,omitempty"`
 	// Position is the index of that sentence.
 	Position int `json:"position,omitempty"`
 	// Aside says that the sentence is chiefly about another incident.
@@ -61,6 +63,7 @@ func Tellings(d *schemas.Events) []Telling {
 		t.Events = nil
 		if e := bestEvent(d, r); e != nil {
 			t.Sentence = d.Sentences[e.Sentence].Text
+			t.Bare = isBare(d, e)
 			t.Position = e.Sentence
 			t.Aside = taken[e.Sentence]
 			t.Noun = isNoun(e)
@@ -103,7 +106,8 @@ func inOrder(tellings []Telling) []*Telling {
 		sorted[i] = &tellings[i]
 	}
 	slices.SortFunc(sorted, func(a, b *Telling) int {
-		return cmp.Or(cmp.Compare(a.Filed, b.Filed), cmp.Compare(a.Joined, b.Joined), cmp.Compare(a.Document, b.Document))
+		byTime := cmp.Or(cmp.Compare(a.Filed, b.Filed), cmp.Compare(a.Joined, b.Joined))
+		return cmp.Or(byTime, cmp.Compare(a.Document, b.Document))
 	})
 	return sorted
 }

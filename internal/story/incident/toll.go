@@ -3,15 +3,12 @@ package incident
 import (
 	"strconv"
 
-	"ensue/internal/lang/kinds"
 	"ensue/schemas"
 )
 
 // leastShare is the smallest share of a toll to which one report can lower it. A lower figure is most often that
 // of one town or one nationality.
 const leastShare = 0.25
-
-func isCasualty(kind string) bool { return kind == kinds.Death || kind == kinds.Injury }
 
 // sumToll returns the latest figure of one toll, or nil. A toll that only rises has been updated. If it falls, or
 // has two figures at one time, the reports disagree, and the incident is given all their figures.

@@ -1,0 +1,179 @@
+package incident
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"slices"
+
+	"ensue/schemas"
+)
+
+// The bounds of the search for one claim's incident.
+const (
+	// scanned is how many of the latest entries under each key are looked at.
+	scanned = 24
+	// shortlist is how many incidents are compared in full.
+	shortlist = 8
+	// witnesses is how many of an incident's latest entries are compared, besides its first.
+	witnesses = 3
+)
+
+// Thresholds on the logarithm of the odds that two claims tell of one happening.
+const (
+	// toJoin is what a claim needs to join the incident of another document.
+	toJoin = 0
+	// toKeep is what it needs to keep an incident of its earlier version or its original, which it most likely repeats.
+	toKeep = -3
+)
+
+// Decide returns the reports of a document, in the order of its text. It changes nothing. A claim joins the incident
+// that it is most like, or else founds one if it tells enough. A corrected document keeps the incidents that it still
+// tells of, so the earlier version must not have been withdrawn yet. A copy has the incidents of its original.
+func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
+	p := paperOf(d, claims)
+	isCopy := d.DuplicateOf != ""
+	model := r.papers[cmp.Or(d.DuplicateOf, d.ID)]
+	if model != nil {
+		inherit(p, model)
+	}
+	var reports []schemas.Report
+	// reported has the index of each incident's report.
+	reported := map[string]int{}
+	for i, e := range p.Entries {
+		if e.Incident == "" && (!isCopy || model == nil) {
+			e.Incident = r.match(e)
+		}
+		if e.Incident == "" && e.is(isSolid) && !isCopy {
+			e.Incident = r.newID(e, model, reported)
+			e.New = true
+		}
+		if e.Incident == "" {
+			continue
+		}
+		c := &claims.List[i]
+		if at, ok := reported[e.Incident]; ok {
+			reports[at].Events = slices.Concat(reports[at].Events, c.Events)
+			continue
+		}
+		reported[e.Incident] = len(reports)
+		reports = append(reports, schemas.Report{
+			Incident: e.Incident,
+			New:      e.New && !isCopy,
+			Recalled: e.is(isRecalled),
+			Events:   c.Events,
+			Facts:    c.Facts,
+		})
+	}
+	return reports
+}
+
+// inherit gives each incident of a paper's earlier version, or of its original, to the entry that is most like it.
+func inherit(p, model *paper) {
+	for i, old := range model.Entries {
+		var heir *entry
+		best := float64(toKeep)
+		// The two lists are in nearly the same order, so a long one need not be searched whole.
+		for _, e := range p.Entries[min(max(0, i-mostClaims), len(p.Entries)):min(i+mostClaims, len(p.Entries))] {
+			if e.Incident != "" || !related(e.Kind, old.Kind) {
+				continue
+			}
+			c := compare(e, old, old)
+			// The facts may be what has been corrected, so only their agreement counts.
+			for _, cue := range []int{otherToll, otherFigures, dayApart, daysApart, lastingApart, silence, farTown} {
+				c[cue] = 0
+			}
+			if odds := c.odds(); odds > best {
+				heir = e
+				best = odds
+			}
+		}
+		if heir != nil {
+			heir.Incident = old.Incident
+			heir.New = old.New
+		}
+	}
+}
+
+// match returns the id of the incident that an entry most likely tells of, or "".
+func (r *Register) match(e *entry) (id string) {
+	best := float64(toJoin)
+	for _, candidate := range r.candidates(e) {
+		if odds := r.likeness(e, candidate); odds > best {
+			id = candidate.Incident
+			best = odds
+		}
+	}
+	return id
+}
+
+// candidates returns an entry of each of the incidents that share the most and the rarest keys with an entry.
+func (r *Register) candidates(e *entry) []*entry {
+	type hit struct {
+		entry *entry
+		score int
+	}
+	var hits []hit
+	at := map[*entry]int{}
+	for _, key := range e.keys() {
+		listed := r.index[key]
+		worth := 2 + count(len(listed) <= scanned, len(listed) <= scanned/4)
+		for _, other := range slices.Backward(listed[max(0, len(listed)-scanned):]) {
+			if i, ok := at[other]; ok {
+				hits[i].score += worth
+			} else if other.paper.ID != e.paper.ID && related(e.Kind, other.Kind) {
+				at[other] = len(hits)
+				hits = append(hits, hit{other, worth})
+			}
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int {
+		return cmp.Or(b.score-a.score, cmp.Compare(b.entry.paper.Serial, a.entry.paper.Serial))
+	})
+	var found []*entry
+	for _, h := range hits {
+		if !slices.ContainsFunc(found, func(f *entry) bool { return f.Incident == h.entry.Incident }) {
+			found = append(found, h.entry)
+		}
+		if len(found) == shortlist {
+			break
+		}
+	}
+	return found
+}
+
+// likeness returns the logarithm of the odds that an entry tells of a candidate's incident. It lies between the odds
+// for the incident's likest entry and their mean, so that one stray report does not draw others in.
+func (r *Register) likeness(e, candidate *entry) float64 {
+	entries := r.incidents[candidate.Incident]
+	founder := entries[0]
+	compared := append(make([]*entry, 0, witnesses+2), founder)
+	compared = append(compared, entries[max(1, len(entries)-witnesses):]...)
+	if !slices.Contains(compared, candidate) {
+		compared = append(compared, candidate)
+	}
+	best := math.Inf(-1)
+	var sum float64
+	for _, other := range compared {
+		c := compare(e, other, founder)
+		odds := c.odds()
+		best = max(best, odds)
+		sum += odds
+	}
+	return (best + sum/float64(len(compared))) / 2
+}
+
+// newID returns an id for an incident that an entry founds. It is none that the register, the document's earlier
+// version or its other reports have.
+func (r *Register) newID(e *entry, earlier *paper, reported map[string]int) string {
+	for n := len(reported); ; n++ {
+		id := fmt.Sprintf("i-%.6x", sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%d", e.paper.ID, e.Kind, n)))
+		_, taken := reported[id]
+		hasID := func(old *entry) bool { return old.Incident == id }
+		former := earlier != nil && slices.ContainsFunc(earlier.Entries, hasID)
+		if !taken && !former && r.incidents[id] == nil {
+			return id
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package incident
+
+import "math"
+
+// Spans of time, in days.
+const (
+	// newsDays is how long before its report a main event with no date may have happened.
+	newsDays = 2
+	// staleInBody and staleInLead are the ages past which a dated event is background. What a lead tells of last week
+	// has often only now come to light.
+	staleInBody = 3
+	staleInLead = 14
+	// longPeriod is the length past which a period, such as "this year", does not make an event news.
+	longPeriod = 10
+	// forever is the last day of a window that has no end.
+	forever = math.MaxInt32
+)
+
+// inLead reports whether a group is told in the sentences that give a text's news.
+func (g *group) inLead() bool { return g.head().bare || g.head().Sentence < leadSentences }
+
+func (g *group) hasToll() bool { return g.facts.Killed != nil || g.facts.Injured != nil }
+
+// isUpdate reports whether a group is first told as the toll of a known event.
+func (g *group) isUpdate() bool { return !g.head().bare && g.head().isUpdate() }
+
+// isRecalled reports whether a document of a day, which is 0 if unknown, only looks back at a group's happening.
+func (g *group) isRecalled(today int32) bool {
+	head := g.head()
+	if t := g.facts.Time; t != nil && today > 0 {
+		age := today - dayNumber(t.To)
+		long := dayNumber(t.To)-dayNumber(t.From) > longPeriod
+		switch {
+		case head.bare:
+			return age > staleInLead
+		case head.Kind == "economic_change" && head.Sentence == 0 && !head.isPresupposed():
+			// The figures for a month or a year are news when they come out.
+			return age > 366
+		case head.Sentence == 0 && !head.isPresupposed():
+			return age > staleInLead
+		case !long:
+			return age > staleInBody
+		}
+		return age > 0 || !g.hasToll() || !g.inLead()
+	}
+	switch {
+	case head.bare:
+		return false
+	case head.isPrior() || g.facts.Time != nil && !isBrief(g.facts.Time):
+		return true
+	case g.inLead() && g.hasToll():
+		return false
+	case g.inLead():
+		return !g.has(func(m *mention) bool { return m.Sentence < leadSentences && !m.isPresupposed() })
+	}
+	current := head.follows(perfects, 2) || today == 0 && head.weekday() > 0
+	return isNoun(head.Event) || head.isPresupposed() || !current
+}
+
+// isSolid reports whether a group tells enough of its happening to found an incident.
+func (g *group) isSolid(recalled bool) bool {
+	f := &g.facts
+	head := g.head()
+	if head.bare {
+		return true
+	}
+	named := count(isNamed(f.Subject), isNamed(f.Object))
+	inTown := f.Place != nil && !isCountry(f.Place)
+	empty := f.Subject == nil && f.Object == nil && f.Place == nil && !g.hasToll()
+	if head.Kind == "economic_change" {
+		return head.Sentence == 0 && !recalled && !empty
+	}
+	if g.inLead() && !recalled {
+		dated := f.Time != nil
+		return !empty && (dated || !isNoun(head.Event) || head.Sentence == 0 || named > 0 || inTown || g.hasToll()) ||
+			head.Sentence == 0 && (dated || !isNoun(head.Event))
+	}
+	if empty || !g.hasToll() && !g.has(func(m *mention) bool { return !m.isPlural() }) && !g.inLead() {
+		return false
+	}
+	details := named + count(inTown, g.hasToll(), f.Time != nil, g.inLead(), len(g.mentions) > 1)
+	anchored := f.Time != nil || inTown || g.hasToll() || g.inLead() || !recalled || singular[f.Kind] && named > 0
+	return anchored && details+count(!isNoun(head.Event)) >= 2
+}
+
+// window returns the first and the last day on which a group's happening may have taken place, as far as a document
+// of a day tells. It reports whether the text gives those days.
+func (g *group) window(today int32, recalled bool) (from, to int32, stated bool) {
+	t := g.facts.Time
+	// An update, or news of "the attack", is often given the day of its own report.
+	known := g.isUpdate() || !g.head().bare && g.head().isDefinite() && g.head().weekday() == 0
+	if t != nil && !(known && dayNumber(t.To) >= today && today > 0) {
+		return dayNumber(t.From), dayNumber(t.To), true
+	}
+	switch {
+	case today == 0:
+		return 0, forever, false
+	case g.head().bare:
+		return today, today, false
+	case recalled || known || !g.inLead():
+		return 0, today, false
+	}
+	return today - newsDays, today, false
+}
