@@ -234,8 +234,9 @@ var (
 	shortForms = map[string]string{"US": "US", "GB": "UK", "AE": "UAE", "CD": "DR Congo"}
 	// articleWords are the words that make the name of a place take "the".
 	articleWords = text.Set(`Alps Arctic Atlantic Bahamas Balkans Bank Canal Caribbean Channel Coast Comoros East
-		Emirates Gambia Gulf Heights Himalayas Islands Kingdom Maldives Mediterranean Mountains Netherlands Ocean Pacific
-		Peninsula Philippines Region Republic River Sahel Sea Seychelles States Strait Strip Territory Union Valley`)
+		Emirates Gambia Gulf Heights Himalayas Islands Kingdom Maldives Mediterranean Mountains Netherlands Ocean
+		Pacific Peninsula Philippines Region Republic River Sahel Sea Seychelles States Strait Strip Territory Union
+		Valley`)
 )
 
 // noun returns the name as it stands after a preposition.
