@@ -23,6 +23,7 @@ const (
 // The sizes of the bags of words.
 const (
 	topicWords   = 40
+	castWords    = 48
 	contextWords = 28
 	partyWords   = 8
 	figureWords  = 8
@@ -37,6 +38,10 @@ type Claims struct {
 	Day int32
 	// Topic has the words of the title and the first sentences.
 	Topic bag
+	// Cast has the words of the names in those sentences and in the claims, and the ids of the parties.
+	Cast bag
+	// Lead has the words of the names in the first sentence, which say whom the document is about.
+	Lead bag
 }
 
 // A Claim is what one document tells of one happening.
@@ -59,9 +64,7 @@ type Traits struct {
 	From, To int32
 	// Weekday is the day of the week that the sentence names, from 1 for Monday, or 0.
 	Weekday uint8
-	// Country and Town are hashes of ids, or 0. A region counts as a town.
-	Country, Town uint32
-	Lat, Lon      float32
+	Site    site
 	// Killed and Injured are one more than the tolls, so that 0 is an unknown toll.
 	Killed, Injured int32
 	// Subject and Object have the words and the ids of the parties.
@@ -94,11 +97,19 @@ const (
 	isMany
 	// isKnown marks what the reader is taken to know of.
 	isKnown
+	// isOld marks what is dated only to a month or a year, or is told as earlier than the news.
+	isOld
 	namesSubject
 	namesObject
 )
 
 func (t *Traits) is(m marks) bool { return t.Marks&m != 0 }
+
+// isFresh reports whether a claim is put forward as the news of its document.
+func (t *Traits) isFresh() bool { return t.is(isLead) && !t.is(isRecalled|isKnown|isUpdate) }
+
+// isPinned reports whether a claim is dated to within a week.
+func (t *Traits) isPinned() bool { return t.is(isStated) && t.To-t.From < 7 }
 
 // Read returns the claims of a document. They depend on nothing else, and their size is bounded.
 func Read(d *schemas.Events) Claims {
@@ -108,6 +119,8 @@ func Read(d *schemas.Events) Claims {
 		return Claims{}
 	}
 	claims.Topic = topicOf(d)
+	claims.Cast = castOf(d, groups)
+	claims.Lead = leadOf(d)
 	for _, g := range groups {
 		if len(claims.List) >= mostClaims && !g.head().bare {
 			break
@@ -139,6 +152,7 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 		To:      to,
 		Killed:  tollPlusOne(f.Killed),
 		Injured: tollPlusOne(f.Injured),
+		Site:    siteOf(f.Place),
 		Subject: partyBag(g.subject),
 		Object:  partyBag(g.object),
 		Signs:   signsOf(d.Sentences[head.Sentence].Vector),
@@ -149,6 +163,7 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 		isLead:       g.inLead(),
 		isUpdate:     g.isUpdate(),
 		isNovel:      !head.bare && head.isNovel(),
+		isOld:        recalled && (head.isPrior() || f.Time != nil && !isBrief(f.Time)),
 		isStated:     stated,
 		isMany:       !g.has(func(m *mention) bool { return !m.isPlural() }),
 		isKnown:      !head.bare && head.isPresupposed(),
@@ -164,18 +179,29 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 			t.Weekday = day
 		}
 	}
-	if p := f.Place; p != nil {
-		t.Lat = float32(p.Lat)
-		t.Lon = float32(p.Lon)
-		if p.Country != "" {
-			t.Country = hashOf(p.Country)
-		}
-		if !isCountry(p) {
-			t.Town = hashOf(p.ID + p.Name)
-		}
+	if t.Site.Country == 0 {
+		t.Site.Country = soleCountry(d, head)
 	}
 	t.Context, t.Names, t.Figures = g.words(d)
 	return t
+}
+
+// soleCountry returns the hash of the one country that a mention's sentence names or has places of, or else 0.
+func soleCountry(d *schemas.Events, m *mention) (country uint32) {
+	s := &d.Sentences[m.Sentence]
+	first, _ := slices.BinarySearchFunc(d.Places, s.Start, func(p schemas.PlaceMention, start int) int {
+		return p.Start - start
+	})
+	for _, p := range d.Places[first:min(len(d.Places), first+text.MaxSentence)] {
+		if p.Start >= s.End {
+			break
+		}
+		if p.Country == "" || country != 0 && country != hashOf(p.Country) {
+			return 0
+		}
+		country = hashOf(p.Country)
+	}
+	return country
 }
 
 func tollPlusOne(toll *int) int32 {
@@ -228,13 +254,7 @@ func (g *group) words(d *schemas.Events) (context, names, figures bag) {
 			})
 			all[word] = max(all[word], weight*rarity(word)*(0.6+0.4*float64(count(isNear))))
 		}
-		for _, name := range s.Names[:min(len(s.Names), text.MaxSentence)] {
-			for _, word := range text.Terms(name.Text) {
-				if !empties[word] && len(word) > 1 {
-					named[word] = max(named[word], weight*rarity(word))
-				}
-			}
-		}
+		addNames(named, s, weight)
 		for _, number := range figure.FindAllString(s.Text, figureWords) {
 			number = strings.ReplaceAll(number, ",", "")
 			numbers[number] = max(numbers[number], weight*float64(min(len(number), 3)))
@@ -246,7 +266,43 @@ func (g *group) words(d *schemas.Events) (context, names, figures bag) {
 	return bagOf(all, contextWords), bagOf(named, 2*partyWords), bagOf(numbers, figureWords)
 }
 
-// topicOf returns the words of a document's title and first sentences, with the ids of its actors.
+// addNames raises the weights of the words of a sentence's names.
+func addNames(weights map[string]float64, s *schemas.Gist, weight float64) {
+	for _, name := range s.Names[:min(len(s.Names), text.MaxSentence)] {
+		for _, word := range text.Terms(name.Text) {
+			if !empties[word] && len(word) > 1 {
+				weights[word] = max(weights[word], weight*rarity(word))
+			}
+		}
+	}
+}
+
+// leadOf returns the words of the names in the first sentence of a document that has one.
+func leadOf(d *schemas.Events) bag {
+	weights := map[string]float64{}
+	addNames(weights, &d.Sentences[0], 1)
+	return bagOf(weights, partyWords)
+}
+
+// castOf returns the words of the names in a document's first sentences and in those of its groups, with the ids of
+// the groups' parties.
+func castOf(d *schemas.Events, groups []*group) bag {
+	weights := map[string]float64{}
+	for i := range min(len(d.Sentences), topicSentences) {
+		addNames(weights, &d.Sentences[i], 1/(1+float64(i)/6))
+	}
+	for _, g := range groups[:min(len(groups), mostClaims)] {
+		addNames(weights, &d.Sentences[g.head().Sentence], 0.8)
+		for _, id := range []string{g.subject.ID, g.object.ID} {
+			if id != "" {
+				weights["#"+id] = rarity("#")
+			}
+		}
+	}
+	return bagOf(weights, castWords)
+}
+
+// topicOf returns the words of a document's title and first sentences.
 func topicOf(d *schemas.Events) bag {
 	weights := map[string]float64{}
 	for i, s := range d.Sentences[:min(len(d.Sentences), topicSentences)] {
@@ -269,7 +325,7 @@ func topicOf(d *schemas.Events) bag {
 func keysOf(t *Traits, topic bag) []uint32 {
 	keys := slices.Concat(
 		t.Subject.heaviest(2), t.Object.heaviest(2), t.Names.heaviest(3), t.Context.heaviest(3), topic.heaviest(3),
-		[]uint32{t.Town, t.Country},
+		[]uint32{t.Site.Town, t.Site.Country},
 	)
 	slices.Sort(keys)
 	return slices.DeleteFunc(slices.Compact(keys), func(key uint32) bool { return key == 0 })

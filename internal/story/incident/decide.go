@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"math"
 	"slices"
 
 	"ensue/schemas"
@@ -23,7 +22,11 @@ const (
 // Thresholds on the logarithm of the odds that two claims tell of one happening.
 const (
 	// toJoin is what a claim needs to join the incident of another document.
-	toJoin = 0
+	toJoin = 0.5
+	// toldApart is what it loses if another claim of its document has joined that incident.
+	toldApart = 1
+	// hopeless is so low that no other entry of the incident is worth comparing.
+	hopeless = -4
 	// toKeep is what it needs to keep an incident of its earlier version or its original, which it most likely repeats.
 	toKeep = -3
 )
@@ -43,7 +46,7 @@ func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 	reported := map[string]int{}
 	for i, e := range p.Entries {
 		if e.Incident == "" && (!isCopy || model == nil) {
-			e.Incident = r.match(e)
+			e.Incident = r.match(e, reported)
 		}
 		if e.Incident == "" && e.is(isSolid) && !isCopy {
 			e.Incident = r.newID(e, model, reported)
@@ -69,6 +72,12 @@ func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 	return reports
 }
 
+// correctable has the cues that count against a pair for facts that a correction may have changed.
+var correctable = []int{
+	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, repeated,
+	otherDays, windowsApart, daysApart, lastingApart, silence, bothFresh, undated,
+}
+
 // inherit gives each incident of a paper's earlier version, or of its original, to the entry that is most like it.
 func inherit(p, model *paper) {
 	for i, old := range model.Entries {
@@ -76,12 +85,11 @@ func inherit(p, model *paper) {
 		best := float64(toKeep)
 		// The two lists are in nearly the same order, so a long one need not be searched whole.
 		for _, e := range p.Entries[min(max(0, i-mostClaims), len(p.Entries)):min(i+mostClaims, len(p.Entries))] {
-			if e.Incident != "" || !related(e.Kind, old.Kind) {
+			if e.Incident != "" || !e.nature.related(&old.nature) {
 				continue
 			}
-			c := compare(e, old, old)
-			// The facts may be what has been corrected, so only their agreement counts.
-			for _, cue := range []int{otherToll, otherFigures, dayApart, daysApart, lastingApart, silence, farTown} {
+			c := compare(e, old, []*entry{old})
+			for _, cue := range correctable {
 				c[cue] = 0
 			}
 			if odds := c.odds(); odds > best {
@@ -97,10 +105,15 @@ func inherit(p, model *paper) {
 }
 
 // match returns the id of the incident that an entry most likely tells of, or "".
-func (r *Register) match(e *entry) (id string) {
+// The entry's document has already reported some incidents.
+func (r *Register) match(e *entry, reported map[string]int) (id string) {
 	best := float64(toJoin)
 	for _, candidate := range r.candidates(e) {
-		if odds := r.likeness(e, candidate); odds > best {
+		odds := r.likeness(e, candidate)
+		if _, again := reported[candidate.Incident]; again {
+			odds -= toldApart
+		}
+		if odds > best {
 			id = candidate.Incident
 			best = odds
 		}
@@ -122,7 +135,7 @@ func (r *Register) candidates(e *entry) []*entry {
 		for _, other := range slices.Backward(listed[max(0, len(listed)-scanned):]) {
 			if i, ok := at[other]; ok {
 				hits[i].score += worth
-			} else if other.paper.ID != e.paper.ID && related(e.Kind, other.Kind) {
+			} else if other.paper.ID != e.paper.ID && e.nature.related(&other.nature) {
 				at[other] = len(hits)
 				hits = append(hits, hit{other, worth})
 			}
@@ -147,21 +160,23 @@ func (r *Register) candidates(e *entry) []*entry {
 // for the incident's likest entry and their mean, so that one stray report does not draw others in.
 func (r *Register) likeness(e, candidate *entry) float64 {
 	entries := r.incidents[candidate.Incident]
-	founder := entries[0]
-	compared := append(make([]*entry, 0, witnesses+2), founder)
-	compared = append(compared, entries[max(1, len(entries)-witnesses):]...)
-	if !slices.Contains(compared, candidate) {
-		compared = append(compared, candidate)
+	c := compare(e, candidate, entries)
+	best := c.odds()
+	if best < hopeless {
+		return best
 	}
-	best := math.Inf(-1)
-	var sum float64
-	for _, other := range compared {
-		c := compare(e, other, founder)
+	sum, compared := best, 1.0
+	for _, other := range slices.Concat(entries[:1], entries[max(1, len(entries)-witnesses):]) {
+		if other == candidate || other.paper.ID == e.paper.ID {
+			continue
+		}
+		c = compare(e, other, entries)
 		odds := c.odds()
 		best = max(best, odds)
 		sum += odds
+		compared++
 	}
-	return (best + sum/float64(len(compared))) / 2
+	return (best + sum/compared) / 2
 }
 
 // newID returns an id for an incident that an entry founds. It is none that the register, the document's earlier

@@ -12,17 +12,16 @@ import (
 var families = map[string][]string{
 	"harm": {
 		"airstrike shelling bombing attack explosion",
-		"attack clash riot",
-		"attack crime",
+		"attack clash",
+		"clash riot",
 		"attack kidnapping",
 		"clash offensive",
-		"airstrike offensive",
 		"protest riot",
 		"explosion fire accident",
 		"crash accident",
 		"storm flood landslide",
 		"landslide accident",
-		"earthquake", "eruption", "outbreak", "execution", "death injury",
+		"earthquake", "eruption", "execution", "death injury",
 	},
 	"departure": {"resignation dismissal"},
 	"deal":      {"agreement ceasefire", "agreement acquisition", "agreement aid"},
@@ -36,45 +35,54 @@ var (
 	// lasting has the kinds of incident that go on for days, and are news all the while.
 	lasting = text.Set(`offensive strike flood storm fire eruption investigation trial talks visit election deployment
 		rescue evacuation disruption`)
+	// periodic has the kinds that are reported again and again in the same words, with new figures.
+	periodic = text.Set("economic_change outbreak")
 	// singular has the kinds that seldom befall the same named party twice.
 	singular = text.Set(`death resignation dismissal appointment acquisition bankruptcy arrest charge conviction
 		acquittal sentence execution release kidnapping`)
 )
 
-// A kinship says which kinds are neighbours of one kind.
-type kinship struct {
-	family string
-	// circles has a bit for each circle of the family that the kind is in.
-	circles uint32
+// A nature is what comparing needs to know of a kind, so that it looks nothing up.
+type nature struct {
+	// family is the hash of the family's name, and circles has a bit for each of its circles that the kind is in.
+	family, circles uint32
+	// harm says that the kind is deadly or a casualty, and fighting that it is a riot or a clash.
+	harm, casualty, fighting            bool
+	mutual, lasting, singular, periodic bool
 }
 
-var kinships = func() map[string]kinship {
-	all := map[string]kinship{}
+// natures has the kinds that are in a family.
+var natures = func() map[string]nature {
+	all := map[string]nature{}
 	for family, circles := range families {
 		for i, circle := range circles {
 			for kind := range strings.FieldsSeq(circle) {
-				all[kind] = kinship{family: family, circles: all[kind].circles | 1<<i}
+				all[kind] = nature{family: hashOf(family), circles: all[kind].circles | 1<<i}
 			}
 		}
 	}
 	return all
 }()
 
-func familyOf(kind string) string {
-	if k, ok := kinships[kind]; ok {
-		return k.family
+func natureOf(kind string) nature {
+	n, ok := natures[kind]
+	if !ok {
+		n = nature{family: hashOf(kind), circles: 1}
 	}
-	return kind
+	n.casualty = isCasualty(kind)
+	n.harm = n.casualty || deadly[kind]
+	n.fighting = kind == "riot" || kind == "clash"
+	n.mutual = mutual[kind]
+	n.lasting = lasting[kind]
+	n.singular = singular[kind]
+	n.periodic = periodic[kind]
+	return n
 }
 
 func isCasualty(kind string) bool { return kind == kinds.Death || kind == kinds.Injury }
 
-// related reports whether two reports of one happening may have two kinds.
-func related(a, b string) bool {
-	if a == b || isCasualty(a) && deadly[b] || isCasualty(b) && deadly[a] {
-		return true
-	}
-	x := kinships[a]
-	y := kinships[b]
-	return x.family == y.family && x.circles&y.circles != 0
+// related reports whether two reports of one happening may have kinds of two natures.
+func (n *nature) related(other *nature) bool {
+	toll := n.casualty && other.harm || other.casualty && n.harm
+	return n.family == other.family && (toll || n.circles&other.circles != 0)
 }

@@ -15,6 +15,8 @@ const openGroups = 24
 type group struct {
 	mentions []*mention
 	facts    schemas.Facts
+	// nature is that of the kind among the facts.
+	nature nature
 	// subject and object are the slots that the parties of the facts were taken from.
 	subject, object schemas.Slot
 }
@@ -47,7 +49,7 @@ func (g *group) head() *mention { return g.mentions[0] }
 // bond says how clearly a mention tells of a group's happening. It is zero if the mention tells of another.
 func (g *group) bond(m *mention) int {
 	head := g.head()
-	if !related(g.facts.Kind, m.Kind) || g.contradicts(m) {
+	if !g.nature.related(&m.nature) || g.contradicts(m) {
 		return 0
 	}
 	if m.bare {
@@ -60,11 +62,15 @@ func (g *group) bond(m *mention) int {
 		shared = max(shared, count(sameSlot(g.subject, m.Object), sameSlot(g.object, m.Subject)))
 	}
 	sameToll := m.Killed != nil && g.facts.Killed != nil && *m.Killed == *g.facts.Killed
-	harm := (deadly[m.Kind] || isCasualty(m.Kind)) && (deadly[head.Kind] || isCasualty(head.Kind))
+	harm := m.nature.harm && head.nature.harm
+	// A death may set off a riot, and so is its toll only if the riot is given a toll.
+	if !sameKind && (m.Kind == "riot" && m.Killed == nil || head.Kind == "riot" && g.facts.Killed == nil) {
+		harm = harm && !isCasualty(m.Kind) && !isCasualty(head.Kind)
+	}
 	// A report of harm goes on to tell its details, in whatever words.
 	detail := harm && (head.Sentence < leadSentences || m.Sentence-head.Sentence <= 2)
 	rival := differentSlots(g.object, m.Object) || differentSlots(g.subject, m.Subject)
-	plain := sameKind && (!rival || m.Lemma == head.Lemma && shared > 0)
+	plain := sameKind && (!rival || shared > 0 || singular[m.Kind] || lasting[m.Kind] || m.Lemma == head.Lemma)
 	recalls := m.isDefinite() && (sameKind || harm || m.Lemma == head.Lemma)
 	if !detail && !plain && !recalls && shared < 2 && !sameToll {
 		return 0
@@ -93,11 +99,10 @@ func (g *group) contradicts(m *mention) bool {
 	if m.Time != nil && f.Time == nil && !isBrief(m.Time) && head.Sentence < leadSentences && !head.isPresupposed() {
 		return m.Sentence != head.Sentence
 	}
-	if m.Place != nil && f.Place != nil && !samePlace(m.Place, f.Place) && !m.isDefinite() {
+	// The hurt are taken to other towns, and what lasts may spread to them.
+	spreads := (toll || lasting[m.Kind]) && m.Place != nil && f.Place != nil && m.Place.Country == f.Place.Country
+	if m.Place != nil && f.Place != nil && !spreads && !m.isDefinite() && !samePlace(m.Place, f.Place) {
 		return true
-	}
-	if deadly[f.Kind] && m.Place != nil && f.Place != nil && !isNoun(m.Event) && !toll && otherTown(m.Place, f.Place) {
-		return m.Killed != nil && f.Killed != nil && *m.Killed != *f.Killed
 	}
 	if toll && m.Kind != f.Kind {
 		return false
@@ -122,15 +127,20 @@ func (g *group) add(m *mention) {
 	f := &g.facts
 	if f.Kind == "" || isCasualty(f.Kind) && !isCasualty(m.Kind) && m.Sentence-g.head().Sentence < leadSentences {
 		f.Kind = m.Kind
+		g.nature = m.nature
 	}
 	// Whoever was hurt is the target only if the cause names none.
 	if !isCasualty(m.Kind) || isCasualty(f.Kind) || f.Object == nil {
 		g.takeParties(m)
 	}
-	if f.Place == nil || m.Place != nil && isCountry(f.Place) && m.Place.Country == f.Place.Country {
+	if f.Place == nil || m.Place != nil && liesIn(m.Place, f.Place) {
 		f.Place = m.Place
 	}
-	f.Time = narrow(f.Time, m.Time)
+	// A year or a month that is told further on is often that of an earlier event like this one.
+	datesHead := m.Sentence == g.head().Sentence || deadly[f.Kind] && g.head().isPresupposed()
+	if m.Time != nil && (datesHead || isBrief(m.Time)) {
+		f.Time = narrow(f.Time, m.Time)
+	}
 	f.Killed = betterToll(f.Killed, m.Killed, m)
 	f.Injured = betterToll(f.Injured, m.Injured, m)
 }
@@ -203,9 +213,6 @@ func apart(a, b *schemas.Period) bool { return a.From > b.To || b.From > a.To }
 
 // isBrief reports whether a period is a week or less.
 func isBrief(p *schemas.Period) bool { return dayNumber(p.To)-dayNumber(p.From) < 7 }
-
-// otherTown reports whether two places are different, and neither is a country.
-func otherTown(a, b *schemas.Place) bool { return a.ID != b.ID && !isCountry(a) && !isCountry(b) }
 
 // count returns how many of some conditions hold.
 func count(conditions ...bool) (n int) {

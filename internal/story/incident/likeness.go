@@ -2,59 +2,96 @@ package incident
 
 import "math"
 
-// The cues by which two claims are compared. Each is from 0 to 1, unless its comment says otherwise.
+// The cues by which a new entry is compared with an earlier one. Each is from 0 to 1, but for the logarithms.
 const (
 	always = iota
+	// contextAlike, topicAlike and castAlike are the square roots of the cosines of those bags.
 	contextAlike
 	topicAlike
-	namesAlike
+	castAlike
+	// meaningAlike compares the vectors of the two sentences.
 	meaningAlike
+	sameLemma
 	sameStory
 	sameSituation
+	// unrelated says that the documents are in different stories and share few words.
+	unrelated
+	// strangeNames is the lesser share of each entry's names that the other's document lacks.
+	strangeNames
+	// strangeLeads is the same for the names of the first sentences, and anonymous is that again if the entries
+	// share no named party. A wire tells of many companies in the same words.
+	strangeLeads
+	anonymous
+	// popular is the logarithm of the incident's reports so far.
+	popular
+
 	otherKind
-	sameLemma
+	// deathAndRiot sets a death against fighting, which is as often its sequel as its cause.
+	deathAndRiot
+	sameLastingKind
+	// repeated marks a periodic kind. Its reports are of one event only if they agree in their figures, or in their
+	// names and their day.
+	repeated
+	repeatedFigures
+	repeatedAlike
+
 	subjectsAlike
 	objectsAlike
+	// otherSubject and otherObject say that both entries name that party, and share no word of the name.
 	otherSubject
 	otherObject
+	// otherPerson says the same of the party whom an event of a singular kind befalls.
+	otherPerson
+	// strangeParty is the share of the two entries that name a party of whom the other document says nothing.
+	strangeParty
+
 	sameTown
-	nearTown
-	farTown
+	otherTown
+	// otherScene says that each entry is the news of its document, in a town that the other is not in.
+	otherScene
 	otherCountry
+
 	sameToll
+	// otherToll says that the tolls differ, and that the new one is not told as a rise.
 	otherToll
-	figuresAlike
+	// figuresApart is the lesser share of each entry's figures that the other lacks, and otherFigures says that
+	// they share none.
+	figuresApart
 	otherFigures
+
 	sameDays
-	dayApart
-	// daysApart is the logarithm of the days between the two claims' windows.
+	// otherDays says that each entry is the news of its document, and is dated to other days.
+	otherDays
+	// windowsApart says that the entries cannot have happened on one day, and daysApart is the logarithm of the gap.
+	// For an event that lasts or happens only once, lastingApart stands for both.
+	windowsApart
 	daysApart
 	lastingApart
-	// silence is the logarithm of the days between the two documents.
+	// silence is the logarithm of the days between the documents, and bothFresh says that each gives its entry as
+	// the news of another day.
 	silence
+	bothFresh
+	// oldAndFresh sets what is told as long past against what is told as news.
+	oldAndFresh
+	// undated says that a document has no date. The story and the weekday must then stand in for one.
 	undated
+	undatedStory
+	undatedHarm
 	sameWeekday
 	otherWeekday
+
 	bothLead
-	looksBack
+	bothKnown
 	updates
 	novel
-	vague
+	oneAndMany
 	cueCount
 )
 
 // cues has a value for each cue.
 type cues [cueCount]float64
 
-var weights = cues{
-	always: -5, contextAlike: 4, topicAlike: 4, namesAlike: 1.5, meaningAlike: 3, sameStory: 1.5, sameSituation: 0.2,
-	otherKind: -0.8, sameLemma: 0.4, subjectsAlike: 1, objectsAlike: 1.5, otherSubject: -2, otherObject: -2,
-	sameTown: 0.8, nearTown: -0.8, farTown: -2.5, otherCountry: -2.5, sameToll: 2, otherToll: -1, figuresAlike: 1.5,
-	otherFigures: -1, sameDays: 1, dayApart: -4, daysApart: -2, lastingApart: -1, silence: -0.5, undated: 0.5,
-	sameWeekday: 0.7, otherWeekday: -1, bothLead: 0.3, looksBack: 0.5, updates: 2, novel: -2, vague: -0.7,
-}
-
-// odds returns the logarithm of the odds that two claims with some cues tell of one happening.
+// odds returns the logarithm of the odds that two entries with some cues tell of one happening.
 func (c *cues) odds() (sum float64) {
 	for i, value := range c {
 		// The conversion keeps the product from being fused with the sum, which only some processors would do.
@@ -69,86 +106,156 @@ func (c *cues) set(cue int, holds bool) {
 	}
 }
 
-// compare returns the cues of a new entry against an earlier one, whose incident was founded by a third.
-func compare(a, b, founder *entry) (c cues) {
+// compare returns the cues of a new entry against an earlier one. The earlier one's incident has some entries.
+func compare(a, b *entry, incident []*entry) (c cues) {
 	c[always] = 1
+	c[popular] = math.Log(float64(min(len(incident), mostPopular)))
+	// Each step may read the cues of those before it.
 	c.compareWords(a, b)
 	c.compareParties(a, b)
 	c.comparePlaces(a, b)
 	c.compareFigures(a, b)
-	c.compareTimes(a, b, founder)
-	c.set(sameStory, a.paper.Story == b.paper.Story && a.paper.Story != "")
-	c.set(sameSituation, a.paper.Situation == b.paper.Situation && a.paper.Situation != "")
-	c.set(otherKind, a.Kind != b.Kind)
-	c.set(sameLemma, a.Lemma == b.Lemma)
+	c.compareDocumentDays(a, b)
+	c.compareWindows(a, b, incident[0])
+	c.compareKinds(a, b)
 	c.set(bothLead, a.is(isLead) && b.is(isLead))
-	c.set(looksBack, a.is(isRecalled|isKnown))
+	c.set(bothKnown, a.is(isKnown) && b.is(isKnown))
 	c.set(updates, a.is(isUpdate))
 	c.set(novel, a.is(isNovel) && !b.is(isNovel))
-	c.set(vague, !a.is(isSolid))
+	c.set(oneAndMany, a.is(isMany) != b.is(isMany))
 	return c
 }
 
+// mostPopular is the number of reports past which an incident draws no more strongly.
+const mostPopular = 8
+
 func (c *cues) compareWords(a, b *entry) {
-	c[contextAlike] = a.Context.cosine(b.Context)
-	c[topicAlike] = a.paper.Topic.cosine(b.paper.Topic)
-	c[namesAlike] = a.Names.cosine(b.Names)
+	const fewWords = 0.1
+	x, y := a.paper, b.paper
+	topic := x.Topic.cosine(y.Topic)
+	c[topicAlike] = math.Sqrt(topic)
+	c[contextAlike] = math.Sqrt(a.Context.cosine(b.Context))
+	c[castAlike] = math.Sqrt(x.Cast.cosine(y.Cast))
 	meaning, ok := signsAlike(a.Signs, b.Signs)
 	if !ok {
 		meaning = c[contextAlike]
 	}
 	c[meaningAlike] = meaning
+	c.set(sameLemma, a.Lemma == b.Lemma)
+	c.set(sameStory, x.Story == y.Story && x.Story != "")
+	c.set(sameSituation, x.Situation == y.Situation && x.Situation != "")
+	c.set(unrelated, c[sameStory] == 0 && topic < fewWords)
+	if len(a.Names) > 0 && len(b.Names) > 0 {
+		c[strangeNames] = 1 - max(a.Names.within(y.Cast), b.Names.within(x.Cast))
+	}
+	if len(x.Lead) > 0 && len(y.Lead) > 0 {
+		c[strangeLeads] = 1 - max(x.Lead.within(y.Cast), y.Lead.within(x.Cast))
+	}
 }
 
 func (c *cues) compareParties(a, b *entry) {
+	const sameName = 0.3
 	c[subjectsAlike] = a.Subject.cosine(b.Subject)
 	c[objectsAlike] = a.Object.cosine(b.Object)
-	if mutual[a.Kind] || a.Kind != b.Kind {
+	if a.nature.mutual || a.Kind != b.Kind {
 		c[subjectsAlike] = max(c[subjectsAlike], a.Subject.cosine(b.Object))
 		c[objectsAlike] = max(c[objectsAlike], a.Object.cosine(b.Subject))
 	}
-	c.set(otherSubject, a.is(namesSubject) && b.is(namesSubject) && c[subjectsAlike] == 0)
-	c.set(otherObject, a.is(namesObject) && b.is(namesObject) && c[objectsAlike] == 0)
+	subjects := a.is(namesSubject) && b.is(namesSubject)
+	objects := a.is(namesObject) && b.is(namesObject)
+	c.set(otherSubject, subjects && c[subjectsAlike] == 0)
+	c.set(otherObject, objects && c[objectsAlike] == 0)
+	if a.nature.singular {
+		c.set(otherPerson, c[otherObject] > 0 || a.Kind == "resignation" && c[otherSubject] > 0)
+	}
+	c[strangeParty] = float64(count(a.namesStranger(b), b.namesStranger(a))) / 2
+	if shared := subjects && c[subjectsAlike] > sameName || objects && c[objectsAlike] > sameName; !shared {
+		c[anonymous] = c[strangeLeads]
+	}
+}
+
+// namesStranger reports whether an entry has a named party of whom another entry's document says nothing.
+func (e *entry) namesStranger(other *entry) bool {
+	const least = 0.1
+	strange := func(party bag) bool {
+		return party.within(other.paper.Cast) < least && party.within(other.paper.Topic) < least
+	}
+	return e.is(namesSubject) && strange(e.Subject) || e.is(namesObject) && strange(e.Object)
 }
 
 func (c *cues) comparePlaces(a, b *entry) {
-	c.set(otherCountry, a.Country != 0 && b.Country != 0 && a.Country != b.Country)
-	if a.Town == 0 || b.Town == 0 {
-		return
-	}
-	distance := kilometres(float64(a.Lat), float64(a.Lon), float64(b.Lat), float64(b.Lon))
-	c.set(sameTown, a.Town == b.Town)
-	c.set(nearTown, a.Town != b.Town && distance <= regionWidth)
-	c.set(farTown, distance > regionWidth)
+	c.set(otherCountry, a.Site.Country != 0 && b.Site.Country != 0 && a.Site.Country != b.Site.Country)
+	c.set(sameTown, a.Site.Town != 0 && a.Site.Town == b.Site.Town)
+	c.set(otherTown, a.Site.apart(&b.Site))
+	c.set(otherScene, c[otherTown] > 0 && a.isFresh() && b.isFresh() && !a.nature.lasting)
 }
 
 func (c *cues) compareFigures(a, b *entry) {
+	// A toll of none or one is too common to tell anything. The fields are one more than the tolls.
 	c.set(sameToll, a.Killed > 2 && a.Killed == b.Killed || a.Injured > 2 && a.Injured == b.Injured)
-	rises := a.is(isUpdate|isKnown) && a.Killed > b.Killed
-	c.set(otherToll, a.Killed > 0 && b.Killed > 0 && a.Killed != b.Killed && !rises)
-	c[figuresAlike] = a.Figures.cosine(b.Figures)
-	c.set(otherFigures, len(a.Figures) > 0 && len(b.Figures) > 0 && c[figuresAlike] == 0 && !rises)
+	if rises := a.is(isUpdate|isKnown) && a.Killed > b.Killed; rises {
+		return
+	}
+	c.set(otherToll, a.Killed > 0 && b.Killed > 0 && a.Killed != b.Killed)
+	if len(a.Figures) == 0 || len(b.Figures) == 0 {
+		return
+	}
+	shared := max(a.Figures.within(b.Figures), b.Figures.within(a.Figures))
+	c.set(otherFigures, shared == 0 && c[otherToll] == 0)
+	if !a.nature.harm {
+		c[figuresApart] = 1 - shared
+	}
 }
 
-func (c *cues) compareTimes(a, b, founder *entry) {
-	gap := float64(max(daysBetween(a, b), daysBetween(a, founder)))
-	switch {
-	case gap == 0:
-		c.set(sameDays, a.is(isStated) && b.is(isStated) && a.To-a.From < 7 && b.To-b.From < 7)
-	case lasting[a.Kind] && lasting[b.Kind]:
-		c[lastingApart] = 1 + math.Log(gap)
-	default:
-		c[dayApart] = 1
-		c[daysApart] = math.Log(gap)
-	}
+func (c *cues) compareDocumentDays(a, b *entry) {
+	c.set(oldAndFresh, b.is(isOld) && a.isFresh())
 	if a.paper.Day > 0 && b.paper.Day > 0 {
 		c[silence] = math.Log1p(math.Abs(float64(a.paper.Day - b.paper.Day)))
+		c.set(bothFresh, a.isFresh() && b.isFresh() && c[silence] > 0)
 		return
 	}
 	c[undated] = 1
+	c[undatedStory] = c[sameStory]
+	c.set(undatedHarm, c[sameStory] > 0 && a.nature.harm && a.is(isLead) && b.is(isLead))
+	c.set(oldAndFresh, a.is(isOld) && b.isFresh())
 	c.set(sameWeekday, a.Weekday > 0 && a.Weekday == b.Weekday)
 	c.set(otherWeekday, a.Weekday > 0 && b.Weekday > 0 && a.Weekday != b.Weekday)
 }
 
+// compareWindows holds a new entry against an incident's founder too, since an update of a toll fits any later day.
+func (c *cues) compareWindows(a, b, founder *entry) {
+	gap := max(daysBetween(a, b), daysBetween(a, founder))
+	if gap == 0 {
+		c.set(sameDays, a.isPinned() && b.isPinned())
+		return
+	}
+	lasts := a.nature.lasting && b.nature.lasting
+	once := a.nature.singular && a.is(namesObject) && c[objectsAlike] > 0.5
+	if lasts || once {
+		c[lastingApart] = 1 + math.Log(float64(gap))
+	} else {
+		c[windowsApart] = 1
+		c[daysApart] = math.Log(float64(gap))
+	}
+	// Outlets in other time zones, or a day late, give one event two days. Only its toll then shows that it is one.
+	excused := once || lasts && gap <= newsDays || gap == 1 && c[sameToll] > 0
+	pinned := a.isPinned() && (b.isPinned() || founder.isPinned()) || gap > newsDays
+	c.set(otherDays, a.isFresh() && (b.isFresh() || founder.isFresh()) && pinned && !excused)
+}
+
 // daysBetween returns the days between the windows of two entries, or 0 if they overlap.
 func daysBetween(a, b *entry) int32 { return max(0, a.From-b.To, b.From-a.To) }
+
+func (c *cues) compareKinds(a, b *entry) {
+	c.set(otherKind, a.Kind != b.Kind)
+	c.set(sameLastingKind, a.nature.lasting && a.Kind == b.Kind)
+	c.set(deathAndRiot, a.nature.casualty && b.nature.fighting || b.nature.casualty && a.nature.fighting)
+	if !a.nature.periodic {
+		return
+	}
+	c[repeated] = 1
+	c[repeatedFigures] = a.Figures.cosine(b.Figures)
+	if c[silence] < 1 {
+		c[repeatedAlike] = min(c[contextAlike], a.Names.within(b.paper.Cast), b.Names.within(a.paper.Cast))
+	}
+}

@@ -13,10 +13,12 @@ import (
 type mention struct {
 	*schemas.Event
 	// index is the event's index in its record.
-	index int
+	index  int
+	nature nature
 	// before and after have the terms of the sentence on each side of the event's words.
 	before, after []string
-	bare          bool
+	// bare says that the event came with no text, and headline that its sentence does not end as a sentence does.
+	bare, headline bool
 }
 
 var (
@@ -26,9 +28,21 @@ var (
 	boundaries = text.Set(`of in on at by for from to with after before during since over amid following into against
 		about as or but that which who is are was were has have had said says when while despite under between`)
 	// backward has the prepositions that take an event as known.
-	backward = text.Set("after following since amid over despite for about against on to with of before")
+	backward = text.Set("after following since amid over despite for about against before")
+	// heralds has the verbs whose object is news though it is definite, as in "announces his resignation".
+	heralds = text.Set(`announce announces announced announcing confirm confirms confirmed declare declares declared
+		report reports reported order orders ordered complete completes completed win wins won hold holds held begin
+		begins began start starts started sign signs signed submit submits submitted tender tenders tendered approve
+		approves approved launch launches launched conduct conducts conducted make makes made extend extends extended`)
+	// polling has the words with which the news of an election is told.
+	polling = text.Set("result results vote votes voters voting polls wins won win elected held")
+	// helpers has the words that come before a passive verb that has a clause of its own.
+	helpers     = text.Set("is are was were be been being get gets got and or")
+	recurrences = text.Set("again")
+	asides      = text.Set("separately elsewhere separate")
+	presents    = text.Set("today")
 	// novelties has the words that set an event apart from one that has been told.
-	novelties = text.Set("another second third fourth separate separately new fresh renewed again elsewhere")
+	novelties = text.Set("another second third fourth separate new fresh renewed")
 	// priors has the words that put an event before the news.
 	priors    = text.Set("previous previously earlier past prior similar formerly originally ago")
 	relatives = text.Set("who which whose whom where")
@@ -52,11 +66,13 @@ func mentionsOf(d *schemas.Events, most int) (mentions []*mention) {
 		}
 		before, after := around(&d.Sentences[e.Sentence], e)
 		mentions = append(mentions, &mention{
-			Event:  e,
-			index:  i,
-			before: text.Terms(before),
-			after:  text.Terms(after),
-			bare:   isBare(d, e),
+			nature:   natureOf(e.Kind),
+			Event:    e,
+			index:    i,
+			before:   text.Terms(before),
+			after:    text.Terms(after),
+			bare:     isBare(d, e),
+			headline: !isWhole(d.Sentences[e.Sentence].Text),
 		})
 	}
 	return mentions
@@ -132,23 +148,28 @@ func (m *mention) isPlural() bool {
 func (m *mention) isPresupposed() bool {
 	if isNoun(m.Event) {
 		determiner, governor := m.opening()
-		return definites[determiner] || backward[governor]
+		heralded := heralds[governor] || m.Kind == "election" && m.near(polling, 12)
+		return !heralded && (definites[determiner] || backward[governor] && !m.follows(novelties, 3))
 	}
-	attributive := m.follows(definites, 1) && strings.HasSuffix(m.Text, "ed") && !m.follows(text.Set("that"), 1)
-	return attributive || m.follows(relatives, 4)
+	reduced := m.Form == "passive" && !m.headline && !m.follows(helpers, 4) && !helpers[firstTerm(m.Text)]
+	gerund := strings.HasSuffix(m.Text, "ing") && m.follows(backward, 1)
+	return reduced || gerund || m.follows(relatives, 4)
 }
+
+func firstTerm(phrase string) string { return termAt(text.Terms(phrase), 0) }
 
 // isNovel reports whether the mention is set apart from an event like it, as "another strike" is.
 func (m *mention) isNovel() bool {
 	if isNoun(m.Event) {
-		return m.follows(novelties, 3) && !m.isDefinite() && !m.follows(text.Set("new"), 3)
+		determiner, _ := m.opening()
+		return determiner == "another" || m.follows(novelties, 1) && !definites[determiner]
 	}
-	return m.near(text.Set("again"), 4) || hasAny(m.before, text.Set("separately elsewhere separate"))
+	return m.near(recurrences, 4) || hasAny(m.before, asides)
 }
 
 // isPrior reports whether words other than a date put the event before the news.
 func (m *mention) isPrior() bool {
-	if m.follows(priors, 3) && !m.near(text.Set("today"), 4) {
+	if m.follows(priors, 3) && !m.near(presents, 4) {
 		return true
 	}
 	if m.Time != nil {

@@ -36,9 +36,9 @@ type paper struct {
 	Serial           int64
 	Story, Situation string
 	// Day is the number of the document's day, or 0 if it has no date to believe.
-	Day     int32
-	Topic   bag
-	Entries []*entry
+	Day               int32
+	Topic, Cast, Lead bag
+	Entries           []*entry
 
 	// place is the paper's element in the register's queue.
 	place *list.Element `msgpack:"-"`
@@ -51,7 +51,8 @@ type entry struct {
 	New      bool
 	Traits   `msgpack:",noinline"`
 
-	paper *paper `msgpack:"-"`
+	paper  *paper `msgpack:"-"`
+	nature nature `msgpack:"-"`
 }
 
 // A Register holds the latest reports, and finds the incident that a claim tells of. It is for one goroutine.
@@ -166,6 +167,7 @@ func (r *Register) add(p *paper) {
 	r.size += len(p.Entries)
 	for _, e := range p.Entries {
 		e.paper = p
+		e.nature = natureOf(e.Kind)
 		if !e.is(isSolid) {
 			continue
 		}
@@ -193,14 +195,14 @@ func unlist[K comparable](lists map[K][]*entry, key K, e *entry) {
 
 // paperOf returns a paper with an entry for each claim of a document, and no incidents yet.
 func paperOf(d Document, claims Claims) *paper {
-	p := &paper{ID: d.ID, Story: d.Story, Situation: d.Situation, Topic: claims.Topic}
+	p := &paper{ID: d.ID, Story: d.Story, Situation: d.Situation, Topic: claims.Topic, Cast: claims.Cast, Lead: claims.Lead}
 	// A date is believed if the document is filed at it.
 	believed := claims.Day == dayNumber(d.Filed)
 	if believed {
 		p.Day = claims.Day
 	}
 	for _, c := range claims.List {
-		e := &entry{Traits: c.Traits, paper: p}
+		e := &entry{Traits: c.Traits, paper: p, nature: natureOf(c.Traits.Kind)}
 		if !believed && claims.Day > 0 {
 			e.From, e.To = 0, forever
 		}
@@ -211,7 +213,7 @@ func paperOf(d Document, claims Claims) *paper {
 
 // keys returns the keys of the index that an entry is listed under: its words and its story, each within its family.
 func (e *entry) keys() []uint32 {
-	family := hashOf(familyOf(e.Kind)) << 8
+	family := e.nature.family << 8
 	keys := make([]uint32, 0, len(e.Keys)+1)
 	for _, word := range e.Keys {
 		keys = append(keys, family^word)

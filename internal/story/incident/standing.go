@@ -1,11 +1,16 @@
 package incident
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // Spans of time, in days.
 const (
 	// newsDays is how long before its report a main event with no date may have happened.
 	newsDays = 2
+	// knownDays is the same for news of an event that the reader knows of, such as its toll.
+	knownDays = 120
 	// staleInBody and staleInLead are the ages past which a dated event is background. What a lead tells of last week
 	// has often only now come to light.
 	staleInBody = 3
@@ -68,7 +73,8 @@ func (g *group) isSolid(recalled bool) bool {
 	inTown := f.Place != nil && !isCountry(f.Place)
 	empty := f.Subject == nil && f.Object == nil && f.Place == nil && !g.hasToll()
 	if head.Kind == "economic_change" {
-		return head.Sentence == 0 && !recalled && !empty
+		// The note under a table of results tells what the figures leave out.
+		return head.Sentence == 0 && !recalled && !empty && !strings.HasPrefix(termAt(head.before, 0), "note")
 	}
 	if g.inLead() && !recalled {
 		dated := f.Time != nil
@@ -88,17 +94,22 @@ func (g *group) isSolid(recalled bool) bool {
 func (g *group) window(today int32, recalled bool) (from, to int32, stated bool) {
 	t := g.facts.Time
 	// An update, or news of "the attack", is often given the day of its own report.
-	known := g.isUpdate() || !g.head().bare && g.head().isDefinite() && g.head().weekday() == 0
+	head := g.head()
+	definite := !head.bare && head.isDefinite() && head.isPresupposed()
+	ownDay := head.weekday() > 0 || head.near(presents, 6) || t != nil && !g.nature.harm && !g.nature.lasting
+	known := g.isUpdate() || definite && !ownDay
 	if t != nil && !(known && dayNumber(t.To) >= today && today > 0) {
 		return dayNumber(t.From), dayNumber(t.To), true
 	}
 	switch {
 	case today == 0:
 		return 0, forever, false
-	case g.head().bare:
-		return today, today, false
-	case recalled || known || !g.inLead():
+	case head.bare:
+		return today, today, true
+	case recalled:
 		return 0, today, false
+	case known || !g.inLead():
+		return today - knownDays, today, false
 	}
 	return today - newsDays, today, false
 }
