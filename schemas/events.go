@@ -27,6 +27,10 @@ type Events struct {
 	// Times has the phrases of the text that could be put on the calendar, in order.
 	Times []TimeMention `json:"times,omitempty"`
 
+	// Fingerprint is what the stage thread compares the document by, in a form that only ensue reads. The stage
+	// abstract sets it. If it is absent, or the rest of the record has changed since, thread works it out again.
+	Fingerprint []byte `json:"fingerprint,omitempty"`
+
 	// Thread is the document's place in its story. The stage thread sets it.
 	Thread *Thread `json:"thread,omitempty"`
 }

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"ensue/abstract"
+	"ensue/internal/story"
 	"ensue/schemas"
 )
 
@@ -21,5 +22,12 @@ func openAbstract(env *Env, _ struct{}) (Stage[*schemas.Annotation, *schemas.Eve
 	if err != nil {
 		return nil, err
 	}
-	return Each[*schemas.Annotation, *schemas.Events](r.Events), nil
+	return Each[*schemas.Annotation, *schemas.Events](func(a *schemas.Annotation) (*schemas.Events, error) {
+		d, err := r.Events(a)
+		if err != nil {
+			return nil, err
+		}
+		// This stage runs in parallel, so it does all that it can of the work of the stage thread.
+		return d, story.Stamp(d)
+	}), nil
 }

@@ -16,7 +16,7 @@ const ThreadKind = "thread"
 // ThreadOptions are the options of the kind thread.
 type ThreadOptions struct {
 	Stories   int     `yaml:"stories" min:"1" doc:"How many stories can be joined. The one that has been quiet longest makes room for a new one."`
-	Threshold float64 `yaml:"threshold" doc:"How alike a document and a story must be. A higher one gives more and smaller stories."`
+	Threshold float64 `yaml:"threshold" doc:"The least chance that a document belongs to a story, at which it joins that story. A higher one gives more and smaller stories."`
 }
 
 // Check implements Checker.
@@ -30,7 +30,7 @@ func (o ThreadOptions) Check() error {
 func init() {
 	Register(Kind[ThreadOptions, *schemas.Events, *schemas.Events]{
 		Name:        ThreadKind,
-		Doc:         "Groups documents into stories.",
+		Doc:         "Groups documents into stories and situations, and their events into incidents.",
 		Defaults:    ThreadOptions(story.Defaults),
 		InDateOrder: true,
 		Open:        openThread,

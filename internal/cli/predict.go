@@ -70,7 +70,7 @@ func (a *app) predict(ctx context.Context, o *predictOptions, inputs []string) e
 	if err != nil {
 		return err
 	}
-	stories, err := story.NewIndex(threadOptions(settings))
+	stories, err := story.NewAssigner(threadOptions(settings), nil)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,9 @@ func (a *app) predict(ctx context.Context, o *predictOptions, inputs []string) e
 	}
 	// A document's story depends on the documents before it, so stories are assigned in the order of the input.
 	emit := func(d predictedDocument) error {
-		d.Story = stories.Assign(d.events)
+		at := stories.Assign(d.events)
+		d.Story = at.Story
+		d.Situation = at.Situation
 		return a.show(d.Prediction)
 	}
 	return eachEvents(ctx, a, o.models.annotator, inputs, work, emit)

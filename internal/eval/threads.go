@@ -1,173 +1,115 @@
 package eval
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
-	"ensue/internal/ingest/input"
+	"ensue/internal/eval/gold"
+	"ensue/internal/model/likeness"
 	"ensue/internal/story"
 	"ensue/schemas"
 )
 
-// ReadThreads reads a file of JSON Lines in which each document has its true story, and returns the documents and
-// the labels of their stories. A label's topic is the number that it starts with, or zero. Only the documents whose
-// topic keep accepts are returned.
-func ReadThreads(name string, keep func(topic int) bool) (docs []*schemas.Document, gold []string, err error) {
-	err = input.EachLine(name, func(n int, line string) error {
-		if strings.TrimSpace(line) == "" {
-			return nil
-		}
-		var r struct {
-			Title, Text, Published string
-			Gold                   json.RawMessage `json:"gold_story"`
-		}
-		if err := json.Unmarshal([]byte(line), &r); err != nil || r.Gold == nil || r.Text == "" {
-			return fmt.Errorf(`line %d is not a JSON object with "text" and "gold_story"`, n)
-		}
-		label := strings.Trim(string(r.Gold), `"`)
-		topic := 0
-		_, _ = fmt.Sscanf(label, "%d", &topic)
-		if !keep(topic) {
-			return nil
-		}
-		header := schemas.Header{ID: strconv.Itoa(n)}
-		docs = append(docs, &schemas.Document{Header: header, Title: r.Title, Text: r.Text, Published: r.Published})
-		gold = append(gold, label)
-		return nil
-	})
-	return docs, gold, err
-}
+// The thresholds of the TF-IDF baseline. Each is the best on the data that ensue's threading is trained on.
+const (
+	articleCosine   = 0.22
+	itemCosine      = 0.16
+	situationCosine = 0.10
+)
 
-// Threads puts some documents in stories, in their order, and scores those stories against the true stories.
-// The baselines are one pass of TF-IDF, and a story for each document.
-func Threads(docs []*schemas.Events, gold []string, o story.Options) ([]Figure, error) {
-	index, err := story.NewIndex(o)
+// Threads groups some documents in their order, and scores the stories against the true stories, and the situations
+// against the true situations if there are any. Every document is threaded, and those that have labels are scored.
+// A nil model is the bundled model.
+//
+// The model's figures are for the groups as they stand at the end. The system "on arrival" has each document where
+// it was first put, as its prediction has it. The others are baselines.
+func Threads(labelled []gold.Threaded, o story.Options, m *likeness.Model) (stories, situations []Figure, err error) {
+	assigner, err := story.NewAssigner(o, m)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var stories, alone []string
-	for _, d := range docs {
-		stories = append(stories, index.Assign(d))
-		alone = append(alone, d.ID)
+	var docs []*schemas.Events
+	var truth, first groups
+	var alone []string
+	sentences := 0
+	mergedInto := map[string]string{}
+	situationOf := map[string]string{}
+	for _, d := range labelled {
+		at := assigner.Assign(d.Events)
+		for _, id := range at.Merged {
+			mergedInto[id] = at.Story
+		}
+		situationOf[at.Story] = at.Situation
+		first.add(at.Story, at.Situation)
+		truth.add(d.Story, d.Situation)
+		docs = append(docs, d.Events)
+		alone = append(alone, d.Events.ID)
+		sentences += len(d.Events.Sentences)
 	}
-	return slices.Concat(
-		bCubed(Model, stories, gold),
-		bCubed("tfidf", onePass(docs), gold),
-		bCubed("alone", alone, gold),
-	), nil
+	var last groups
+	for _, id := range first.stories {
+		for mergedInto[id] != "" {
+			id = mergedInto[id]
+		}
+		last.add(id, situationOf[id])
+	}
+	leastCosine := articleCosine
+	const itemSentences = 3
+	if sentences < itemSentences*len(docs) {
+		leastCosine = itemCosine
+	}
+	stories = slices.Concat(
+		bCubed(Model, last.stories, truth.stories),
+		bCubed("on arrival", first.stories, truth.stories),
+		bCubed("tfidf", onePass(docs, leastCosine), truth.stories),
+		bCubed("country", byCountry(docs), truth.stories),
+		bCubed("alone", alone, truth.stories),
+	)
+	if slices.ContainsFunc(truth.situations, func(label string) bool { return label != "" }) {
+		situations = slices.Concat(
+			bCubed(Model, last.situations, truth.situations),
+			bCubed("on arrival", first.situations, truth.situations),
+			bCubed("tfidf", onePass(docs, situationCosine), truth.situations),
+			bCubed("country", byCountry(docs), truth.situations),
+			bCubed("alone", alone, truth.situations),
+		)
+	}
+	return stories, situations, nil
 }
 
-// bCubed is the measure of Bagga and Baldwin (1998).
-func bCubed(system string, found, gold []string) []Figure {
-	type pair struct{ found, gold string }
+// groups has the story and the situation of each document.
+type groups struct{ stories, situations []string }
+
+func (g *groups) add(story, situation string) {
+	g.stories = append(g.stories, story)
+	g.situations = append(g.situations, situation)
+}
+
+// bCubed is the measure of Bagga and Baldwin (1998), over the documents whose true label is not empty.
+func bCubed(system string, found, truth []string) []Figure {
+	type pair struct{ found, truth string }
+	var pairs []pair
 	inBoth := map[pair]float64{}
 	inFound := map[string]float64{}
-	inGold := map[string]float64{}
-	for i := range gold {
-		inBoth[pair{found[i], gold[i]}]++
-		inFound[found[i]]++
-		inGold[gold[i]]++
+	inTruth := map[string]float64{}
+	for i, label := range truth {
+		if label == "" {
+			continue
+		}
+		p := pair{found: found[i], truth: label}
+		pairs = append(pairs, p)
+		inBoth[p]++
+		inFound[p.found]++
+		inTruth[p.truth]++
 	}
 	var precision, recall float64
-	for i := range gold {
-		share := inBoth[pair{found[i], gold[i]}] / float64(len(gold))
-		precision += share / inFound[found[i]]
-		recall += share / inGold[gold[i]]
+	for _, p := range pairs {
+		share := inBoth[p] / float64(len(pairs))
+		precision += share / inFound[p.found]
+		recall += share / inTruth[p.truth]
 	}
 	return []Figure{
 		{System: system, Measure: "f1", Value: 2 * precision * recall / (precision + recall)},
 		{System: system, Measure: "precision", Value: precision},
 		{System: system, Measure: "recall", Value: recall},
-	}
-}
-
-// onePass puts each document in the story whose centroid of lemmas is nearest. Unlike the stage, it knows from the
-// start how many of all the documents have each lemma.
-func onePass(docs []*schemas.Events) []string {
-	// This threshold is the best on topics 1 to 20 of ECB+.
-	const leastCosine = 0.22
-	var stories []string
-	var centroids []*centroid
-	for _, v := range tfidfVectors(docs) {
-		chosen := len(centroids)
-		best := leastCosine
-		for i, c := range centroids {
-			if cosine := c.cosine(v); cosine > best {
-				chosen = i
-				best = cosine
-			}
-		}
-		if chosen == len(centroids) {
-			centroids = append(centroids, &centroid{weights: map[string]float64{}})
-		}
-		centroids[chosen].add(v)
-		stories = append(stories, strconv.Itoa(chosen))
-	}
-	return stories
-}
-
-// A wordVector weighs the words of a document.
-type wordVector struct {
-	// words is sorted, so that sums over it always round alike.
-	words   []string
-	weights map[string]float64
-	length  float64
-}
-
-func tfidfVectors(docs []*schemas.Events) []wordVector {
-	counts := make([]map[string]float64, len(docs))
-	documentsWith := map[string]float64{}
-	for i, d := range docs {
-		counts[i] = map[string]float64{}
-		for _, s := range d.Sentences {
-			for _, word := range s.Words {
-				counts[i][word]++
-			}
-		}
-		for word := range counts[i] {
-			documentsWith[word]++
-		}
-	}
-	vectors := make([]wordVector, len(docs))
-	for i, count := range counts {
-		v := wordVector{words: slices.Sorted(maps.Keys(count)), weights: map[string]float64{}}
-		square := 1e-9
-		for _, word := range v.words {
-			weight := (1 + math.Log(count[word])) * (1 + math.Log(float64(len(docs))/documentsWith[word]))
-			v.weights[word] = weight
-			square += weight * weight
-		}
-		v.length = math.Sqrt(square)
-		vectors[i] = v
-	}
-	return vectors
-}
-
-// A centroid sums the unit vectors of a story's documents.
-type centroid struct {
-	weights map[string]float64
-	// square is the square of its length.
-	square float64
-}
-
-func (c *centroid) cosine(v wordVector) float64 {
-	dot := 0.0
-	for _, word := range v.words {
-		dot += v.weights[word] * c.weights[word]
-	}
-	return dot / v.length / math.Sqrt(c.square)
-}
-
-func (c *centroid) add(v wordVector) {
-	for _, word := range v.words {
-		old := c.weights[word]
-		added := v.weights[word] / v.length
-		c.weights[word] = old + added
-		c.square += added * (2*old + added)
 	}
 }

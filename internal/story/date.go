@@ -7,6 +7,8 @@ import (
 	"ensue/schemas"
 )
 
+const day = 24 * time.Hour
+
 // parseDate returns the time at which a date begins, or the zero time if it is no date.
 // Exact says that the date is not a whole month or a whole year.
 func parseDate(published string) (date time.Time, exact bool) {
@@ -28,17 +30,17 @@ func believable(date, arrived time.Time) bool {
 }
 
 // arrival returns when a version entered the pipeline, or else the time on the wall clock.
-func (x *Index) arrival(d *schemas.Events) time.Time {
+func arrival(d *schemas.Events, now func() time.Time) time.Time {
 	if d.Arrived > 0 {
 		return time.UnixMicro(d.Arrived).UTC()
 	}
-	return x.now().UTC()
+	return now().UTC()
 }
 
 // ownDate returns the date of a document that has not been filed, or the zero time if it has none to believe.
-func (x *Index) ownDate(d *schemas.Events) (date time.Time, exact bool) {
+func ownDate(d *schemas.Events, now func() time.Time) (date time.Time, exact bool) {
 	date, exact = parseDate(d.Published)
-	if !believable(date, x.arrival(d)) {
+	if !believable(date, arrival(d, now)) {
 		return time.Time{}, false
 	}
 	return date, exact
@@ -72,13 +74,13 @@ func format(t time.Time) string {
 
 // timeOf returns the time at which a version is to be filed. The old filing has no time if the document is new.
 func (c *change) timeOf(d *schemas.Events, old *filing) time.Time {
-	if date, _ := c.index.ownDate(d); !date.IsZero() {
+	if date, _ := ownDate(d, c.now); !date.IsZero() {
 		return date
 	}
 	if kept, _ := parseDate(old.Time); !kept.IsZero() {
 		return kept
 	}
-	arrived := c.index.arrival(d)
+	arrived := arrival(d, c.now)
 	wrong, _ := parseDate(d.Published)
 	now := c.clock().Now()
 	switch {
@@ -114,10 +116,7 @@ func (c *change) occupy(joined int64) {
 // freePlace returns a Joined that no document has, for a document that is filed in a story at a time.
 // The documents of one second count up in microseconds, and all dates before 1970 count as one.
 func (c *change) freePlace(storyID string, when time.Time) int64 {
-	joined := max(1, when.UnixMicro())
-	if s, ok := c.index.stories.Peek(storyID); ok {
-		joined = max(joined, s.Floor+1)
-	}
+	joined := max(when.UnixMicro(), c.roll(storyID).Floor+1)
 	for {
 		last := c.lastTaken(joined)
 		if last < joined && !c.awaited(joined) {
@@ -126,3 +125,6 @@ func (c *change) freePlace(storyID string, when time.Time) int64 {
 		joined = max(joined, last) + 1
 	}
 }
+
+// DateOf returns the date of a document if that is exact to the day, and otherwise the zero time.
+func DateOf(d *schemas.Events) time.Time { return toTheDay(parseDate(d.Published)) }

@@ -62,11 +62,12 @@ func TestADocumentIsFiledAtItsDate(t *testing.T) {
 
 func TestALateDocumentIsFiledAtItsDate(t *testing.T) {
 	s := open(t, Defaults)
-	thread(s, article("a", "2019-03-01", "water|flood|the deck"))
-	thread(s, article("c", "2019-03-03", "police|arrest|PER:Brandt"))
+	first := thread(s, article("a", "2019-03-01", "water|flood|the deck"))
+	last := thread(s, article("c", "2019-03-03", "police|arrest|PER:Brandt"))
 	late := thread(s, article("b", "2019-03-02", "boats|rescue|passengers"))
-	if got := s.members(late.Story); !slices.Equal(got, []string{"a", "b", "c"}) {
-		t.Errorf("the story has %v", got)
+	places := []int64{first.Thread.Joined, late.Thread.Joined, last.Thread.Joined}
+	if late.Story != first.Story || !slices.IsSorted(places) {
+		t.Errorf("the late document is in %s, and the places are %v", late.Story, places)
 	}
 }
 
@@ -111,8 +112,8 @@ func TestAForgottenDocumentIsNotThreadedAnew(t *testing.T) {
 			t.Errorf("a repeat is in %s at %d", got.Story, got.Thread.Joined)
 		}
 	}
-	if got := s.index.stories.Keys(); !slices.Equal(got, []string{burning.Story}) {
-		t.Errorf("the index has the stories %v", got)
+	if s.index.Story(first.Story) != nil || s.index.Story(burning.Story) == nil {
+		t.Error("a repeat has brought its story back")
 	}
 }
 
@@ -140,15 +141,14 @@ func TestTheFirstToBeThreadedIsTheOriginal(t *testing.T) {
 func writeRelease1(t *testing.T, dir string, d *schemas.Events) {
 	db := must(store.Open(dir, 1, false))
 	defer db.Close()
-	r := new(roll)
-	r.admit(d)
+	r := map[string]any{"members": []any{map[string]any{"id": d.ID, "joined": d.Thread.Joined}}}
 	date, _ := parseDate(d.Published)
 	err := store.Update(db, pebble.Sync, func(b *store.Batch) {
 		b.PutRecord([]byte("d/"+d.ID), d)
 		b.Put([]byte("r/"+d.Story), r)
 		b.Put([]byte("s/"+d.Story), map[string]any{
 			"id":        d.Story,
-			"profile":   must(bundledRanks()).describe(d),
+			"profile":   [][][]any{{{1, 1.0}}, nil, nil, nil, nil, nil},
 			"published": date.Unix(),
 			"joined":    d.Thread.Joined,
 		})

@@ -1,15 +1,17 @@
-// Package story groups documents into stories as they come, and weaves the
-// documents of a story into one stream of events.
+// Package story threads a stream of documents: it gives each its story, its situation, its place in
+// that story, and the incidents that it reports.
 //
-// An [Index] compares a document with the recent stories. The document joins the story that it is
-// most like, or starts a new story. That choice is final, since its prediction has gone out with the
-// story's id. A [Store] keeps an index on disk, finds copies, and files each document in its story at its
-// own date. The document keeps that place when it is delivered again or corrected. A [Weave] links the entities
-// of a story's documents and merges the events that they repeat, and [LayOut] arranges a weave for a reader.
+// One process must do that for the whole stream, so the work is cut in two. [Stamp] does all that needs
+// no state, in any number of processes, and leaves the result on the record. A [Store] then only compares
+// and decides. It finds copies, has the packages grouping and incident choose, and keeps their state on
+// disk. A document keeps its place when it is delivered again or corrected. An [Assigner] gives stories and
+// situations alone, with no disk.
 //
 // What a store holds depends only on the sequence of documents, and can be rebuilt exactly from its
-// outputs. The comment in sequence.go says how.
+// outputs. The comment in sequence.go says how. The number of its stories is bounded, and so are the
+// documents and the terms that each remembers. A filing for each document, a sketch of each original,
+// and the id of each story that was merged are kept for good.
 //
-// The state of stories is bounded: their number, the documents that each remembers, and the
-// terms that describe it. A filing for each document, and a sketch of each original, are kept for good.
+// A [Weave] links the entities of a story's documents and merges the events that they repeat, and [LayOut]
+// arranges a weave for a reader.
 package story

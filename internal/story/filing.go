@@ -11,6 +11,9 @@ type filing struct {
 	Story  string `msgpack:"story,omitempty"`
 	Joined int64  `msgpack:"joined,omitempty"`
 	Time   string `msgpack:"time,omitempty"`
+	// Situation and Merged are as the output had them.
+	Situation string   `msgpack:"situation,omitempty"`
+	Merged    []string `msgpack:"merged,omitempty"`
 	// Sequence is the number of the output that made the filing.
 	Sequence int64 `msgpack:"sequence,omitempty"`
 	// Reports has the reports of the output, so that a repeat is given the same.
@@ -25,6 +28,8 @@ func filingOf(d *schemas.Events) *filing {
 		Header:    d.Header,
 		Published: d.Published,
 		Story:     d.Story,
+		Situation: d.Situation,
+		Merged:    d.Thread.Merged,
 		Joined:    d.Thread.Joined,
 		Time:      d.Thread.Time,
 		Sequence:  d.Thread.Sequence,
@@ -46,6 +51,19 @@ func (c *change) filing(id string) *filing {
 		c.Get([]byte(filingPrefix+id), f)
 	}
 	return f
+}
+
+// repeat gives a document all that was decided when the filing was made.
+func (f *filing) repeat(d *schemas.Events) {
+	d.DuplicateOf = f.Header.DuplicateOf
+	d.Situation = f.Situation
+	d.Thread = &schemas.Thread{
+		Joined:   f.Joined,
+		Time:     f.Time,
+		Sequence: f.Sequence,
+		Merged:   f.Merged,
+		Reports:  f.Reports,
+	}
 }
 
 func (f *filing) known() bool { return f.Header.ID != "" }

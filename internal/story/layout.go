@@ -10,8 +10,12 @@ import (
 	"ensue/schemas"
 )
 
-// mostMissing is how many of a document's missing events its timeline shows.
-const mostMissing = 3
+const (
+	// mostMissing is how many of a document's missing events its timeline shows.
+	mostMissing = 3
+	// mostSentences is how much of a document is laid out.
+	mostSentences = 200
+)
 
 // LayOut returns the named entities of some valid documents, most told of first, and each
 // document as a reader sees it. The nth list of missing has the predicted gaps of the nth document.

@@ -95,11 +95,10 @@ func (c *change) parked(number int64) *parkedRecord {
 	return p
 }
 
-// park keeps a numbered document until its turn, without the parts that filing does not read.
+// park keeps a numbered document until its turn.
 func (c *change) park(d *schemas.Events) {
-	bare := Lead(d, len(d.Sentences))
-	bare.Thread.Sequence = d.Thread.Sequence
-	bare.Thread.Reports = d.Thread.Reports
+	bare, err := withoutContent(d)
+	c.Check(err)
 	record, err := schemas.Marshal(bare)
 	c.Check(err)
 	c.Put(numberKey(parkedPrefix, d.Thread.Sequence), parkedRecord{Filing: filingOf(d), Record: record})
@@ -179,7 +178,7 @@ func (s *Store) settle(f *filing, document func(*change) *schemas.Events) {
 
 func (c *change) fileIfAny(d *schemas.Events) {
 	if d != nil {
-		c.file(d, nil)
+		c.file(d, c.fingerprint(d))
 	}
 }
 
@@ -232,7 +231,7 @@ func (s *Store) overrule(d *schemas.Events) {
 	}
 	// A step cannot be undone once something else has changed the same keys.
 	s.settleThrough(s.progress.Applied)
-	s.write(func(c *change) { c.file(d, nil) })
+	s.write(func(c *change) { c.file(d, c.fingerprint(d)) })
 }
 
 // listWaiting lists the parked records that the store has not filed.
@@ -262,7 +261,7 @@ func (s *Store) fileWaiting(through int64) {
 				return
 			}
 			if d := c.unpack(p); d != nil {
-				c.step(d, nil)
+				c.step(d, c.fingerprint(d))
 			}
 		})
 	}

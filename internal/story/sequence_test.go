@@ -19,14 +19,22 @@ import (
 
 const partitions = 4
 
+func steering(affair int) string {
+	return fmt.Sprintf("PER:Ivo%c Brandt%[1]c|steer%[1]c|ferry%[1]c", 'a'+affair)
+}
+
+func owning(affair int) string { return fmt.Sprintf("ORG:Lines%c|own%[1]c|hull%[1]c", 'a'+affair) }
+
 // corpus returns the versions of some reports of six affairs, roughly in date order. Among them are copies,
 // corrections, retractions, repeats and superseded versions, and reports with no date or a wrong one.
 func corpus(random *rand.Rand) (versions []*schemas.Events) {
 	report := func(id, published string, affair int) *schemas.Events {
 		deed := fmt.Sprintf("LOC:Port%c|deed%c|", 'a'+affair, 'a'+random.IntN(20))
-		d := story.Document(id, published, deed,
-			fmt.Sprintf("PER:Ivo%c Brandt%[1]c|steer%[1]c|ferry%[1]c", 'a'+affair),
-			fmt.Sprintf("ORG:Lines%c|own%[1]c|hull%[1]c", 'a'+affair))
+		d := story.Document(id, published, deed, steering(affair), owning(affair))
+		// Some reports are about two affairs, whose stories may then be merged.
+		if other := random.IntN(20); other < 6 {
+			d = story.Document(id, published, steering(affair), owning(affair), steering(other), owning(other))
+		}
 		d.Annotator = "reader"
 		return d
 	}
@@ -137,7 +145,7 @@ func (s *site) takeOver(folder int) *story.Store {
 	options.Stories = 4
 	// Nothing may depend on the wall clock.
 	now := time.Unix(s.random.Int64N(4e9), 0)
-	stories, err := story.Open(s.folders[folder], options, func() time.Time { return now })
+	stories, err := story.OpenEager(s.folders[folder], options, func() time.Time { return now })
 	s.check(err)
 	s.follow(stories, all)
 	s.check(stories.Begin())
@@ -266,6 +274,10 @@ func TestFaultsChangeNothing(t *testing.T) {
 		defer stories.Close()
 		calm.write(calm.thread(stories, input), false)
 		calm.follow(stories, all)
+		merges := func(d *schemas.Events) bool { return d.Thread != nil && len(d.Thread.Merged) > 0 }
+		if !slices.ContainsFunc(slices.Concat(calm.topic[:]...), merges) {
+			t.Error("there are no merges to test with")
+		}
 		want := calm.outcome()
 
 		stormy := &site{T: t, random: random}

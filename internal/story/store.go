@@ -1,22 +1,23 @@
 package story
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
+	"golang.org/x/sync/errgroup"
 
 	"ensue/internal/store"
 	"ensue/internal/story/clock"
+	"ensue/internal/story/grouping"
 	"ensue/internal/story/incident"
 	"ensue/schemas"
 )
 
-const storeFormat = 2
+const storeFormat = 3
 
 // The keys of a store, and what each holds.
 const (
@@ -30,8 +31,12 @@ const (
 	storyPrefix = "s/"
 	// rollPrefix and a story's id hold the story's roll.
 	rollPrefix = "r/"
-	// leadPrefix and a document's id hold the lead of a document that is on a roll.
-	leadPrefix = "d/"
+	// profilePrefix and a document's id hold the profile of a document that is on a roll.
+	profilePrefix = "p/"
+	// situationPrefix and a situation's id hold its profile, if it has had more than one story.
+	situationPrefix = "g/"
+	// mergedPrefix and a story's id hold the id of the story that it was merged into.
+	mergedPrefix = "m/"
 	// filingPrefix and a document's id hold the document's filing.
 	filingPrefix = "f/"
 	// secondPrefix and a second since 1970 hold the highest Joined that has been given in that second.
@@ -49,15 +54,16 @@ const (
 // ErrInvalid is wrapped in the error for a document that cannot be threaded.
 var ErrInvalid = errors.New("cannot thread the document")
 
-// A Store is an Index that lasts, with the recent documents of each story. It is safe for concurrent use.
+// A Store threads documents, and keeps what it needs for that on disk. It is safe for concurrent use.
 //
 // It never waits for the disk. What a crash loses is either threaded again or restored.
 type Store struct {
-	db *pebble.DB
+	db  *pebble.DB
+	now func() time.Time
 
 	// mu guards the fields below, and is held for the whole of each exported method.
 	mu        sync.Mutex
-	index     *Index
+	index     *grouping.Index
 	incidents *incident.Register
 	// stale says that the index must be loaded again, because it does not match the disk.
 	stale    bool
@@ -72,15 +78,20 @@ type Store struct {
 
 // Open opens or makes the store in a folder. The clock now stands in for the arrival of a document that has none.
 func Open(dir string, o Options, now func() time.Time) (*Store, error) {
-	index, err := newIndex(o, now)
+	index, err := newIndex(o, nil)
 	if err != nil {
 		return nil, err
 	}
+	return openWith(dir, index, now)
+}
+
+func openWith(dir string, index *grouping.Index, now func() time.Time) (*Store, error) {
 	db, err := store.Open(dir, storeFormat, false)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, index: index, incidents: incident.NewRegister(incidentPrefix, incident.DefaultCapacity)}
+	incidents := incident.NewRegister(incidentPrefix, incident.DefaultCapacity)
+	s := &Store{db: db, now: now, index: index, incidents: incidents}
 	s.read(func(c *change) { c.Get([]byte(progressKey), &c.progress) })
 	s.write((*change).upgrade)
 	// Loading is a write, because it drops the stories that a lower Options.Stories has no room for.
@@ -127,6 +138,7 @@ func (s *Store) Begin() error {
 //
 // The caller must write the outputs to the topic after those of the batch before, or else call Discard.
 func (s *Store) Thread(batch []*schemas.Events) ([]*schemas.Events, error) {
+	out, fingerprints, err := prepare(batch)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// If another instance's record has undone steps in mid-turn, their numbers have still gone out.
@@ -135,23 +147,49 @@ func (s *Store) Thread(batch []*schemas.Events) ([]*schemas.Events, error) {
 	}
 	s.settleThrough(s.progress.Applied - mostSteps)
 	s.batch = s.progress.Applied + 1
-	out := make([]*schemas.Events, len(batch))
-	for i, in := range batch {
-		if err := check(in); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
-		}
-		d := *in
-		d.Thread = nil
-		s.fileWaiting(s.waitingFor(&d))
-		s.write(func(c *change) { c.thread(&d) })
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	for i, d := range out {
+		s.fileWaiting(s.waitingFor(d))
+		s.write(func(c *change) { c.thread(d, fingerprints[i]) })
 		if d.Thread != nil {
 			d.Thread.Batch = s.batch
 		}
-		out[i] = &d
 	}
 	s.fileWaiting(0)
 	s.issued = s.progress.Applied
 	return out, s.failure
+}
+
+// prepare returns a stamped copy of each document, with its fingerprint. It needs no state, so it uses every core.
+func prepare(batch []*schemas.Events) ([]*schemas.Events, []*fingerprint, error) {
+	out := make([]*schemas.Events, len(batch))
+	fingerprints := make([]*fingerprint, len(batch))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, in := range batch {
+		d := *in
+		d.Thread = nil
+		out[i] = &d
+		group.Go(func() (err error) {
+			// The engine catches only the panics of its own goroutine.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a fault in ensue: %v", cause)
+				}
+			}()
+			if err := check(&d); err != nil {
+				return err
+			}
+			if err := restamp(&d); err != nil {
+				return err
+			}
+			fingerprints[i], err = fingerprintOf(&d)
+			return err
+		})
+	}
+	return out, fingerprints, group.Wait()
 }
 
 func check(d *schemas.Events) error {
@@ -190,28 +228,10 @@ func (s *Store) write(fill func(*change)) {
 		// If fill panics, the index has changes that the disk has not.
 		wasStale := s.stale
 		s.stale = true
-		s.index.dropped = c.drop
 		fill(c)
-		s.index.dropped = nil
 		s.stale = wasStale
 		c.Put([]byte(progressKey), s.progress)
 	})
-}
-
-// load fills the index with the stored stories alone, in the order in which they last changed.
-func (c *change) load() {
-	var stories []*story
-	c.Each(store.Within(storyPrefix), func(_, value []byte) bool {
-		s := new(story)
-		c.Check(store.Decode(value, s))
-		stories = append(stories, s)
-		return true
-	})
-	slices.SortFunc(stories, func(a, b *story) int {
-		return cmp.Or(cmp.Compare(a.Touched, b.Touched), cmp.Compare(a.Floor, b.Floor))
-	})
-	c.index.replace(stories)
-	c.incidents.Load(c.Batch)
 }
 
 // clock returns a copy of the stream's clock.
@@ -221,49 +241,11 @@ func (c *change) clock() *clock.Clock {
 	return stored
 }
 
-// save stores a story with its roll.
-func (c *change) save(s *story, r *roll) {
-	c.Put([]byte(storyPrefix+s.ID), s)
-	c.Put([]byte(rollPrefix+s.ID), r)
-}
-
-// drop deletes a story with its roll and the leads of its documents.
-func (c *change) drop(id string) {
-	for _, m := range c.roll(id).Members {
-		c.Delete([]byte(leadPrefix + m.ID))
-	}
-	c.Delete([]byte(storyPrefix+id), []byte(rollPrefix+id))
-}
-
-// roll returns the roll of a story, which is empty if the story is new.
-func (c *change) roll(id string) *roll {
-	r := new(roll)
-	c.Get([]byte(rollPrefix+id), r)
-	return r
-}
-
-// lead returns the stored lead of a document, or nil if the document is on no roll.
-func (c *change) lead(id string) *schemas.Events {
-	d := new(schemas.Events)
-	if !c.GetRecord([]byte(leadPrefix+id), d) {
-		return nil
-	}
-	return d
-}
-
-// leads returns the leads of the last few members that are not quiet, oldest first.
-func (c *change) leads(members []member, most int) (leads []*schemas.Events) {
-	for _, m := range slices.Backward(members) {
-		if len(leads) == most {
-			break
-		}
-		if m.Quiet {
-			continue
-		}
-		if d := c.lead(m.ID); d != nil {
-			leads = append(leads, d)
-		}
-	}
-	slices.Reverse(leads)
-	return leads
+// fingerprint returns the fingerprint of a valid record from the topic, which it works out if it must.
+func (c *change) fingerprint(d *schemas.Events) *fingerprint {
+	stamped := *d
+	c.Check(restamp(&stamped))
+	f, err := fingerprintOf(&stamped)
+	c.Check(err)
+	return f
 }

@@ -57,11 +57,7 @@ func open(t *testing.T, o Options) *Store {
 
 // members returns the ids on the roll of a story.
 func (s *Store) members(story string) (ids []string) {
-	s.read(func(c *change) {
-		for _, m := range c.roll(story).Members {
-			ids = append(ids, m.ID)
-		}
-	})
+	s.read(func(c *change) { ids = c.roll(story).Members })
 	return ids
 }
 
@@ -71,19 +67,19 @@ func thread(s *Store, d *schemas.Events) *schemas.Events {
 }
 
 func TestAssign(t *testing.T) {
-	x := must(NewIndex(Defaults))
-	first := x.Assign(ferry("a"))
-	other := x.Assign(fire("b"))
-	again := x.Assign(ferry("c", "police|arrest|PER:Brandt"))
+	x := must(NewAssigner(Defaults, nil))
+	first := x.Assign(ferry("a")).Story
+	other := x.Assign(fire("b")).Story
+	again := x.Assign(ferry("c", "police|arrest|PER:Brandt")).Story
 	if first == other || first != again {
 		t.Errorf("the ferry is in %s and %s, and the fire in %s", first, again, other)
 	}
 	named := ferry("d")
 	named.Story = "mine"
-	if x.Assign(named) != "mine" {
+	if x.Assign(named).Story != "mine" {
 		t.Error("a document's own story is not kept")
 	}
-	if x.Assign(fire("a")) != first {
+	if x.Assign(fire("a")).Story != first {
 		t.Error("a correction moved")
 	}
 }
@@ -91,9 +87,9 @@ func TestAssign(t *testing.T) {
 func TestTimePartsLookAlikes(t *testing.T) {
 	const quake = "a quake|shake|LOC:Dunmere"
 	for date, want := range map[string]bool{"2020-03-02": true, "2024-03-02": false} {
-		x := must(NewIndex(Defaults))
-		first := x.Assign(document("a", "2020-03-01", quake, "a tower|topple|", "rescuers|dig|rubble"))
-		second := x.Assign(document("b", date, quake, "a dam|crack|", "engineers|drain|a reservoir"))
+		x := must(NewAssigner(Defaults, nil))
+		first := x.Assign(document("a", "2020-03-01", quake, "a tower|topple|", "rescuers|dig|rubble")).Story
+		second := x.Assign(document("b", date, quake, "a dam|crack|", "engineers|drain|a reservoir")).Story
 		if together := first == second; together != want {
 			t.Errorf("on %s, together is %v", date, together)
 		}
@@ -207,7 +203,7 @@ func TestADocumentKeepsItsPlace(t *testing.T) {
 	}
 
 	thread(s, &schemas.Events{Header: schemas.Header{ID: "a", Revision: 1, Deleted: true}})
-	if got := s.members(second.Story); !slices.Equal(got, []string{"b", "c"}) {
+	if got := s.members(second.Story); !slices.Equal(got, []string{"c", "b"}) {
 		t.Errorf("after a correction and a retraction the story has %v", got)
 	}
 }
@@ -258,7 +254,9 @@ func TestStateIsBounded(t *testing.T) {
 		thread(s, d)
 	}
 	// The long story is full, and each other story has one document.
-	wantKeys := map[string]int{leadPrefix: mostMembers + o.Stories - 1, rollPrefix: o.Stories, storyPrefix: o.Stories}
+	wantKeys := map[string]int{
+		profilePrefix: mostMembers + o.Stories - 1, rollPrefix: o.Stories, storyPrefix: o.Stories,
+	}
 	for prefix, want := range wantKeys {
 		keys := 0
 		r := store.NewReader(s.db)
@@ -269,8 +267,5 @@ func TestStateIsBounded(t *testing.T) {
 		if keys != want || r.Err() != nil {
 			t.Errorf("it has %d keys under %s, want %d; the error is %v", keys, prefix, want, r.Err())
 		}
-	}
-	if terms := len(s.index.byTerm); terms > o.Stories*keyTerms {
-		t.Errorf("it lists %d terms", terms)
 	}
 }

@@ -21,10 +21,18 @@ const (
 	Injury = "injury"
 )
 
+// Spheres are the broad fields into which the kinds fall. Trained models depend on their order.
+var Spheres = [...]string{
+	"war", "violence", "unrest", "government", "diplomacy", "justice", "disaster", "accident", "health", "business",
+	"culture",
+}
+
 // A Kind is one kind of news.
 type Kind struct {
 	Name  string `yaml:"name"`
 	About string `yaml:"about"`
+	// Sphere is one of Spheres. It is empty if none fits.
+	Sphere string `yaml:"sphere"`
 	// Plover is the kind's type in the PLOVER ontology. It is empty if no type fits.
 	Plover string `yaml:"plover"`
 	// Words has words and phrases that tell of the kind. The coder takes those of a bundled kind only as cues.
@@ -63,6 +71,9 @@ func (k Kind) Validate() error {
 	}
 	if k.Plover != "" && !slices.Contains(ploverTypes, k.Plover) {
 		return fmt.Errorf("PLOVER has no type %q; choose one of %s", k.Plover, strings.Join(ploverTypes, ", "))
+	}
+	if k.Sphere != "" && !slices.Contains(Spheres[:], k.Sphere) {
+		return fmt.Errorf("there is no sphere %q; choose one of %s", k.Sphere, strings.Join(Spheres[:], ", "))
 	}
 	for _, phrase := range slices.Concat(k.Words, k.With, k.Without) {
 		if len(text.Terms(phrase)) == 0 {

@@ -27,6 +27,8 @@ var (
 	dictionary []byte
 	//go:embed actors.model
 	actors []byte
+	//go:embed likeness.model
+	likeness []byte
 )
 
 var files = map[string][]byte{
@@ -40,6 +42,7 @@ var files = map[string][]byte{
 	"gazetteer":  gazetteer,
 	"dictionary": dictionary,
 	"actors":     actors,
+	"likeness":   likeness,
 }
 
 // File returns the file of the bundled model of one of Kinds. The caller must not change the bytes.
