@@ -21,8 +21,8 @@ var scripts = [][]string{
 	{"campaign", "vote", "count", "win"},
 }
 
-// story has a sentence for each lemma, and each event leads to the next.
-func story(id int, lemmas ...string) *schemas.Events {
+// tellStory has a sentence for each lemma, and each event leads to the next.
+func tellStory(id int, lemmas ...string) *schemas.Events {
 	d := &schemas.Events{Header: schemas.Header{ID: fmt.Sprint(id)}}
 	for i, lemma := range lemmas {
 		d.Sentences = append(d.Sentences, schemas.Gist{
@@ -75,7 +75,7 @@ func scriptOptions(t *testing.T) KnowSemLMOptions {
 	o := KnowSemLMOptions{Options: Options{Seed: 1, Rate: 0.03}, Width: 16, State: 16, Epochs: 40}
 	r := rand.New(rand.NewPCG(1, 1))
 	for id := range 400 {
-		o.News = append(o.News, story(id, scripts[r.IntN(len(scripts))]...))
+		o.News = append(o.News, tellStory(id, scripts[r.IntN(len(scripts))]...))
 	}
 	base, err := Knowledge(each(o.News), Options{})
 	o.Knowledge, err = mine.Load(save(t, base, err))
@@ -98,12 +98,12 @@ func TestKnowSemLMLearnsScripts(t *testing.T) {
 			p, err := infer.Open(save(t, file, err))
 			check(t, err)
 			for _, s := range scripts {
-				got, err := p.Predict(story(999, s[:3]...), k, infer.Options{})
+				got, err := p.Predict(tellStory(999, s[:3]...), k, infer.Options{})
 				check(t, err)
 				if got.Next[0].Lemma != s[3] || got.Next[0].Probability < 0.4 {
 					t.Errorf("after %v comes %+v", s[:3], got.Next[0])
 				}
-				got, err = p.Predict(story(999, s[0], s[1], s[3]), k, infer.Options{})
+				got, err = p.Predict(tellStory(999, s[0], s[1], s[3]), k, infer.Options{})
 				check(t, err)
 				missing := got.Missing[0]
 				// The paper's network does not read the sentence after a gap, so it may misplace the event.
@@ -136,7 +136,7 @@ func next(t *testing.T, model string, lemmas ...string) string {
 	check(t, err)
 	k, err := mine.Load("none")
 	check(t, err)
-	got, err := p.Predict(story(999, lemmas...), k, infer.Options{})
+	got, err := p.Predict(tellStory(999, lemmas...), k, infer.Options{})
 	check(t, err)
 	return got.Next[0].Lemma
 }
@@ -151,7 +151,7 @@ func TestFineTuningAddsToWhatAModelKnows(t *testing.T) {
 		t.Error("a model changed its sizes")
 	}
 	for id := range 200 {
-		o.News = append(o.News, story(id, "mix", "bake", "eat"))
+		o.News = append(o.News, tellStory(id, "mix", "bake", "eat"))
 	}
 	o.Width, o.State = 0, 0
 	o.Epochs = 20
@@ -198,7 +198,7 @@ func TestAnInterruptedRunResumesToTheSameModel(t *testing.T) {
 }
 
 func TestTooLittleTextIsRefused(t *testing.T) {
-	o := KnowSemLMOptions{News: []*schemas.Events{story(1, "sail")}, Epochs: 1}
+	o := KnowSemLMOptions{News: []*schemas.Events{tellStory(1, "sail")}, Epochs: 1}
 	if _, err := KnowSemLM(t.Context(), o); err == nil {
 		t.Error("one event trained a model")
 	}

@@ -72,7 +72,7 @@ func told(id int, events ...string) *schemas.Events {
 		lemmas = append(lemmas, lemma)
 	}
 	slot := func(word string) schemas.Slot { return schemas.Slot{Text: word, Name: word, Word: word, Type: "ARG"} }
-	d := story(id, lemmas...)
+	d := tellStory(id, lemmas...)
 	for i, text := range events {
 		subject, lemma, object := parts(text)
 		d.Events[i].Subject = slot(subject)
