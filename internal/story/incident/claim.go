@@ -99,6 +99,8 @@ const (
 	isKnown
 	// isOld marks what is dated only to a month or a year, or is told as earlier than the news.
 	isOld
+	// isPeriodic marks what is reported again and again in the same words, with new figures.
+	isPeriodic
 	namesSubject
 	namesObject
 )
@@ -164,6 +166,7 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 		isUpdate:     g.isUpdate(),
 		isNovel:      !head.bare && head.isNovel(),
 		isOld:        recalled && (head.isPrior() || f.Time != nil && !isBrief(f.Time)),
+		isPeriodic:   periodic[f.Kind] || head.isTally(),
 		isStated:     stated,
 		isMany:       !g.has(func(m *mention) bool { return !m.isPlural() }),
 		isKnown:      !head.bare && head.isPresupposed(),

@@ -12,9 +12,11 @@ import (
 // The bounds of the search for one claim's incident.
 const (
 	// scanned is how many of the latest entries under each key are looked at.
-	scanned = 24
+	scanned = 20
+	// commonKey is the score for sharing a key that has more entries than that.
+	commonKey = 2
 	// shortlist is how many incidents are compared in full.
-	shortlist = 8
+	shortlist = 6
 	// witnesses is how many of an incident's latest entries are compared, besides its first.
 	witnesses = 3
 )
@@ -74,7 +76,7 @@ func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 
 // correctable has the cues that count against a pair for facts that a correction may have changed.
 var correctable = []int{
-	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, repeated,
+	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, abroad, repeated, rivalNews,
 	otherDays, windowsApart, daysApart, lastingApart, silence, bothFresh, undated,
 }
 
@@ -121,39 +123,50 @@ func (r *Register) match(e *entry, reported map[string]int) (id string) {
 	return id
 }
 
+// A hit is an entry that shares keys with a claim. Its score grows with their number and their rarity.
+type hit struct {
+	entry *entry
+	score int
+}
+
 // candidates returns an entry of each of the incidents that share the most and the rarest keys with an entry.
 func (r *Register) candidates(e *entry) []*entry {
-	type hit struct {
-		entry *entry
-		score int
-	}
-	var hits []hit
-	at := map[*entry]int{}
-	for _, key := range e.keys() {
-		listed := r.index[key]
-		worth := 2 + count(len(listed) <= scanned, len(listed) <= scanned/4)
-		for _, other := range slices.Backward(listed[max(0, len(listed)-scanned):]) {
-			if i, ok := at[other]; ok {
-				hits[i].score += worth
-			} else if other.paper.ID != e.paper.ID && e.nature.related(&other.nature) {
-				at[other] = len(hits)
-				hits = append(hits, hit{other, worth})
-			}
-		}
-	}
-	slices.SortStableFunc(hits, func(a, b hit) int {
-		return cmp.Or(b.score-a.score, cmp.Compare(b.entry.paper.Serial, a.entry.paper.Serial))
+	hits := r.hits(e)
+	// One common key is no reason to look at an entry, and most hits have no more.
+	hits = slices.DeleteFunc(hits, func(h hit) bool {
+		return h.score <= commonKey || h.entry.paper.ID == e.paper.ID || !e.nature.related(&h.entry.nature)
 	})
-	var found []*entry
+	slices.SortStableFunc(hits, func(a, b hit) int { return b.score - a.score })
+	found := make([]*entry, 0, shortlist)
 	for _, h := range hits {
-		if !slices.ContainsFunc(found, func(f *entry) bool { return f.Incident == h.entry.Incident }) {
-			found = append(found, h.entry)
-		}
 		if len(found) == shortlist {
 			break
 		}
+		if !slices.ContainsFunc(found, func(f *entry) bool { return f.Incident == h.entry.Incident }) {
+			found = append(found, h.entry)
+		}
 	}
 	return found
+}
+
+// hits returns the latest entries under each key of an entry.
+func (r *Register) hits(e *entry) []hit {
+	hits := make([]hit, 0, 4*scanned)
+	at := make(map[*entry]int, 4*scanned)
+	for _, key := range e.keys() {
+		listed := r.index[key]
+		worth := commonKey + count(len(listed) <= scanned, len(listed) <= scanned/4)
+		for _, other := range slices.Backward(listed[max(0, len(listed)-scanned):]) {
+			i, ok := at[other]
+			if !ok {
+				i = len(hits)
+				at[other] = i
+				hits = append(hits, hit{entry: other})
+			}
+			hits[i].score += worth
+		}
+	}
+	return hits
 }
 
 // likeness returns the logarithm of the odds that an entry tells of a candidate's incident. It lies between the odds

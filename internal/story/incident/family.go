@@ -47,8 +47,8 @@ type nature struct {
 	// family is the hash of the family's name, and circles has a bit for each of its circles that the kind is in.
 	family, circles uint32
 	// harm says that the kind is deadly or a casualty, and fighting that it is a riot or a clash.
-	harm, casualty, fighting            bool
-	mutual, lasting, singular, periodic bool
+	harm, casualty, fighting  bool
+	mutual, lasting, singular bool
 }
 
 // natures has the kinds that are in a family.
@@ -75,7 +75,6 @@ func natureOf(kind string) nature {
 	n.mutual = mutual[kind]
 	n.lasting = lasting[kind]
 	n.singular = singular[kind]
-	n.periodic = periodic[kind]
 	return n
 }
 

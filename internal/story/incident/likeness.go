@@ -50,6 +50,8 @@ const (
 	// otherScene says that each entry is the news of its document, in a town that the other is not in.
 	otherScene
 	otherCountry
+	// abroad says the same of two leads that tell of harm, of which one names its town.
+	abroad
 
 	sameToll
 	// otherToll says that the tolls differ, and that the new one is not told as a rise.
@@ -80,6 +82,8 @@ const (
 	sameWeekday
 	otherWeekday
 
+	// rivalNews says that two dated documents each give their entry as news, with other names or another toll.
+	rivalNews
 	bothLead
 	bothKnown
 	updates
@@ -118,6 +122,8 @@ func compare(a, b *entry, incident []*entry) (c cues) {
 	c.compareDocumentDays(a, b)
 	c.compareWindows(a, b, incident[0])
 	c.compareKinds(a, b)
+	rival := c[otherSubject]+c[otherObject] > 0 || c[otherToll] > c[sameTown] && a.Killed < b.Killed
+	c.set(rivalNews, rival && a.isFresh() && b.isFresh() && c[undated] == 0)
 	c.set(bothLead, a.is(isLead) && b.is(isLead))
 	c.set(bothKnown, a.is(isKnown) && b.is(isKnown))
 	c.set(updates, a.is(isUpdate))
@@ -125,6 +131,9 @@ func compare(a, b *entry, incident []*entry) (c cues) {
 	c.set(oneAndMany, a.is(isMany) != b.is(isMany))
 	return c
 }
+
+// resignation is the one singular kind that befalls its subject.
+const resignation = "resignation"
 
 // mostPopular is the number of reports past which an incident draws no more strongly.
 const mostPopular = 8
@@ -166,7 +175,7 @@ func (c *cues) compareParties(a, b *entry) {
 	c.set(otherSubject, subjects && c[subjectsAlike] == 0)
 	c.set(otherObject, objects && c[objectsAlike] == 0)
 	if a.nature.singular {
-		c.set(otherPerson, c[otherObject] > 0 || a.Kind == "resignation" && c[otherSubject] > 0)
+		c.set(otherPerson, c[otherObject] > 0 || a.Kind == resignation && c[otherSubject] > 0)
 	}
 	c[strangeParty] = float64(count(a.namesStranger(b), b.namesStranger(a))) / 2
 	if shared := subjects && c[subjectsAlike] > sameName || objects && c[objectsAlike] > sameName; !shared {
@@ -188,6 +197,9 @@ func (c *cues) comparePlaces(a, b *entry) {
 	c.set(sameTown, a.Site.Town != 0 && a.Site.Town == b.Site.Town)
 	c.set(otherTown, a.Site.apart(&b.Site))
 	c.set(otherScene, c[otherTown] > 0 && a.isFresh() && b.isFresh() && !a.nature.lasting)
+	// A country that a text only implies may be wrong, but not if it is that of a town.
+	inTown := a.Site.Town != 0 || b.Site.Town != 0
+	c.set(abroad, c[otherCountry] > 0 && inTown && a.nature.harm && a.is(isLead) && b.is(isLead))
 }
 
 func (c *cues) compareFigures(a, b *entry) {
@@ -201,8 +213,8 @@ func (c *cues) compareFigures(a, b *entry) {
 		return
 	}
 	shared := max(a.Figures.within(b.Figures), b.Figures.within(a.Figures))
-	c.set(otherFigures, shared == 0 && c[otherToll] == 0)
-	if !a.nature.harm {
+	c.set(otherFigures, shared == 0 && c[otherToll] == 0 && a.is(isLead) == b.is(isLead))
+	if !a.nature.harm || a.is(isPeriodic) {
 		c[figuresApart] = 1 - shared
 	}
 }
@@ -231,6 +243,7 @@ func (c *cues) compareWindows(a, b, founder *entry) {
 	}
 	lasts := a.nature.lasting && b.nature.lasting
 	once := a.nature.singular && a.is(namesObject) && c[objectsAlike] > 0.5
+	once = once || a.Kind == resignation && a.is(namesSubject) && c[subjectsAlike] > 0.5
 	if lasts || once {
 		c[lastingApart] = 1 + math.Log(float64(gap))
 	} else {
@@ -239,7 +252,7 @@ func (c *cues) compareWindows(a, b, founder *entry) {
 	}
 	// Outlets in other time zones, or a day late, give one event two days. Only its toll then shows that it is one.
 	excused := once || lasts && gap <= newsDays || gap == 1 && c[sameToll] > 0
-	pinned := a.isPinned() && (b.isPinned() || founder.isPinned()) || gap > newsDays
+	pinned := a.isPinned() && (b.isPinned() || founder.isPinned()) || gap > newsDays && (!lasts || a.nature.harm)
 	c.set(otherDays, a.isFresh() && (b.isFresh() || founder.isFresh()) && pinned && !excused)
 }
 
@@ -250,12 +263,14 @@ func (c *cues) compareKinds(a, b *entry) {
 	c.set(otherKind, a.Kind != b.Kind)
 	c.set(sameLastingKind, a.nature.lasting && a.Kind == b.Kind)
 	c.set(deathAndRiot, a.nature.casualty && b.nature.fighting || b.nature.casualty && a.nature.fighting)
-	if !a.nature.periodic {
+	if !a.is(isPeriodic) {
 		return
 	}
 	c[repeated] = 1
-	c[repeatedFigures] = a.Figures.cosine(b.Figures)
-	if c[silence] < 1 {
+	if len(a.Figures) > 0 && len(b.Figures) > 0 {
+		c[repeatedFigures] = math.Pow(1-c[figuresApart], 4)
+	}
+	if c[silence] == 0 || c[silence] < 1 && c[figuresApart] < 0.2 {
 		c[repeatedAlike] = min(c[contextAlike], a.Names.within(b.paper.Cast), b.Names.within(a.paper.Cast))
 	}
 }

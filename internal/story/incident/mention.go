@@ -17,6 +17,10 @@ type mention struct {
 	nature nature
 	// before and after have the terms of the sentence on each side of the event's words.
 	before, after []string
+	// verb is the last word of the nearest verb before the event in its sentence, if that verb is an event too.
+	verb string
+	// first says that no mention comes before this one, and that it is in the first sentence.
+	first bool
 	// bare says that the event came with no text, and headline that its sentence does not end as a sentence does.
 	bare, headline bool
 }
@@ -33,9 +37,10 @@ var (
 	heralds = text.Set(`announce announces announced announcing confirm confirms confirmed declare declares declared
 		report reports reported order orders ordered complete completes completed win wins won hold holds held begin
 		begins began start starts started sign signs signed submit submits submitted tender tenders tendered approve
-		approves approved launch launches launched conduct conducts conducted make makes made extend extends extended`)
+		approves approved launch launches launched launching conduct conducts conducted make makes made extend extends extended
+		awards awarded`)
 	// polling has the words with which the news of an election is told.
-	polling = text.Set("result results vote votes voters voting polls wins won win elected held")
+	polling = text.Set("result results vote votes voters voting polls wins won win elect elected held")
 	// helpers has the words that come before a passive verb that has a clause of its own.
 	helpers     = text.Set("is are was were be been being get gets got and or")
 	recurrences = text.Set("again")
@@ -48,8 +53,11 @@ var (
 	relatives = text.Set("who which whose whom where")
 	perfects  = text.Set("has have is are")
 	// totals has the words with which a toll is brought up to date.
-	totals   = text.Set("toll")
-	rises    = text.Set("rise rises rose risen rising climbs climbed increases increased reaches reached jumps jumped")
+	totals = text.Set("toll")
+	rises  = text.Set("rise rises rose risen rising climbs climbed increases increased reaches reached jumps jumped")
+	// tellers and tallies have the words with which a daily count is given.
+	tellers  = text.Set("reports reported records recorded")
+	tallies  = text.Set("record daily 24 new")
 	weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 )
 
@@ -71,11 +79,25 @@ func mentionsOf(d *schemas.Events, most int) (mentions []*mention) {
 			index:    i,
 			before:   text.Terms(before),
 			after:    text.Terms(after),
+			verb:     verbBefore(d, i),
+			first:    len(mentions) == 0 && e.Sentence == 0,
 			bare:     isBare(d, e),
 			headline: !isWhole(d.Sentences[e.Sentence].Text),
 		})
 	}
 	return mentions
+}
+
+// verbBefore returns the last word of the verb that comes just before the event with an index, or "".
+func verbBefore(d *schemas.Events, index int) string {
+	const reach = 3
+	for _, e := range slices.Backward(d.Events[max(0, index-reach):index]) {
+		if e.Sentence == d.Events[index].Sentence && e.Form == "active" {
+			terms := text.Terms(e.Text)
+			return termAt(terms, len(terms)-1)
+		}
+	}
+	return ""
 }
 
 // isBare reports whether an event came with no text. The sentence that was made for it has only its own words.
@@ -119,7 +141,7 @@ func (m *mention) opening() (determiner, governor string) {
 	for i := len(m.before) - 1; i >= max(0, len(m.before)-longestPhrase); i-- {
 		word := m.before[i]
 		switch {
-		case boundaries[word]:
+		case boundaries[word] || heralds[word] || word == m.verb:
 			return "", word
 		case word == "s" && i > 0 && m.before[i-1] == "u":
 			// The letters of "U.S." are no possessive.
@@ -148,8 +170,11 @@ func (m *mention) isPlural() bool {
 func (m *mention) isPresupposed() bool {
 	if isNoun(m.Event) {
 		determiner, governor := m.opening()
-		heralded := heralds[governor] || m.Kind == "election" && m.near(polling, 12)
-		return !heralded && (definites[determiner] || backward[governor] && !m.follows(novelties, 3))
+		// What the main verb does is news, as in "renews its assault". But one may also "mourn the dead".
+		done := m.first && !m.nature.harm && governor == m.verb && strings.HasSuffix(governor, "s")
+		heralded := done || heralds[governor] || m.Kind == "election" && m.near(polling, 12)
+		counted := m.Form == "adjective" && m.Killed != nil
+		return !heralded && !counted && (definites[determiner] || backward[governor] && !m.follows(novelties, 3))
 	}
 	reduced := m.Form == "passive" && !m.headline && !m.follows(helpers, 4) && !helpers[firstTerm(m.Text)]
 	gerund := strings.HasSuffix(m.Text, "ing") && m.follows(backward, 1)
@@ -185,13 +210,18 @@ func (m *mention) isPrior() bool {
 
 // isUpdate reports whether the sentence brings the toll of a known event up to date.
 func (m *mention) isUpdate() bool {
-	if !deadly[m.Kind] && !isCasualty(m.Kind) && m.Kind != "protest" {
+	if !m.nature.harm && m.Kind != "protest" || m.isTally() {
 		return false
 	}
 	words := slices.Concat(m.before, m.after)
 	counted := m.Killed != nil || m.Injured != nil
 	raised := counted && hasAny(words, rises) && slices.Contains(words, "number")
 	return (hasAny(words, totals) || raised) && (isCasualty(m.Kind) || isNoun(m.Event) && !m.follows(indefinites, 2))
+}
+
+// isTally reports whether the mention is one of a series of counts, such as a day's deaths from a disease.
+func (m *mention) isTally() bool {
+	return m.nature.casualty && m.follows(tellers, 8) && m.near(tallies, 10)
 }
 
 // weekday returns the nearest day of the week that the sentence names, from 1 for Monday, or else 0.

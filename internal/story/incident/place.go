@@ -12,7 +12,7 @@ import (
 )
 
 // townWidth is the distance in kilometres within which two towns may be one scene, as a city and its suburb are.
-const townWidth = 25
+const townWidth = 15
 
 var world = sync.OnceValue(func() *gazetteer.Gazetteer {
 	g, err := atlas.Bundled()

@@ -195,7 +195,14 @@ func unlist[K comparable](lists map[K][]*entry, key K, e *entry) {
 
 // paperOf returns a paper with an entry for each claim of a document, and no incidents yet.
 func paperOf(d Document, claims Claims) *paper {
-	p := &paper{ID: d.ID, Story: d.Story, Situation: d.Situation, Topic: claims.Topic, Cast: claims.Cast, Lead: claims.Lead}
+	p := &paper{
+		ID:        d.ID,
+		Story:     d.Story,
+		Situation: d.Situation,
+		Topic:     claims.Topic,
+		Cast:      claims.Cast,
+		Lead:      claims.Lead,
+	}
 	// A date is believed if the document is filed at it.
 	believed := claims.Day == dayNumber(d.Filed)
 	if believed {

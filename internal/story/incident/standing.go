@@ -77,12 +77,17 @@ func (g *group) isSolid(recalled bool) bool {
 		return head.Sentence == 0 && !recalled && !empty && !strings.HasPrefix(termAt(head.before, 0), "note")
 	}
 	if g.inLead() && !recalled {
-		dated := f.Time != nil
-		return !empty && (dated || !isNoun(head.Event) || head.Sentence == 0 || named > 0 || inTown || g.hasToll()) ||
-			head.Sentence == 0 && (dated || !isNoun(head.Event))
+		// Forecasts are settled on the main event of an item, however little is told of it.
+		definite := f.Time != nil || !isNoun(head.Event) || named > 0 || inTown || g.hasToll()
+		return head.Sentence == 0 && (definite || !empty || !head.isPlural()) || definite && !empty
 	}
 	if empty || !g.hasToll() && !g.has(func(m *mention) bool { return !m.isPlural() }) && !g.inLead() {
 		return false
+	}
+	// A deed that is told with its party and its country is no passing mention, though the text gives no day.
+	deed := !isNoun(head.Event) && (f.Subject != nil || f.Object != nil) && (f.Place != nil || named > 0)
+	if deed && !slight[f.Kind] {
+		return true
 	}
 	details := named + count(inTown, g.hasToll(), f.Time != nil, g.inLead(), len(g.mentions) > 1)
 	anchored := f.Time != nil || inTown || g.hasToll() || g.inLead() || !recalled || singular[f.Kind] && named > 0
@@ -110,6 +115,9 @@ func (g *group) window(today int32, recalled bool) (from, to int32, stated bool)
 		return 0, today, false
 	case known || !g.inLead():
 		return today - knownDays, today, false
+	case head.Sentence > 0 && !head.follows(perfects, 2):
+		// The sentences after the first often tell what has led up to the news.
+		return today - staleInLead, today, false
 	}
 	return today - newsDays, today, false
 }
