@@ -35,17 +35,9 @@ type Reader struct {
 
 // Open returns a reader.
 func Open(o Options) (*Reader, error) {
-	r := &Reader{kinds: slices.Clone(kinds.Bundled())}
+	r := new(Reader)
 	var err error
 	r.coder, err = openCoder(o.Coder)
-	if err != nil {
-		return nil, err
-	}
-	r.places, err = atlas.Bundled()
-	if err != nil {
-		return nil, err
-	}
-	r.actors, err = whoswho.Bundled(r.places)
 	if err != nil {
 		return nil, err
 	}
@@ -53,12 +45,24 @@ func Open(o Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Glossary != "" {
-		if err := r.addGlossary(o.Glossary); err != nil {
-			return nil, err
-		}
+	if err := r.openNames(o.Glossary); err != nil {
+		return nil, err
 	}
 	return r, nil
+}
+
+// openNames gives the reader the bundled kinds, places and actors, and those of a glossary if one is named.
+func (r *Reader) openNames(glossary string) (err error) {
+	r.kinds = slices.Clone(kinds.Bundled())
+	r.places, err = atlas.Bundled()
+	if err != nil {
+		return err
+	}
+	r.actors, err = whoswho.Bundled(r.places)
+	if err != nil || glossary == "" {
+		return err
+	}
+	return r.addGlossary(glossary)
 }
 
 func openCoder(path string) (*coder.Model, error) {

@@ -1,22 +1,51 @@
 package schemas
 
+// An Outline sums up the documents of a story or of a situation.
+type Outline struct {
+	// ID identifies the story or the situation. Its documents carry it in their field of that name.
+	ID string `json:"id"`
+	// Title stands for all the documents.
+	Title string `json:"title"`
+	// Documents counts the documents.
+	Documents int `json:"documents"`
+	// Started is the time of the first document, in RFC 3339.
+	Started string `json:"started"`
+	// Updated is the time of the latest document, in RFC 3339.
+	Updated string `json:"updated"`
+	// Importance ranks stories and situations. It grows with the sources, and with the gravest incident.
+	Importance float64 `json:"importance"`
+	// Entities has the names that the documents tell of most.
+	Entities []string `json:"entities"`
+	// Kinds has the main kinds of their incidents, the commonest first.
+	Kinds []string `json:"kinds"`
+	// Countries has the codes of the main countries in which their news happens, the commonest first.
+	Countries []string `json:"countries"`
+	// Place is the one place that stands for them on a map. It is absent if no document tells where.
+	Place *Place `json:"place,omitempty"`
+}
+
+// A Situation sums up the stories of one wider matter, such as a war. It is on no topic, but is worked out
+// from the topic threads.
+type Situation struct {
+	Outline
+	// StoryCount counts the situation's stories.
+	StoryCount int `json:"story_count"`
+	// StoryIDs has the ids of all those stories, the most important first.
+	StoryIDs []string `json:"story_ids"`
+	// Stories outlines the first 3 of them in a list of situations, and the first 200 in a situation on its own.
+	Stories []Outline `json:"stories"`
+}
+
 // A Story sums up the documents about one thing in the world. It is on no topic, but is worked out
 // from the topics threads and predictions.
 type Story struct {
-	// ID identifies the story. Its documents carry it in their field story.
-	ID string `json:"id"`
-	// Title is the title of the story's latest document, or else that document's first sentence.
-	Title string `json:"title"`
-	// Documents counts the story's documents.
-	Documents int `json:"documents"`
-	// Started is the time of the story's first document, in RFC 3339.
-	Started string `json:"started"`
-	// Updated is the time of the story's latest document, in RFC 3339.
-	Updated string `json:"updated"`
+	Outline
+	// Situation is the id of the situation that the story is part of. It is absent for a story of release 1.
+	Situation string `json:"situation,omitempty"`
+	// Merged has the ids of the stories that have turned out to be this one. Each of them leads here.
+	Merged []string `json:"merged,omitempty"`
 	// Joined is the place of the story's latest document, as its Thread has it. Stories are listed by it.
 	Joined int64 `json:"joined"`
-	// Entities has the names that the story tells of most.
-	Entities []string `json:"entities"`
 	// Scenarios has the scenarios that the story may be an instance of, likeliest first.
 	Scenarios []Scenario `json:"scenarios"`
 	// Next has the story's likeliest forecasts. It is empty once the story has been quiet for long.
@@ -32,6 +61,8 @@ type Story struct {
 // A Dossier is a story with its documents.
 type Dossier struct {
 	Story
+	// Incidents has the incidents that the story's last 50 documents tell of, newest first.
+	Incidents []Incident `json:"incidents"`
 	// Actors has the named entities that take part in the story.
 	Actors []Actor `json:"actors"`
 	// Articles has the story's last 50 documents, oldest first.

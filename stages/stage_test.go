@@ -185,8 +185,8 @@ func TestTheViewOfStoriesDropsWhatIsPastItsRetention(t *testing.T) {
 	for _, want := range []int{1, 0} {
 		h.Advance(40 * time.Minute)
 		stories, err := h.Stage().(*stages.Stories).Stories(board.Query{})
-		if err != nil || len(stories) != want {
-			t.Errorf("at %v there are %d stories (%v), want %d", h.Now(), len(stories), err, want)
+		if err != nil || stories.Matches != want {
+			t.Errorf("at %v there are %d stories (%v), want %d", h.Now(), stories.Matches, err, want)
 		}
 	}
 }

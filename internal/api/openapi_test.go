@@ -63,7 +63,7 @@ var parameterTypes = map[reflect.Kind]string{
 // parametersOf describes a struct that bind fills.
 func parametersOf(t reflect.Type) []object {
 	all := []object{}
-	for f := range t.Fields() {
+	for _, f := range parameterFields(t) {
 		schema := object{"type": parameterTypes[f.Type.Kind()]}
 		if schema["type"] == "integer" {
 			schema["minimum"], schema["maximum"] = bounds(f)
@@ -150,6 +150,10 @@ func (d describer) operation(rt route) object {
 	}}}
 	if rt.response != nil {
 		answer = d.jsonContent(rt.response)
+		if rt.response.Implements(reflect.TypeFor[filer]()) {
+			answer["text/csv"] = object{"schema": object{"type": "string"}}
+			answer["application/geo+json"] = object{"schema": object{"type": "object"}}
+		}
 	}
 	responses := object{
 		strconv.Itoa(rt.status): object{"description": http.StatusText(rt.status), "content": answer},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -16,14 +17,15 @@ import (
 func bind(r *http.Request, into any) error {
 	query := r.URL.Query()
 	var known []string
-	for field, value := range reflect.ValueOf(into).Elem().Fields() {
+	parameters := reflect.ValueOf(into).Elem()
+	for _, field := range parameterFields(parameters.Type()) {
 		text := r.PathValue(field.Tag.Get("path"))
 		if name := field.Tag.Get("query"); name != "" {
 			text = cmp.Or(query.Get(name), field.Tag.Get("default"))
 			known = append(known, name)
 			query.Del(name)
 		}
-		if err := setParameter(field, value, text); err != nil {
+		if err := setParameter(field, parameters.FieldByIndex(field.Index), text); err != nil {
 			return err
 		}
 	}
@@ -31,6 +33,11 @@ func bind(r *http.Request, into any) error {
 		return badRequest("there is no parameter %.40q here; it takes: %s", unknown, strings.Join(known, ", "))
 	}
 	return nil
+}
+
+// parameterFields returns the fields of a struct of parameters, with those of the structs that it embeds.
+func parameterFields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Anonymous })
 }
 
 // setParameter parses text into a field, which is a string, a bool or an integer.

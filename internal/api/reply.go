@@ -48,12 +48,25 @@ func refuse(w http.ResponseWriter, err error) {
 	reply(w, status, &Failure{Message: err.Error(), Status: status})
 }
 
+// A filer is a response that may be asked for in another format than JSON.
+type filer interface {
+	// replyAsFile answers if another format was asked for, and reports whether it has done so.
+	replyAsFile(w http.ResponseWriter) bool
+}
+
 func reply(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
+	if page, ok := body.(filer); ok && page.replyAsFile(w) {
+		return
+	}
+	startReply(w, status, "application/json")
+	_ = json.NewEncoder(w).Encode(body)
+}
+
+func startReply(w http.ResponseWriter, status int, contentType string) {
+	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body)
 }
 
 // list returns a copy of items that is never nil, so that an empty list is [] in JSON rather than null.

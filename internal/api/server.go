@@ -12,6 +12,7 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/story/board"
+	"ensue/internal/story/search"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -27,6 +28,7 @@ type Server struct {
 	// Each of these holds a token for a request that runs a model, a request that waits to, and an open stream.
 	working, waiting, streams chan struct{}
 	lags                      lagHistory
+	filters                   *search.Reader
 
 	// life ends when the server is closed, which waits for the tasks.
 	life  context.Context
@@ -40,6 +42,7 @@ func NewServer(p *engine.Pipeline) *Server {
 		pipeline: p,
 		working:  make(chan struct{}, runtime.GOMAXPROCS(0)),
 		waiting:  make(chan struct{}, mostWaiting),
+		filters:  search.NewReader(p.Config().Glossary),
 		streams:  make(chan struct{}, mostStreams),
 	}
 	s.life, s.end = context.WithCancel(context.Background())

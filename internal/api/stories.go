@@ -6,63 +6,52 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/story/board"
+	"ensue/internal/story/export"
 	"ensue/schemas"
 )
 
 // A StoryList is one page of stories.
 type StoryList struct {
 	Stories []schemas.Story `json:"stories"`
+	Paging
 	// Total counts all the stories that are kept, whether or not they fit the query.
 	Total int `json:"total"`
-	// Before is the parameter that asks for the next page. It is absent if no page can follow.
+	// Before is a parameter that asks for the next page in the order of dates, however many stories have grown since.
+	// It is absent on the last page.
 	Before int64 `json:"before,omitempty"`
-	// CatchingUp says that older records are still being read, so the list is not whole.
-	CatchingUp bool `json:"catching_up,omitempty"`
 }
 
 type storiesParameters struct {
-	Words     string `query:"q" doc:"Words that must each start a word of a title, a name, an event or a scenario."`
+	searchParameters
 	Entity    string `query:"entity" doc:"Whole words of a name."`
 	Predicate string `query:"predicate" doc:"The lemma of an event that the story asserts."`
 	Scenario  string `query:"scenario" doc:"Whole words of a scenario."`
-	Least     int    `query:"least" doc:"The fewest documents that a story may have."`
 	Before    int64  `query:"before" doc:"The field before of the previous page."`
-	Top       int    `query:"top" default:"30" min:"1" max:"500" doc:"How many to list."`
-	Backfill  bool   `query:"backfill" doc:"Look at replays in place of live news."`
 }
 
-func (s *Server) stories(r *http.Request, p storiesParameters) (StoryList, error) {
-	b, current, err := s.board(r.Context(), p.Backfill)
-	if err != nil {
-		return StoryList{}, err
+func (s *Server) stories(r *http.Request, p storiesParameters) (out StoryList, err error) {
+	find := func(b *board.Board, q board.Query) (page board.Page[schemas.Story], err error) {
+		q.Entity, q.Predicate, q.Scenario, q.Before = p.Entity, p.Predicate, p.Scenario, p.Before
+		out.Total, err = b.Count()
+		if err != nil {
+			return page, err
+		}
+		page, err = b.Stories(q)
+		if page.More && q.Order == board.ByDate {
+			out.Before = page.Items[len(page.Items)-1].Joined
+		}
+		return page, err
 	}
-	total, err := b.Count()
-	if err != nil {
-		return StoryList{}, err
-	}
-	page, err := b.Stories(board.Query{
-		Words:     p.Words,
-		Entity:    p.Entity,
-		Predicate: p.Predicate,
-		Scenario:  p.Scenario,
-		Least:     p.Least,
-		Before:    p.Before,
-		Top:       p.Top,
-	})
-	if err != nil {
-		return StoryList{}, err
-	}
-	out := StoryList{Stories: page, Total: total, CatchingUp: !current}
-	if len(page) == p.Top {
-		out.Before = page[len(page)-1].Joined
-	}
-	return out, nil
+	out.Stories, out.Paging, err = searchBoard(s, r, p.searchParameters, find, export.Stories)
+	return out, err
 }
 
 type byID struct {
 	ID       string `path:"id" doc:"Its id, escaped."`
 	Backfill bool   `query:"backfill" doc:"Look at replays in place of live news."`
 }
+
+var errCatchingUp error = failf(http.StatusServiceUnavailable, "the stored records are still being read; try again")
 
 // A lookup returns what a board has under an id, or nil.
 type lookup[T any] func(b *board.Board, id string) (*T, error)
@@ -78,7 +67,7 @@ func find[T any](s *Server, r *http.Request, p byID, what string, look lookup[T]
 	case found != nil || err != nil:
 		return found, err
 	case !current:
-		return nil, failf(http.StatusServiceUnavailable, "the stored records are still being read; try again")
+		return nil, errCatchingUp
 	}
 	return nil, failf(http.StatusNotFound,
 		"there is no %s %.200q; it may still be on its way, or have expired", what, p.ID)

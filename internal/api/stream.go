@@ -17,7 +17,7 @@ import (
 
 type streamParameters struct {
 	After string `query:"after" doc:"An event id to go on from, or 0 for all that is kept. Last-Event-ID wins over it. With neither, the stream has only what is new."`
-	Story string `query:"story" doc:"Only the predictions of this story."`
+	Story string `query:"story" doc:"Only the predictions of this story, under any of its ids."`
 }
 
 // heartbeat is how often a quiet stream sends its place, so that proxies keep it open.
@@ -75,9 +75,26 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) error {
 	if err := s.pipeline.Impatiently(r.Context(), s.pipeline.Ping); err != nil {
 		return err
 	}
+	wanted, err := s.storyFilter(r.Context(), p.Story)
+	if err != nil {
+		return err
+	}
 	sub := s.subscribe(r.Context(), from)
 	defer sub.close()
-	return sub.relay(w, p.Story)
+	return sub.relay(w, wanted)
+}
+
+// storyFilter returns a test of whether an id leads to the same story as another. With no story, any id passes.
+func (s *Server) storyFilter(ctx context.Context, story string) (func(id string) bool, error) {
+	if story == "" {
+		return func(string) bool { return true }, nil
+	}
+	b, _, err := s.board(ctx, false)
+	return func(id string) bool {
+		// If the board cannot be read, the story's own id still passes.
+		same, _ := b.SameStory(id, story)
+		return same || id == story
+	}, err
 }
 
 // A subscription follows the predictions for one stream.
@@ -111,9 +128,9 @@ func (sub *subscription) close() {
 	<-sub.ended
 }
 
-// relay writes events until the subscription ends or the client leaves. If story is not empty, it leaves out the
-// predictions of other stories, though the heartbeat still moves the client's place past them.
-func (sub *subscription) relay(w http.ResponseWriter, story string) error {
+// relay writes events until the subscription ends or the client leaves. It leaves out the predictions of the
+// stories that are not wanted, though the heartbeat still moves the client's place past them.
+func (sub *subscription) relay(w http.ResponseWriter, wanted func(story string) bool) error {
 	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
 	lastID := ""
@@ -122,7 +139,7 @@ func (sub *subscription) relay(w http.ResponseWriter, story string) error {
 		select {
 		case event = <-sub.events:
 			lastID = event.id
-			if story != "" && event.prediction != nil && event.prediction.Story != story {
+			if event.prediction != nil && !wanted(event.prediction.Story) {
 				continue
 			}
 		case <-beat.C:

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/csv"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"ensue/internal/story/export"
 	"ensue/schemas"
 )
 
@@ -30,11 +32,11 @@ func madeUpEvents() *schemas.Events {
 }
 
 func TestARowKeepsTextAsTextAndNumbersAsNumbers(t *testing.T) {
-	rows := eventRows(madeUpEvents())
+	rows, err := csv.NewReader(bytes.NewReader(export.Events(madeUpEvents()).CSV())).ReadAll()
 	const want = `2026-03-02|2026-03-03|2026-03-04|attack|'@rebels||||||Kalda|1|NA|-22.5|17|0||asserted|police|` +
 		`'=SUM(A1), "he" said||'-1|||NAM`
-	if len(rows) != 1 || len(rows[0]) != len(eventColumns) || strings.Join(rows[0], "|") != want {
-		t.Errorf("got %q; want one row, %s", rows, want)
+	if err != nil || len(rows) != 2 || strings.Join(rows[1], "|") != want {
+		t.Errorf("got %q (%v); want a header and one row, %s", rows, err, want)
 	}
 }
 
@@ -46,7 +48,7 @@ func TestAnEventAsText(t *testing.T) {
 }
 
 func TestATableHasOneHeader(t *testing.T) {
-	header := strings.Join(eventColumns, ",") + "\n"
+	header := string(export.Events(&schemas.Events{}).CSV())
 	if o := ensue(t, "It is blue.", "events", "--format=csv"); o.status != 0 || o.stdout != header {
 		t.Errorf("a text with no events gives %+v", o)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,36 +12,41 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/story/board"
+	"ensue/internal/story/export"
 	"ensue/schemas"
 	"ensue/stages"
 )
 
-// withStories gives use the stories of replays if backfill is set or live news has none, and otherwise live stories.
-func (a *app) withStories(ctx context.Context, backfill bool, use func(*board.Board) error) error {
+// A lane is the pipeline of live news or of replays, with its board.
+type lane struct {
+	pipeline *engine.Pipeline
+	board    *board.Board
+}
+
+// withStories gives use the lane of replays if backfill is set or live news has no stories, and otherwise live news.
+func (a *app) withStories(ctx context.Context, backfill bool, use func(lane) error) error {
 	return a.readExisting(ctx, func(p *engine.Pipeline) error {
-		b, err := a.chooseBoard(ctx, p, backfill)
+		l, err := a.chooseLane(ctx, p, backfill)
 		if err != nil {
 			return err
 		}
-		return use(b)
+		return use(l)
 	})
 }
 
-func (a *app) chooseBoard(ctx context.Context, p *engine.Pipeline, backfill bool) (*board.Board, error) {
+func (a *app) chooseLane(ctx context.Context, p *engine.Pipeline, backfill bool) (lane, error) {
 	if !backfill {
 		live, count, err := currentBoard(ctx, p)
 		if err != nil || count > 0 {
-			return live, err
+			return lane{pipeline: p, board: live}, err
 		}
 	}
-	replayed, count, err := currentBoard(ctx, p.Backfill())
-	if err != nil {
-		return nil, err
-	}
+	replays := p.Backfill()
+	replayed, count, err := currentBoard(ctx, replays)
 	if !backfill && count > 0 {
 		a.notef("Live news has no stories, so these are those of replays.")
 	}
-	return replayed, nil
+	return lane{pipeline: replays, board: replayed}, err
 }
 
 // currentBoard returns a pipeline's stories with all that its topics now hold, and counts them.
@@ -66,8 +72,8 @@ func addBackfillFlag(c *cobra.Command, backfill *bool) {
 }
 
 type storiesOptions struct {
-	query    board.Query
-	backfill bool
+	listOptions
+	entity, predicate, scenario string
 }
 
 func (a *app) storiesCommand() *cobra.Command {
@@ -76,65 +82,73 @@ func (a *app) storiesCommand() *cobra.Command {
 		Use:   "stories [ID]",
 		Short: "List the stories that run has followed, or print one",
 		Long:  "The story that grew last is first.\n\n" + probabilityNote,
-		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(c *cobra.Command, args []string) error { return a.showStories(c.Context(), o, args) },
+		Example: `  ensue stories --country Iran --since 7d --sort importance
+  ensue stories --search "ferry sank" --format csv`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error { return a.showStories(c.Context(), &o, args) },
 	}
+	o.addTo(c, "documents")
 	flags := c.Flags()
-	flags.StringVar(&o.query.Words, "search", "",
-		"only those with these `words` in a title, a name, an event or a scenario")
-	flags.StringVar(&o.query.Entity, "entity", "", "only those with this `name`")
-	flags.StringVar(&o.query.Predicate, "predicate", "", "only those that assert an event with this `lemma`")
-	flags.StringVar(&o.query.Scenario, "scenario", "", "only those of this `scenario`")
-	flags.IntVar(&o.query.Least, "least", 1, "only those with so many `documents`")
-	flags.IntVar(&o.query.Top, "top", 20, "how many to list; zero is all, which is the default with --json")
-	addBackfillFlag(c, &o.backfill)
+	flags.StringVar(&o.entity, "entity", "", "only those that mention this `name`")
+	flags.StringVar(&o.predicate, "predicate", "", "only those that assert an event with this `lemma`")
+	flags.StringVar(&o.scenario, "scenario", "", "only those of this `scenario`")
 	return c
 }
 
-func (a *app) showStories(ctx context.Context, o storiesOptions, args []string) error {
-	if o.query.Top < 0 {
-		return errors.New("--top must be at least 0")
+func (a *app) showStories(ctx context.Context, o *storiesOptions, args []string) error {
+	if err := a.settleList(&o.listOptions, args); err != nil {
+		return err
 	}
-	if a.json && !a.command.Flags().Changed("top") {
-		o.query.Top = 0
-	}
-	return a.withStories(ctx, o.backfill, func(b *board.Board) error {
+	return a.withStories(ctx, o.backfill, func(l lane) error {
 		if len(args) > 0 {
-			return a.showDossier(b, args[0])
+			return a.showDossier(l, o.format, args[0])
 		}
-		return a.listStories(b, o.query)
+		return a.listStories(l, o)
 	})
 }
 
-func (a *app) listStories(b *board.Board, q board.Query) error {
+func (a *app) listStories(l lane, o *storiesOptions) error {
 	const rowsPerList = 3
-	stories, err := b.Stories(q)
+	q, err := a.listQuery(l.board, &o.listOptions)
 	if err != nil {
 		return err
 	}
-	if len(stories) == 0 {
-		a.notef(`No story fits. "ensue run" makes them from its input.`)
+	q.Entity, q.Predicate, q.Scenario = o.entity, o.predicate, o.scenario
+	page, err := l.board.Stories(q)
+	if err != nil {
+		return err
 	}
-	return printItems(a, stories, func(s schemas.Story) string {
-		var out paragraph
-		writeStory(&out, &s, rowsPerList)
-		return out.String()
-	})
+	write := func(out *paragraph, s *schemas.Story) { writeStory(out, s, rowsPerList) }
+	stories := listing[schemas.Story]{one: "story", many: "stories", write: write, table: export.Stories}
+	return stories.printPage(a, &o.listOptions, page)
 }
 
-func (a *app) showDossier(b *board.Board, id string) error {
-	d, err := b.Dossier(id)
-	switch {
-	case err != nil:
+func (a *app) showDossier(l lane, format, id string) error {
+	d, err := l.board.Dossier(id)
+	if err != nil {
 		return err
-	case d == nil:
-		return fmt.Errorf(`there is no story %q; "ensue stories" lists them, and --search finds words`, id)
-	case a.json:
-		return a.printJSON(d)
 	}
-	var out paragraph
+	if d != nil && d.ID != id {
+		a.notef("That story is now part of %s.", d.ID)
+	}
+	table := func([]schemas.Dossier) export.Table { return export.Stories([]schemas.Story{d.Story}) }
+	dossiers := listing[schemas.Dossier]{one: "story", many: "stories", write: writeDossier, table: table}
+	return dossiers.printFound(a, format, id, d)
+}
+
+func writeDossier(out *paragraph, d *schemas.Dossier) {
 	allRows := len(d.Next) + len(d.CameTrue)
-	writeStory(&out, &d.Story, allRows)
+	writeStory(out, &d.Story, allRows)
+	if ids := joinFilled("; ", prefixed("situation ", d.Situation), prefixed("also ", someOf(d.Merged))); ids != "" {
+		out.linef("  %s", ids)
+	}
+	if len(d.Incidents) > 0 {
+		out.linef("")
+	}
+	for _, in := range d.Incidents {
+		details := append(describeToll(in.Killed, in.Injured), counted(in.Sources, "source", "sources"))
+		out.linef("  %s  %s  [%s]", describeIncident(&in), strings.Join(details, "; "), in.ID)
+	}
 	for _, article := range d.Articles {
 		out.linef("")
 		out.linef("  %s  %s  [%s]", article.Time, article.Title, article.ID)
@@ -146,17 +160,36 @@ func (a *app) showDossier(b *board.Board, id string) error {
 			}
 		}
 	}
-	return a.print(out.String())
+}
+
+// someOf lists the first few of some ids.
+func someOf(ids []string) string {
+	const most = 5
+	list := strings.Join(atMost(ids, most), ", ")
+	if len(ids) > most {
+		return fmt.Sprintf("%s and %d more", list, len(ids)-most)
+	}
+	return list
 }
 
 // writeStory writes a story's heading, what is expected next, and what came true. Each list has at most so many rows.
 func writeStory(out *paragraph, s *schemas.Story, rows int) {
-	noun := "documents"
-	if s.Documents == 1 {
-		noun = "document"
-	}
-	out.linef("%s  [%s]", shorten(s.Title, 140), s.ID)
-	// The first ten characters of a time are its date.
-	out.linef("  %d %s, %.10s to %.10s  %s", s.Documents, noun, s.Started, s.Updated, strings.Join(s.Entities, ", "))
+	writeOutline(out, &s.Outline, "")
 	writeStoryForecasts(out, s, rows)
+}
+
+// writeOutline writes the heading of a story or a situation. More is put before the count of its documents.
+func writeOutline(out *paragraph, o *schemas.Outline, more string) {
+	out.linef("%s  [%s]", shorten(o.Title, 140), o.ID)
+	// The first ten characters of a time are its date.
+	out.linef("  %s%s, %.10s to %.10s  %s",
+		more, counted(o.Documents, "document", "documents"), o.Started, o.Updated, strings.Join(o.Entities, ", "))
+	others := slices.Clone(o.Countries)
+	if o.Place != nil {
+		others = slices.DeleteFunc(others, func(code string) bool { return code == o.Place.Country })
+	}
+	where := joinFilled(", ", describePlace(o.Place), prefixed("also in ", strings.Join(others, ", ")))
+	if line := joinFilled("  ", strings.Join(o.Kinds, ", "), where); line != "" {
+		out.linef("  %s", line)
+	}
 }

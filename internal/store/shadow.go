@@ -17,6 +17,9 @@ const shadowMark = "\x00"
 // writer. It is neither locked nor changed.
 func Shadow(dir string) string { return shadowMark + dir }
 
+// IsShadow reports whether Shadow has made a path.
+func IsShadow(path string) bool { return strings.HasPrefix(path, shadowMark) }
+
 // errRestless is the error of a database whose files keep changing under the making of a shadow.
 var errRestless = errors.New("it changes faster than it can be read; try again")
 

@@ -248,7 +248,7 @@ func (s *site) outcome() (o outcome) {
 	}
 	summaries, err := b.Stories(board.Query{})
 	s.check(err)
-	for _, summary := range summaries {
+	for _, summary := range summaries.Items {
 		dossier, err := b.Dossier(summary.ID)
 		s.check(err)
 		o.dossiers = append(o.dossiers, dossier)

@@ -11,6 +11,7 @@ package gazetteer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ensue/schemas"
 )
@@ -52,8 +53,21 @@ func New(t *Table) *Gazetteer { return &Gazetteer{table: t, aliases: map[string]
 
 // Find returns the places that bear a name, the likeliest in news first. "Peruvian" is not a name of Peru.
 func (g *Gazetteer) Find(name string) []schemas.Place {
+	return g.find(Mention{Text: name, Trailing: true})
+}
+
+// FindDesignated is Find for a name that ends in a word for its level, as "Helmand province" does.
+func (g *Gazetteer) FindDesignated(name string) []schemas.Place {
+	space := strings.LastIndexByte(name, ' ')
+	if space < 0 || !IsDesignator(name[space+1:]) {
+		return nil
+	}
+	return g.find(Mention{Text: name[:space], Designator: name[space+1:]})
+}
+
+func (g *Gazetteer) find(m Mention) []schemas.Place {
 	var places []schemas.Place
-	for _, c := range g.candidates(Mention{Text: name, Trailing: true}) {
+	for _, c := range g.candidates(m) {
 		if c.form != Demonym {
 			places = append(places, *g.place(c.number))
 		}
@@ -94,6 +108,14 @@ func (g *Gazetteer) Parent(id string) *schemas.Place {
 func (g *Gazetteer) Contains(outer, inner string) bool {
 	n := g.number(inner)
 	return n != nowhere && slices.Contains(g.containers(n), g.number(outer))
+}
+
+// Containers returns the ids of all the places that the place with an id lies in.
+func (g *Gazetteer) Containers(id string) (ids []string) {
+	for _, n := range g.containers(g.number(id)) {
+		ids = append(ids, g.place(n).ID)
+	}
+	return ids
 }
 
 // Largest returns the place that has the most people among those of some levels that bear exactly a name, or nil.

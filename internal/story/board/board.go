@@ -1,73 +1,55 @@
-// Package board is the stored view of the stories that a pipeline has threaded. It keeps their
-// documents and predictions, and answers queries.
-//
-// It is a view of the topics of threads and predictions, and of the headers of the other lane. What it holds
-// does not depend on how the records of those interleave, or on how often a record is delivered: the threads
-// alone decide a document's events, and the predictions alone decide its prediction. Each write stores the caller's
-// place in its topic with its effects, so what a crash loses is read again from the topics.
-//
-// Values are stored under the names of their fields, so those names must not change.
 package board
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"ensue/internal/store"
 	"ensue/schemas"
 )
 
-const (
-	format = 2
-	// window is how many documents of a story are shown.
-	window = 50
-	// mostSentences is how much of a document is kept.
-	mostSentences = 200
-	// cachedEntries is how many decoded entries the writer keeps.
-	cachedEntries = 40 * window
-	// expiredAtOnce bounds the documents that one write expires, so that other writes do not wait long.
-	expiredAtOnce = 256
-)
+const format = 3
 
 // A Board is safe for concurrent use.
 type Board struct {
 	db  *pebble.DB
 	now func() time.Time
+	// lasting says that the board is no shadow, so what it writes is there for the next reader.
+	lasting bool
 
-	// mu is held for the whole of a write, and guards the cache.
+	// mu is held for the whole of a write.
 	mu sync.Mutex
-	// cache has recent entries as they are stored. Only the writer uses it.
-	cache *simplelru.LRU[place, *entry]
 }
 
 // Open opens or makes the board in a folder. The clock now stands in for the arrival of a record that has none.
 func Open(dir string, now func() time.Time) (*Board, error) {
-	cache, err := simplelru.NewLRU[place, *entry](cachedEntries, nil)
-	if err != nil {
-		return nil, err
-	}
 	db, err := store.Open(dir, format, false, func(o *pebble.Options) {
-		// The keys are hashes, so every flush overlaps every file. Large flushes keep down the merging.
-		o.MemTableSize = 24 << 20
+		// A command that reads beside a running pipeline must first replay what has not been flushed.
+		o.MemTableSize = 8 << 20
 		o.CacheSize = 64 << 20
-		o.L0CompactionThreshold = 8
+		o.Levels[0].BlockSize = 16 << 10
 	})
 	if err != nil {
 		return nil, err
 	}
-	b := &Board{db: db, now: now, cache: cache}
+	b := &Board{db: db, now: now, lasting: !store.IsShadow(dir)}
 	if err := b.upgrade(); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return b, nil
 }
 
-// Close closes the board.
-func (b *Board) Close() error { return b.db.Close() }
+// Close closes the board. It leaves nothing for the next reader to replay.
+func (b *Board) Close() error {
+	if !b.lasting {
+		return b.db.Close()
+	}
+	return errors.Join(b.db.Flush(), b.db.Close())
+}
 
 // Mark returns the last mark that was given to Apply for a topic, or nil.
 func (b *Board) Mark(topic string) ([]byte, error) { return store.Get(b.db, []byte(markKind+topic)) }
@@ -79,26 +61,54 @@ func (b *Board) Apply(events []*schemas.Events, predictions []*schemas.Predictio
 			c.takeEvents(d)
 		}
 		for _, p := range predictions {
-			c.takePrediction(p)
+			c.takePrediction(p, c.arrival(&p.Header))
 		}
 		c.batch.Set([]byte(markKind+topic), mark)
 	})
 }
 
-// Expire drops the documents and the predictions that arrived before a time.
-// The dates of the documents play no part.
-func (b *Board) Expire(before time.Time) error {
-	for {
-		var documents, predictions int
-		err := b.write(func(c *change) {
-			documents = c.expireDocuments(before)
-			predictions = c.expireLatest(before)
-		})
-		if err != nil {
-			return err
-		}
-		if documents < expiredAtOnce && predictions < expiredAtOnce {
-			return nil
-		}
+// Count returns how many stories there are.
+func (b *Board) Count() (int, error) {
+	return read(b, func(r reader) int { return r.state().Stories })
+}
+
+// Clock returns the time on the stream's clock. Until the stream has had a dated document, it returns the time of
+// the latest document, and with no documents it returns the zero time.
+func (b *Board) Clock() (time.Time, error) {
+	return read(b, func(r reader) time.Time {
+		s := r.state()
+		now, _ := time.Parse(time.RFC3339, cmp.Or(s.Clock, s.Latest))
+		return now
+	})
+}
+
+// A reader reads a snapshot of the board, or the board as a write has left it so far.
+type reader struct{ *store.Reader }
+
+// read returns what ask finds in a snapshot of a board.
+func read[T any](b *Board, ask func(reader) T) (T, error) {
+	snapshot := b.db.NewSnapshot()
+	defer snapshot.Close()
+	r := reader{store.NewReader(snapshot)}
+	answer := ask(r)
+	if err := r.Err(); err != nil {
+		return *new(T), err
 	}
+	return answer, nil
+}
+
+// state is what is kept of the board as a whole.
+type state struct {
+	// Stories counts the stories that have documents.
+	Stories int
+	// Issued is the last number that has been given out.
+	Issued number
+	// Clock is the latest time that the stream's clock has shown, and Latest is the time of the latest document.
+	// Both are in RFC 3339 and UTC, in which a later time is a greater string.
+	Clock, Latest string
+}
+
+func (r reader) state() (s state) {
+	r.Get([]byte(stateKey), &s)
+	return s
 }

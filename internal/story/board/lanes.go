@@ -64,7 +64,8 @@ func (c *change) takeOtherVersion(h schemas.Header) {
 	c.Get(key, &versions)
 	versions.add(&h)
 	c.batch.Put(key, versions)
-	if at, own, known := c.find(h.ID); known && versions.overrule(own) {
-		c.dropEvents(at)
+	if f := c.filing(h.ID); f.shown() && versions.overrule(&f.Header) {
+		c.hide(f)
+		c.batch.Put([]byte(filingKind+h.ID), f)
 	}
 }

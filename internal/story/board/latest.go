@@ -1,70 +1,80 @@
 package board
 
-import (
-	"time"
+import "ensue/schemas"
 
-	"github.com/cockroachdb/pebble/v2"
-
-	"ensue/internal/store"
-	"ensue/schemas"
-)
-
-// A latestPrediction is the prediction for the latest version of a document.
-type latestPrediction struct {
-	// Came is when the version arrived, in microseconds since 1970.
-	Came       int64
-	Prediction *schemas.Prediction
+// A heading is as much of a document's latest prediction as writing and searching need.
+type heading struct {
+	Header schemas.Header
+	// Arrived is when the version arrived, in microseconds since 1970. The prediction expires by it.
+	Arrived   int64
+	Number    number
+	Scenarios []schemas.Scenario
 }
+
+// latest returns the heading of the prediction for the latest version of a document, or nil.
+func (r reader) latest(id string) *heading {
+	h := new(heading)
+	if !r.Get([]byte(latestKind+id), h) {
+		return nil
+	}
+	return h
+}
+
+// isFor reports whether there is a prediction, and it was made from the text with a hash.
+func (h *heading) isFor(hash string) bool { return h != nil && h.Header.Hash == hash }
 
 // Prediction returns the prediction for the latest version of a document. It returns nil if there is none,
 // or if the other lane has corrected or retracted that version.
 func (b *Board) Prediction(id string) (*schemas.Prediction, error) {
-	var latest latestPrediction
-	r := store.NewReader(b.db)
-	if !r.Get([]byte(latestKind+id), &latest) || overruled(r, &latest.Prediction.Header) {
-		return nil, r.Err()
-	}
-	return latest.Prediction, r.Err()
+	return read(b, func(r reader) *schemas.Prediction {
+		h := r.latest(id)
+		if h == nil || overruled(r.Reader, &h.Header) {
+			return nil
+		}
+		return r.prediction(h)
+	})
 }
 
-// predictionFor returns the prediction for a version of a document, or nil if it has none or is a copy.
-func predictionFor(r *store.Reader, h *schemas.Header) *schemas.Prediction {
-	var latest latestPrediction
-	if h.DuplicateOf != "" || !r.Get([]byte(latestKind+h.ID), &latest) || latest.Prediction.Hash != h.Hash {
-		return nil
-	}
-	return latest.Prediction
+func (r reader) prediction(h *heading) *schemas.Prediction {
+	p := new(schemas.Prediction)
+	r.Get(h.Number.key(predictionKind), p)
+	return p
 }
 
 // takePrediction stores a prediction, unless a later version of its document has a prediction.
-func (c *change) takePrediction(p *schemas.Prediction) {
-	key := []byte(latestKind + p.ID)
-	var old latestPrediction
-	if c.Get(key, &old) {
-		if old.Prediction.Supersedes(&p.Header) {
+func (c *change) takePrediction(p *schemas.Prediction, arrived int64) {
+	if old := c.latest(p.ID); old != nil {
+		if old.Header.Supersedes(&p.Header) {
 			return
 		}
-		c.batch.Delete(latestAgeKey(old.Came, p.ID))
+		c.dropPrediction(old)
 	}
-	came := c.arrival(&p.Header)
-	c.batch.Put(key, latestPrediction{Came: came, Prediction: p})
-	c.batch.Set(latestAgeKey(came, p.ID), nil)
-
-	if at, _, known := c.find(p.ID); known {
-		e, _ := c.touch(at)
-		e.setScenarios(predictionFor(c.Reader, &e.Header))
-		c.batch.Put(at.key(entryKind), e)
-	}
+	h := &heading{Header: p.Header, Arrived: arrived, Number: c.issue(), Scenarios: p.Scenarios}
+	c.batch.Put([]byte(latestKind+p.ID), h)
+	c.batch.Set(ageKey(latestAgeKind, arrived, p.ID), nil)
+	c.batch.Put(h.Number.key(predictionKind), p)
+	f := c.filing(p.ID)
+	c.post(f, scenarioEntries(f, h))
 }
 
-// expireLatest drops up to expiredAtOnce predictions that arrived before a time, and counts them.
-func (c *change) expireLatest(before time.Time) (dropped int) {
-	end := latestAgeKey(max(0, before.UnixMicro()), "")
-	bounds := &pebble.IterOptions{LowerBound: []byte(latestAgeKind), UpperBound: end}
-	c.Each(bounds, func(key, _ []byte) bool {
-		c.batch.Delete(key, []byte(latestKind+idOfLatestAge(key)))
-		dropped++
-		return dropped < expiredAtOnce
-	})
-	return dropped
+func (c *change) dropPrediction(h *heading) {
+	id := h.Header.ID
+	c.batch.Delete([]byte(latestKind+id), ageKey(latestAgeKind, h.Arrived, id), h.Number.key(predictionKind))
+	f := c.filing(id)
+	c.unpost(f, scenarioEntries(f, h).terms())
+}
+
+// scenarioEntries returns what the index holds of a document's scenarios. It holds nothing until both the
+// document and its prediction have come, so either may be nil.
+func scenarioEntries(f *filing, h *heading) entries {
+	if !f.shown() || f.Seat.Copy || !h.isFor(f.Header.Hash) {
+		return nil
+	}
+	found := entries{}
+	for _, scenario := range h.Scenarios {
+		for _, t := range phraseTerms(scenarioField, scenario.Frame) {
+			found.add(t, 0, 0)
+		}
+	}
+	return found
 }

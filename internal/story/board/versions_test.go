@@ -1,7 +1,8 @@
 package board
 
 import (
-	"reflect"
+	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -11,8 +12,6 @@ import (
 	"ensue/internal/store"
 	"ensue/schemas"
 )
-
-type records = []schemas.Record
 
 // version returns the first report of the story s, with a text and an offset.
 func version(hash string, offset int64) *schemas.Events {
@@ -74,43 +73,61 @@ func TestADocumentExpiresByItsLastArrival(t *testing.T) {
 	if err := b.Expire(time.UnixMicro(again.Arrived)); err != nil || must(b.Count()) != 1 {
 		t.Fatalf("it has expired early; the error is %v", err)
 	}
-	if err := b.Expire(time.UnixMicro(again.Arrived + 1)); err != nil {
-		t.Fatal(err)
-	}
-	checkEmpty(t, b)
+	checkExpires(t, b, time.UnixMicro(again.Arrived+1))
 }
 
-// asRelease1 takes out of a board what release 1 did not store, and adds its scores.
-func asRelease1(batch *store.Batch) {
-	batch.Each(store.Within(entryKind), func(key, value []byte) bool {
-		var fields map[string]any
-		batch.Check(store.Decode(value, &fields))
-		delete(fields, "Arrived")
-		delete(fields, "Lemmas")
-		batch.Put(key, fields)
-		return true
+func TestCorrectionsAndRetractionsChangeAnIncident(t *testing.T) {
+	told := func(d *schemas.Events, place *schemas.Place, killed int) *schemas.Events {
+		facts := schemas.Facts{Kind: "crash", Place: place, Killed: &killed}
+		return telling(d, "i", "A bus crashed in "+place.Name+".", facts)
+	}
+	first := told(version("a", 1), paris, 30)
+	inEveryOrder(t, records{first, told(version("b", 2), kharkiv, 3), first}, func(b *Board) {
+		in := must(b.Incident("i"))
+		if *in.Killed != 3 || in.Sources != 1 || incidentIDs(b, Query{Countries: []string{"UA"}}) != "i" {
+			t.Errorf("the corrected incident is %+v", in)
+		}
+		for _, q := range []Query{{Countries: []string{"FR"}}, {Words: "Paris"}} {
+			if got := incidentIDs(b, q) + storyIDs(b, q); got != "" {
+				t.Errorf("%+v still finds %q", q, got)
+			}
+		}
 	})
-	batch.Set([]byte("totals"), []byte("scores"))
-	batch.Set([]byte(formatKey), []byte("1"))
+	inEveryOrder(t, records{first, version("", 2)}, func(b *Board) {
+		if must(b.Incident("i")) != nil || incidentIDs(b, Query{}) != "" || must(b.Dossier("s")) != nil {
+			t.Error("the retracted report is still shown")
+		}
+	})
 }
 
 func TestABoardOfRelease1GoesOnAndExpires(t *testing.T) {
-	d := report("s", 1, 0, "sink")
-	d.Thread = &schemas.Thread{Joined: today.UnixMicro(), Time: d.Thread.Time}
-	b := filled(t, d, expect(d))
-	want := must(b.Stories(Query{}))
-	if err := store.Update(b.db, pebble.NoSync, asRelease1); err != nil {
+	const documents = changedAtOnce + 2
+	dir := t.TempDir()
+	old := must(store.Open(dir, 1, false))
+	err := store.Update(old, pebble.NoSync, func(batch *store.Batch) {
+		for n := range documents {
+			d := report([]string{"s", "t"}[n%2], n, 0, "arrest:Ivo Brandt")
+			d.Thread = &schemas.Thread{Joined: today.UnixMicro() + int64(n), Time: d.Thread.Time}
+			batch.Put([]byte(oldEventsKind+d.ID), d)
+			batch.Put([]byte(oldLatestKind+d.ID), map[string]any{"Came": d.Thread.Joined, "Prediction": expect(d)})
+			batch.Set(fmt.Append(nil, "n/", n), []byte("an entry"))
+		}
+		batch.Set([]byte("totals"), []byte("scores"))
+		batch.Set([]byte(markKind+"threads"), []byte("place"))
+	})
+	if err := errors.Join(err, old.Close()); err != nil {
 		t.Fatal(err)
 	}
-	b.cache.Purge()
-	if err := b.upgrade(); err != nil {
-		t.Fatal(err)
+	b := openAt(t, dir)
+	if got := storyIDs(b, Query{Entity: "Brandt", Scenario: "crime", Least: documents / 2}); got != "ts" {
+		t.Errorf("it has the stories %q", got)
 	}
-	if got := must(b.Stories(Query{Predicate: "sink"})); len(got) != 1 || !reflect.DeepEqual(got, want) {
-		t.Errorf("got  %+v\nwant %+v", got, want)
+	if must(b.Prediction("s0")) == nil || string(must(b.Mark("threads"))) != "place" {
+		t.Error("it has lost a prediction or its place")
 	}
-	if err := b.Expire(today.Add(time.Second)); err != nil {
-		t.Fatal(err)
+	apply(t, b, placed("t", 1000, "x", "s"))
+	if s := must(b.Story("s")); s.ID != "t" || s.Documents != documents+1 {
+		t.Errorf("after a merge, the story is %+v", s)
 	}
-	checkEmpty(t, b)
+	checkExpires(t, b, today.Add(time.Second))
 }

@@ -1,7 +1,7 @@
 import { call, loader, watch } from "./api.js";
 import { code, empty, fill, h, href } from "./dom.js";
 import { expectations, scenarios } from "./forecast.js";
-import { count, time } from "./format.js";
+import { count, number, time } from "./format.js";
 
 /**
  * @param {Story} s
@@ -68,7 +68,8 @@ export function live(query, signal) {
 
   /** @param {StoryList} found */
   function draw(found) {
-    fill(total, count(found.total, "story", "stories"), found.catching_up && " so far; the rest are being read");
+    const share = found.matches < found.total && `${number(found.matches)} of `;
+    fill(total, share, count(found.total, "story", "stories"), found.catching_up && " so far; the rest are being read");
     [paged, newest] = [false, found.stories[0]?.joined];
     if (found.stories.length) return page(found);
     if (found.total) return empty("No story fits", "Try fewer words, or search by anything.");
