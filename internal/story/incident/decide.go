@@ -76,7 +76,7 @@ func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 
 // correctable has the cues that count against a pair for facts that a correction may have changed.
 var correctable = []int{
-	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, abroad, repeated, rivalNews,
+	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, elsewhere, repeated, rivalNews,
 	otherDays, windowsApart, daysApart, lastingApart, silence, bothFresh, undated,
 }
 

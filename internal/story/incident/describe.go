@@ -1,7 +1,6 @@
 package incident
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,33 +14,49 @@ import (
 
 // longestQuote is the length in bytes of the longest sentence that stands for an incident. A longer one is not cut,
 // since its end may be "police allege".
-const longestQuote = 400
+const longestQuote = 600
+
+// shortestQuote is the length below which a sentence is likely to be a fragment.
+const shortestQuote = 50
 
 // describe puts an incident in plain words. A report's own sentence says more than the facts do, and says it with
-// the report's own reservations. So the facts are put as a phrase only if no sentence is chiefly about the incident.
+// the report's own reservations, while a party among the facts may have been misread. So the facts are put as a
+// phrase only if there is no sentence to quote.
 func describe(in *schemas.Incident, sources []*Telling) string {
 	quoted := bestQuote(in, sources)
 	if quoted == nil {
 		return phrase(in, sources)
 	}
-	sentence := text.OneLine(quoted.Sentence)
-	if differs(in.Killed, quoted.Killed) && *in.Killed > 1 || differs(in.Injured, quoted.Injured) && *in.Injured > 1 {
-		return fmt.Sprintf("%s (Latest toll: %s.)", sentence, tollInWords(in))
+	line := text.OneLine(quoted.Sentence)
+	if quoted.Aside || quoted.Recalled {
+		// The sentence is chiefly about something else, so the reader is told what to look for in it.
+		line = strings.TrimSuffix(text.AsSentence(wordingOf(in.Kind).noun), ".") + ": " + line
 	}
-	return sentence
+	if differs(in.Killed, quoted.Killed) || differs(in.Injured, quoted.Injured) {
+		line += " (Latest toll: " + tollInWords(in) + ".)"
+	}
+	return line
 }
 
-func differs(latest, quoted *int) bool { return latest != nil && (quoted == nil || *quoted != *latest) }
+// differs reports whether a latest toll is worth adding to a sentence that has another, or none.
+func differs(latest, quoted *int) bool {
+	if latest == nil || quoted == nil {
+		return latest != nil && *latest > 1
+	}
+	return *latest > 0 && *latest != *quoted
+}
 
 // bestQuote returns the earliest of the tellings whose sentences stand best for an incident, or nil.
 func bestQuote(in *schemas.Incident, sources []*Telling) (best *Telling) {
 	most := -1
 	for _, t := range sources {
-		if t.Sentence == "" || t.Bare || len(t.Sentence) > longestQuote || t.Aside || t.Recalled && t.Noun {
+		if t.Sentence == "" || t.Bare || len(t.Sentence) > longestQuote {
 			continue
 		}
 		// Each merit outweighs all those after it.
-		merits := []bool{!t.Recalled, t.Position < leadSentences, t.Kind == in.Kind, isWhole(t.Sentence)}
+		early := t.Undated || dayNumber(t.Filed)-dayNumber(in.FirstReported) <= staleInBody
+		whole := isWhole(t.Sentence) && len(t.Sentence) >= shortestQuote
+		merits := []bool{early, t.isNews(), !t.Aside, t.Kind == in.Kind, whole}
 		score := 0
 		for _, merit := range merits {
 			score *= 2

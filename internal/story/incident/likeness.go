@@ -50,8 +50,9 @@ const (
 	// otherScene says that each entry is the news of its document, in a town that the other is not in.
 	otherScene
 	otherCountry
-	// abroad says the same of two leads that tell of harm, of which one names its town.
-	abroad
+	// elsewhere is strangeNames again, for two leads that tell of harm in different places. One storm keeps its name
+	// as it moves, and two floods share none.
+	elsewhere
 
 	sameToll
 	// otherToll says that the tolls differ, and that the new one is not told as a rise.
@@ -75,10 +76,13 @@ const (
 	bothFresh
 	// oldAndFresh sets what is told as long past against what is told as news.
 	oldAndFresh
-	// undated says that a document has no date. The story and the weekday must then stand in for one.
+	// undated says that a document has no date. The story, words, figures and weekdays must then stand in for one.
 	undated
 	undatedStory
 	undatedHarm
+	undatedTopic
+	undatedFigures
+	leadWeekday
 	sameWeekday
 	otherWeekday
 
@@ -140,7 +144,7 @@ const mostPopular = 8
 
 func (c *cues) compareWords(a, b *entry) {
 	const fewWords = 0.1
-	x, y := a.paper, b.paper
+	x, y := &a.paper.Setting, &b.paper.Setting
 	topic := x.Topic.cosine(y.Topic)
 	c[topicAlike] = math.Sqrt(topic)
 	c[contextAlike] = math.Sqrt(a.Context.cosine(b.Context))
@@ -151,8 +155,8 @@ func (c *cues) compareWords(a, b *entry) {
 	}
 	c[meaningAlike] = meaning
 	c.set(sameLemma, a.Lemma == b.Lemma)
-	c.set(sameStory, x.Story == y.Story && x.Story != "")
-	c.set(sameSituation, x.Situation == y.Situation && x.Situation != "")
+	c.set(sameStory, a.paper.Story == b.paper.Story && a.paper.Story != "")
+	c.set(sameSituation, a.paper.Situation == b.paper.Situation && a.paper.Situation != "")
 	c.set(unrelated, c[sameStory] == 0 && topic < fewWords)
 	if len(a.Names) > 0 && len(b.Names) > 0 {
 		c[strangeNames] = 1 - max(a.Names.within(y.Cast), b.Names.within(x.Cast))
@@ -187,7 +191,7 @@ func (c *cues) compareParties(a, b *entry) {
 func (e *entry) namesStranger(other *entry) bool {
 	const least = 0.1
 	strange := func(party bag) bool {
-		return party.within(other.paper.Cast) < least && party.within(other.paper.Topic) < least
+		return party.within(other.paper.Setting.Cast) < least && party.within(other.paper.Setting.Topic) < least
 	}
 	return e.is(namesSubject) && strange(e.Subject) || e.is(namesObject) && strange(e.Object)
 }
@@ -197,9 +201,9 @@ func (c *cues) comparePlaces(a, b *entry) {
 	c.set(sameTown, a.Site.Town != 0 && a.Site.Town == b.Site.Town)
 	c.set(otherTown, a.Site.apart(&b.Site))
 	c.set(otherScene, c[otherTown] > 0 && a.isFresh() && b.isFresh() && !a.nature.lasting)
-	// A country that a text only implies may be wrong, but not if it is that of a town.
-	inTown := a.Site.Town != 0 || b.Site.Town != 0
-	c.set(abroad, c[otherCountry] > 0 && inTown && a.nature.harm && a.is(isLead) && b.is(isLead))
+	if c[otherCountry]+c[otherTown] > 0 && a.nature.harm && a.is(isLead) && b.is(isLead) {
+		c[elsewhere] = c[strangeNames]
+	}
 }
 
 func (c *cues) compareFigures(a, b *entry) {
@@ -221,13 +225,17 @@ func (c *cues) compareFigures(a, b *entry) {
 
 func (c *cues) compareDocumentDays(a, b *entry) {
 	c.set(oldAndFresh, b.is(isOld) && a.isFresh())
-	if a.paper.Day > 0 && b.paper.Day > 0 {
-		c[silence] = math.Log1p(math.Abs(float64(a.paper.Day - b.paper.Day)))
+	x, y := &a.paper.Setting, &b.paper.Setting
+	if x.Day > 0 && y.Day > 0 {
+		c[silence] = math.Log1p(math.Abs(float64(x.Day - y.Day)))
 		c.set(bothFresh, a.isFresh() && b.isFresh() && c[silence] > 0)
 		return
 	}
 	c[undated] = 1
 	c[undatedStory] = c[sameStory]
+	c[undatedTopic] = c[topicAlike]
+	c[undatedFigures] = math.Sqrt(x.Figures.cosine(y.Figures))
+	c.set(leadWeekday, x.Weekdays&y.Weekdays != 0)
 	c.set(undatedHarm, c[sameStory] > 0 && a.nature.harm && a.is(isLead) && b.is(isLead))
 	c.set(oldAndFresh, a.is(isOld) && b.isFresh())
 	c.set(sameWeekday, a.Weekday > 0 && a.Weekday == b.Weekday)
@@ -271,6 +279,7 @@ func (c *cues) compareKinds(a, b *entry) {
 		c[repeatedFigures] = math.Pow(1-c[figuresApart], 4)
 	}
 	if c[silence] == 0 || c[silence] < 1 && c[figuresApart] < 0.2 {
-		c[repeatedAlike] = min(c[contextAlike], a.Names.within(b.paper.Cast), b.Names.within(a.paper.Cast))
+		names := min(a.Names.within(b.paper.Setting.Cast), b.Names.within(a.paper.Setting.Cast))
+		c[repeatedAlike] = min(c[contextAlike], names)
 	}
 }

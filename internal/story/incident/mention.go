@@ -37,8 +37,8 @@ var (
 	heralds = text.Set(`announce announces announced announcing confirm confirms confirmed declare declares declared
 		report reports reported order orders ordered complete completes completed win wins won hold holds held begin
 		begins began start starts started sign signs signed submit submits submitted tender tenders tendered approve
-		approves approved launch launches launched launching conduct conducts conducted make makes made extend extends extended
-		awards awarded`)
+		approves approved launch launches launched launching conduct conducts conducted make makes made extend
+		extends extended awards awarded`)
 	// polling has the words with which the news of an election is told.
 	polling = text.Set("result results vote votes voters voting polls wins won win elect elected held")
 	// helpers has the words that come before a passive verb that has a clause of its own.
@@ -56,8 +56,8 @@ var (
 	totals = text.Set("toll")
 	rises  = text.Set("rise rises rose risen rising climbs climbed increases increased reaches reached jumps jumped")
 	// tellers and tallies have the words with which a daily count is given.
-	tellers  = text.Set("reports reported records recorded")
-	tallies  = text.Set("record daily 24 new")
+	tellers  = text.Set("reports reported records recorded surpasses")
+	tallies  = text.Set("record daily 24 new surpasses")
 	weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 )
 

@@ -26,9 +26,20 @@ type fact[T any] struct {
 	name   func(*T) string
 }
 
-// sum returns the best value of the camp with the most reports, or nil. If the reports that give detail fall into
-// several camps, it returns their versions too.
+// sum returns the best value of a fact, or nil, and its versions if it is disputed. What is told in passing is often
+// given the place or the actor of the news around it, so it only fills in for the other reports, and disputes nothing.
 func (f fact[T]) sum(sources []*Telling) (best *T, versions []schemas.Account) {
+	news := slices.DeleteFunc(slices.Clone(sources), func(t *Telling) bool { return !t.isNews() })
+	best, versions = f.vote(news)
+	if best == nil {
+		best, _ = f.vote(sources)
+	}
+	return best, versions
+}
+
+// vote returns the best value of the camp with the most reports, or nil. If the reports that give detail fall into
+// several camps, it returns their versions too.
+func (f fact[T]) vote(sources []*Telling) (best *T, versions []schemas.Account) {
 	var camps []*camp[T]
 	for _, t := range sources {
 		value := f.of(t)

@@ -72,7 +72,7 @@ func isCountry(p *schemas.Place) bool { return p.Country != "" && p.ID == p.Coun
 
 // samePlace reports whether two places may be one, or one may lie in the other.
 func samePlace(a, b *schemas.Place) bool {
-	if a.ID == b.ID && a.Name == b.Name {
+	if a.Name == b.Name {
 		return true
 	}
 	x := siteOf(a)
@@ -88,12 +88,12 @@ func liesIn(inner, outer *schemas.Place) bool {
 	return placeDetail(inner) > placeDetail(outer) && samePlace(inner, outer)
 }
 
-// placeDetail ranks a town above a region, and that above a country.
+// placeDetail ranks a town above a region, that above a country, and that above a sea or a continent.
 func placeDetail(p *schemas.Place) int {
 	switch world().Level(p.ID) {
-	case gazetteer.Country:
-		return 1
 	case gazetteer.Feature:
+		return 1
+	case gazetteer.Country:
 		return 2
 	case gazetteer.Region:
 		return 3
@@ -113,7 +113,8 @@ func sumPlace(in *schemas.Incident, sources []*Telling) {
 	}
 	best, versions := place.sum(sources)
 	in.Place = best
-	if versions != nil {
+	// A flood or a strike may be in many places.
+	if versions != nil && !lasting[in.Kind] {
 		in.Disagreements = append(in.Disagreements, schemas.Disagreement{Field: "place", Versions: versions})
 	}
 }

@@ -35,10 +35,9 @@ type paper struct {
 	// Serial orders the papers by when they were filed.
 	Serial           int64
 	Story, Situation string
-	// Day is the number of the document's day, or 0 if it has no date to believe.
-	Day               int32
-	Topic, Cast, Lead bag
-	Entries           []*entry
+	// The setting's Day is 0 if the document has no date to believe.
+	Setting setting
+	Entries []*entry
 
 	// place is the paper's element in the register's queue.
 	place *list.Element `msgpack:"-"`
@@ -195,22 +194,15 @@ func unlist[K comparable](lists map[K][]*entry, key K, e *entry) {
 
 // paperOf returns a paper with an entry for each claim of a document, and no incidents yet.
 func paperOf(d Document, claims Claims) *paper {
-	p := &paper{
-		ID:        d.ID,
-		Story:     d.Story,
-		Situation: d.Situation,
-		Topic:     claims.Topic,
-		Cast:      claims.Cast,
-		Lead:      claims.Lead,
-	}
+	p := &paper{ID: d.ID, Story: d.Story, Situation: d.Situation, Setting: claims.Setting}
 	// A date is believed if the document is filed at it.
-	believed := claims.Day == dayNumber(d.Filed)
-	if believed {
-		p.Day = claims.Day
+	misdated := p.Setting.Day > 0 && p.Setting.Day != dayNumber(d.Filed)
+	if misdated {
+		p.Setting.Day = 0
 	}
 	for _, c := range claims.List {
 		e := &entry{Traits: c.Traits, paper: p, nature: natureOf(c.Traits.Kind)}
-		if !believed && claims.Day > 0 {
+		if misdated {
 			e.From, e.To = 0, forever
 		}
 		p.Entries = append(p.Entries, e)

@@ -54,7 +54,7 @@ func TestStreamsFallIntoTheirIncidents(t *testing.T) {
 					got = letters[reports[0].Incident]
 				}
 				if got != s.letters[i] {
-					t.Errorf("%s (one story: %t): document %d is in %q, want %q", s.name, oneStory, i, got, s.letters[i])
+					t.Errorf("%s (one story: %t): line %d is %q, want %q", s.name, oneStory, i, got, s.letters[i])
 				}
 			}
 		}
@@ -73,7 +73,7 @@ func TestALoadedRegisterDecidesAlike(t *testing.T) {
 				t.Fatalf("%s: a loaded register gave %+v, want %+v", s.name, got, want)
 			}
 			if live.size > capacity || loaded.size != live.size {
-				t.Fatalf("the registers hold %d and %d reports, want one number up to %d", live.size, loaded.size, capacity)
+				t.Fatalf("they hold %d and %d reports, want one number up to %d", live.size, loaded.size, capacity)
 			}
 		}
 	}
@@ -153,7 +153,8 @@ func bare(id, date string, events ...[3]string) *schemas.Events {
 func TestEventsWithNoTextMakeIncidents(t *testing.T) {
 	k := newDesk(t, DefaultCapacity)
 	kalda := [3]string{"airstrike", "strike", "Kalda"}
-	first := k.take(bare("a", wednesday, kalda, [3]string{"airstrike", "strike", "Tarn"}, [3]string{"recall", "pull", ""}))
+	tarn := [3]string{"airstrike", "strike", "Tarn"}
+	first := k.take(bare("a", wednesday, kalda, tarn, [3]string{"recall", "pull", ""}))
 	if len(first) != 3 || first[2].Recalled || !first[2].New {
 		t.Fatalf("three events gave %+v", first)
 	}

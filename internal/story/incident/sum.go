@@ -122,8 +122,8 @@ func importance(in *schemas.Incident, sources []*Telling) float64 {
 	if in.Injured != nil {
 		harmed += float64(*in.Injured) / 5
 	}
-	// The toll of an outbreak is most often a running total for a whole country.
-	if in.Kind == "outbreak" {
+	// The toll of an outbreak, or of deaths with no cause, is most often a running total for a whole country.
+	if in.Kind == "outbreak" || isCasualty(in.Kind) {
 		harmed = math.Cbrt(harmed)
 	}
 	score := 1 + math.Log2(float64(in.Sources)) + math.Log10(1+max(harmed, 0))*1.5

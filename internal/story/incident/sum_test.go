@@ -39,7 +39,7 @@ func TestTheLatestTollStandsAndDisputesAreShown(t *testing.T) {
 		}
 		in := Sum(tellings)
 		if *in.Killed != c.want || len(in.Disagreements) > 0 != c.disputed {
-			t.Errorf("%s: got %d with %+v, want %d and disputed %t", name, *in.Killed, in.Disagreements, c.want, c.disputed)
+			t.Errorf("%s: got %d with %+v, want %d, %t", name, *in.Killed, in.Disagreements, c.want, c.disputed)
 		}
 	}
 }

@@ -75,6 +75,9 @@ func Tellings(d *schemas.Events) []Telling {
 	return tellings
 }
 
+// isNews reports whether a telling gives its incident as the news of its document.
+func (t *Telling) isNews() bool { return !t.Recalled && (t.Position < leadSentences || t.Bare) }
+
 // bestEvent returns the event that tells of a report's incident best, or nil if the record lacks it.
 func bestEvent(d *schemas.Events, r schemas.Report) *schemas.Event {
 	if len(r.Events) == 0 || r.Events[0] < 0 || r.Events[0] >= len(d.Events) {
