@@ -1,18 +1,21 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/record"
 	"github.com/cockroachdb/pebble/v2/sstable"
+	"github.com/cockroachdb/pebble/v2/sstable/block"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
@@ -145,7 +148,46 @@ func checkTable(options *pebble.Options, path string) error {
 	if err != nil {
 		return errors.Join(err, readable.Close())
 	}
-	return errors.Join(table.ValidateBlockChecksums(), table.Close())
+	return errors.Join(checkBlocks(table, file), table.Close())
+}
+
+// checkBlocks checks the checksums of a table's blocks. Pebble's own check also
+// decompresses each block, which takes several times as long and proves no more.
+func checkBlocks(table *sstable.Reader, file io.ReaderAt) error {
+	// To list the blocks is to read and check the index.
+	layout, err := table.Layout()
+	if err != nil {
+		return err
+	}
+	blocks := []block.Handle{layout.RangeDel, layout.RangeKey, layout.Properties}
+	for _, b := range layout.Data {
+		blocks = append(blocks, b.Handle)
+	}
+	for _, b := range layout.Filter {
+		blocks = append(blocks, b.Handle)
+	}
+	// Blocks are small and mostly follow one another, so they are read through a buffer.
+	var content *bufio.Reader
+	var next uint64
+	var buffer []byte
+	for _, b := range blocks {
+		if b.Length == 0 {
+			continue
+		}
+		if content == nil || b.Offset != next {
+			content = bufio.NewReaderSize(io.NewSectionReader(file, int64(b.Offset), math.MaxInt32), 64<<10)
+		}
+		size := int(b.Length) + block.TrailerLen
+		buffer = slices.Grow(buffer[:0], size)[:size]
+		if _, err := io.ReadFull(content, buffer); err != nil {
+			return err
+		}
+		if err := block.ValidateChecksum(table.BlockReader().ChecksumType(), buffer, b); err != nil {
+			return err
+		}
+		next = b.Offset + uint64(size)
+	}
+	return nil
 }
 
 // readSmall returns the content of a file that fits in memory.
