@@ -79,19 +79,19 @@ func Unmarshal(data []byte, r Record) error {
 	if err := checkShape(data); err != nil {
 		return notARecord(err)
 	}
-	// The version is read alone, since a newer record may differ in anything else.
-	var format struct {
+	err := decode(data, r)
+	format := struct {
 		Version int `json:"version"`
+	}{r.Head().Version}
+	if err != nil {
+		// The version is read alone, since a newer record may differ in anything else.
+		_ = decode(data, &format)
 	}
-	err := decode(data, &format)
 	if format.Version > Version {
 		return fmt.Errorf("the record has format %d and this ensue reads up to %d; %w",
 			format.Version, Version, ErrNewer)
 	}
 	if err != nil {
-		return notARecord(err)
-	}
-	if err := decode(data, r); err != nil {
 		return notARecord(err)
 	}
 	if r.Head().ID == "" {
