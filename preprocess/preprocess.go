@@ -36,6 +36,9 @@ func OpenOn(where, path string) (*Annotator, error) {
 	return &Annotator{model: m, queue: queue}, nil
 }
 
+// Model returns the annotator's network, for a head that sits on its encoder.
+func (a *Annotator) Model() *annotator.Model { return a.model }
+
 // Name is the model's name, as its records give it.
 func (a *Annotator) Name() string { return a.model.Name }
 

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"ensue/internal/api/query"
-	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/lang/lexicon"
 	"ensue/internal/model/annotator"
@@ -127,6 +126,10 @@ func (s *Server) similar(r *http.Request, p similarParameters) (MatchList, error
 	if err != nil {
 		return MatchList{}, err
 	}
+	indexes, err := query.Indexes(ctx, keep, s.pipeline, s.pipeline.Backfill())
+	if err != nil {
+		return MatchList{}, err
+	}
 	release, err := s.takeCore(ctx)
 	if err != nil {
 		return MatchList{}, err
@@ -137,19 +140,18 @@ func (s *Server) similar(r *http.Request, p similarParameters) (MatchList, error
 	if err != nil {
 		return MatchList{}, err
 	}
-	search := model.Search(event, p.Top)
-	add := func(record schemas.Record) error {
-		if d, ok := record.(*schemas.Events); ok && d.Validate() == nil {
-			search.Add(d)
-		}
-		return nil
+	matches, documents, err := model.Lookup(event, p.Top, indexes...)
+	return MatchList{Query: event, Documents: documents, Matches: list(matches)}, err
+}
+
+// keep has a view follow its topics from now on, and waits until it has caught up.
+func keep(ctx context.Context, view *engine.View) error {
+	select {
+	case <-view.Keep():
+		return view.Err()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	for _, topic := range []string{config.EventsTopic, config.EventsTopic + config.BackfillSuffix} {
-		if err := s.pipeline.Tail(ctx, topic, engine.TailOptions{FromStart: true}, add); err != nil {
-			return MatchList{}, err
-		}
-	}
-	return MatchList{Query: event, Documents: search.Documents(), Matches: list(search.Nearest())}, nil
 }
 
 // eventOfPhrase reads the event of a query. Any error but a failure to run the annotator is the request's fault.

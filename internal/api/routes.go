@@ -37,7 +37,7 @@ var routes = []route{
 	get("/v1/rules", (*Server).rules, "List the causes and the effects of an event, strongest first."),
 	get("/v1/evidence", (*Server).evidence, "List the sentences behind a rule."),
 	get("/v1/similar", onLog((*Server).similar),
-		"Find the stored events that are nearest to a given event. It reads every stored document."),
+		"Find the stored events that are nearest to a given event."),
 	get("/v1/lag", (*Server).lag, "Get the lag of each stage, now and over the last hour."),
 	get("/v1/pipeline", onLog((*Server).overview), "Get the stages, feeds, dead letters and models."),
 }

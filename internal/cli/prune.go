@@ -147,6 +147,9 @@ func (a *app) remove(ctx context.Context, p *engine.Pipeline, removals []*engine
 			return err
 		}
 	}
+	if err := pruneIndexes(ctx, p, before); err != nil {
+		return err
+	}
 	a.notef("Records removed: %d.", records)
 	return nil
 }

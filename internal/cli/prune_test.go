@@ -73,6 +73,9 @@ func TestPrune(t *testing.T) {
 	if recordsOf(t, "documents", data) != 0 || len(objects(t, "", "stories", data)) != 0 {
 		t.Error("documents or stories are left")
 	}
+	if found := objects(t, "", "similar", "| run |", data); len(found) != 0 {
+		t.Errorf("similar still finds %v", found)
+	}
 	if ensue(t, "", "kb", "export", data) != rules {
 		t.Error("the rules have changed")
 	}

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ensue/internal/sys"
 )
 
 const robberyExample = examples + "/made-up-robbery.txt"
@@ -107,6 +110,7 @@ func TestSimilarFindsTheUsersOwnEvents(t *testing.T) {
 	objects(t, news, "run", "--data", data)
 	for _, args := range [][]string{
 		{"troops seize city", "--data", data},
+		{"troops seize city", "--data", data, "--topic=threads"},
 		{"The troops seized a city.", "-"},
 		{"troops | seize | city", "-"},
 	} {
@@ -114,6 +118,15 @@ func TestSimilarFindsTheUsersOwnEvents(t *testing.T) {
 		if len(got) != 2 || got[0]["id"] != "town" || got[0]["sentence"] != "Soldiers captured the town on Monday." {
 			t.Errorf("%q gave %v", args, got)
 		}
+	}
+	// The run has stored an index, and a search that finds it lost neither fails nor stores another.
+	index := filepath.Join(data, "similar")
+	indexed := ensue(t, "", "similar", "troops seize city", "--data", data)
+	if !sys.Exists(index) || os.RemoveAll(index) != nil {
+		t.Fatal("the run has left no index")
+	}
+	if got := ensue(t, "", "similar", "troops seize city", "--data", data); got != indexed || sys.Exists(index) {
+		t.Errorf("with no index the search gave %+v, want %+v and no new folder", got, indexed)
 	}
 	headline := ensue(t, news, "similar", "court jails man for fraud", "-")
 	if !strings.Contains(headline.stderr, "court | jail | man") {

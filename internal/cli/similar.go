@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"ensue/internal/api/query"
 	"ensue/internal/config"
 	"ensue/internal/engine"
+	"ensue/internal/model/annotator"
 	"ensue/internal/model/similar"
 	"ensue/internal/nn/device"
 	"ensue/schemas"
@@ -44,26 +49,112 @@ func (a *app) findSimilar(ctx context.Context, o *searchOptions, phrase string, 
 	if o.top < 1 {
 		return errors.New("--top must be at least 1")
 	}
-	m, err := o.models.open(a)
-	if err != nil {
+	if _, err := o.models.settings(a); err != nil {
 		return err
 	}
-	event, err := a.lazily(device.CPU, o.models.annotator).reader().Event(phrase)
-	if err != nil {
-		return err
-	}
-	search := m.Search(event, o.top)
+	// To load the models takes longer than the search, so the data folder is opened meanwhile.
+	ask := sync.OnceValues(func() (question, error) { return a.readQuestion(&o.models, phrase) })
+	go func() { _, _ = ask() }()
+
+	var found answer
+	var err error
 	if len(inputs) > 0 {
-		err = a.searchInputs(ctx, o.models.annotator, inputs, search.Add)
+		found, err = scanFor(ask, o.top, func(add func(*schemas.Events)) error {
+			return a.searchInputs(ctx, o.models.annotator, inputs, add)
+		})
 	} else {
-		err = a.searchTopic(ctx, o.topic, search.Add)
+		err = a.readExisting(ctx, func(p *engine.Pipeline) (err error) {
+			found, err = a.searchPipeline(ctx, p, o, ask)
+			return err
+		})
 	}
-	if err != nil {
+	q, unasked := ask()
+	if err := cmp.Or(unasked, err); err != nil {
 		return err
 	}
-	matches := search.Nearest()
-	a.notef("Nearest to %q among %d documents.", strings.Join(event[:], " | "), search.Documents())
-	return printItems(a, matches, describeMatch)
+	a.notef("Nearest to %q among %d documents.", strings.Join(q.event[:], " | "), found.documents)
+	return printItems(a, found.matches, describeMatch)
+}
+
+// A question is the event that is looked for, with the model that compares others with it.
+type question struct {
+	model *similar.Model
+	event similar.Event
+}
+
+// An answer is the nearest events among so many documents.
+type answer struct {
+	matches   []similar.Match
+	documents int
+}
+
+// readQuestion opens the model and reads the phrase. The two share one copy of the annotator.
+func (a *app) readQuestion(models *similarityFlags, phrase string) (q question, err error) {
+	open := a.lazily(device.CPU, models.annotator)
+	if query.NeedsReading(phrase) {
+		go func() { _, _ = open.abstract() }()
+	}
+	q.model, err = models.openOn(func() (*annotator.Model, error) {
+		base, err := open.annotator()
+		if err != nil {
+			return nil, err
+		}
+		return base.Model(), nil
+	})
+	if err != nil {
+		return q, err
+	}
+	q.event, err = open.reader().Event(phrase)
+	return q, err
+}
+
+// scanFor answers a question from all the documents that scan gives.
+func scanFor(ask func() (question, error), top int, scan func(add func(*schemas.Events)) error) (answer, error) {
+	q, err := ask()
+	if err != nil {
+		return answer{}, err
+	}
+	search := q.model.Search(q.event, top)
+	if err := scan(search.Add); err != nil {
+		return answer{}, err
+	}
+	return answer{search.Nearest(), search.Documents()}, nil
+}
+
+// searchPipeline answers a question from a topic and its backfill topic. Only the topic events has an index.
+func (a *app) searchPipeline(
+	ctx context.Context, p *engine.Pipeline, o *searchOptions, ask func() (question, error),
+) (found answer, err error) {
+	lanes := []*engine.Pipeline{p, p.Backfill()}
+	if strings.HasSuffix(o.topic, config.BackfillSuffix) {
+		lanes = lanes[1:]
+	}
+	topic := config.LiveName(o.topic)
+	if topic != config.EventsTopic || p.Config().RecordTypes()[topic] == nil {
+		scan := func(add func(*schemas.Events)) error { return a.searchTopic(ctx, lanes, topic, add) }
+		return scanFor(ask, o.top, scan)
+	}
+	indexes, err := query.Indexes(ctx, catchUpView, lanes...)
+	if err != nil {
+		return found, err
+	}
+	q, err := ask()
+	if err != nil {
+		return found, err
+	}
+	found.matches, found.documents, err = q.model.Lookup(q.event, o.top, indexes...)
+	return found, err
+}
+
+func catchUpView(ctx context.Context, view *engine.View) error { return view.CatchUp(ctx) }
+
+// pruneIndexes drops from the indexes of the events what arrived before a time.
+func pruneIndexes(ctx context.Context, p *engine.Pipeline, before time.Time) error {
+	indexes, err := query.Indexes(ctx, catchUpView, p, p.Backfill())
+	for _, index := range indexes {
+		err = errors.Join(err, index.Expire(before))
+	}
+	return err
 }
 
 // searchInputs gives add the valid events of some inputs.
@@ -79,8 +170,10 @@ func (a *app) searchInputs(ctx context.Context, annotator string, inputs []strin
 	return err
 }
 
-// searchTopic gives add the valid events of a topic, and then the events that replays wrote to its backfill topic.
-func (a *app) searchTopic(ctx context.Context, topic string, add func(*schemas.Events)) error {
+// searchTopic gives add the valid events of a topic in each of some lanes.
+func (a *app) searchTopic(
+	ctx context.Context, lanes []*engine.Pipeline, topic string, add func(*schemas.Events),
+) error {
 	visit := func(r schemas.Record) error {
 		d, ok := r.(*schemas.Events)
 		if !ok {
@@ -93,18 +186,12 @@ func (a *app) searchTopic(ctx context.Context, topic string, add func(*schemas.E
 		add(d)
 		return nil
 	}
-	topics := []string{topic}
-	if !strings.HasSuffix(topic, config.BackfillSuffix) {
-		topics = append(topics, topic+config.BackfillSuffix)
-	}
-	return a.readExisting(ctx, func(p *engine.Pipeline) error {
-		for _, name := range topics {
-			if err := p.Tail(ctx, name, engine.TailOptions{FromStart: true}, visit); err != nil {
-				return err
-			}
+	for _, lane := range lanes {
+		if err := lane.Tail(ctx, lane.Config().Lane(topic), engine.TailOptions{FromStart: true}, visit); err != nil {
+			return err
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 func describeMatch(m similar.Match) string {

@@ -34,8 +34,13 @@ func (f *similarityFlags) open(a *app) (*similar.Model, error) {
 	if _, err := f.settings(a); err != nil {
 		return nil, err
 	}
+	return f.openOn(f.base)
+}
+
+// openOn opens the model. It calls base if the model is a head on the annotator.
+func (f *similarityFlags) openOn(base func() (*annotator.Model, error)) (*similar.Model, error) {
 	return bundled.Open(similar.Kind, f.model, func(b *bundle.Bundle) (*similar.Model, error) {
-		return similar.Open(b, f.base)
+		return similar.Open(b, base)
 	})
 }
 

@@ -27,6 +27,7 @@ const (
 	WebhookSinkKind = "sinks/webhook"
 	RetrainKind     = "train/retrain"
 	StoriesKind     = "views/stories"
+	SimilarKind     = "views/similar"
 )
 
 var kinds = map[string]*Kind{}
@@ -45,7 +46,7 @@ func KindOf(name string) *Kind { return kinds[name] }
 
 // listedKind returns the kind with a name if a file may list it among its stages, and otherwise nil.
 func listedKind(name string) *Kind {
-	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, StoriesKind}, name) {
+	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, StoriesKind, SimilarKind}, name) {
 		return nil
 	}
 	return kinds[name]

@@ -57,6 +57,12 @@ func (p *Pipeline) Tail(ctx context.Context, topic string, o TailOptions, visit 
 	return c.catchUp(ctx)
 }
 
+// HasHeld reports whether a topic has ever held a record.
+func (p *Pipeline) HasHeld(ctx context.Context, topic string) (bool, error) {
+	ranges, err := p.ranges(ctx, topic)
+	return slices.ContainsFunc(ranges, func(r log.Range) bool { return r.End > 0 }), err
+}
+
 // recordType returns the type of a topic's records.
 func (p *Pipeline) recordType(topic string) (reflect.Type, error) {
 	types := p.config.RecordTypes()

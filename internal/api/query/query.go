@@ -1,5 +1,5 @@
-// Package query reads the few words that a user searches with, for the API and the commands alike.
-// It loads no model: the caller supplies a Reader, which is called only when the words need an annotator.
+// Package query reads the few words that a user searches with, and finds the indexes to search, for the API and the
+// commands alike. It loads no model: the caller supplies a Reader, which is called only when the words need one.
 package query
 
 import (
@@ -55,7 +55,7 @@ func (read Reader) Event(phrase string) (similar.Event, error) {
 		const format = `an event is a few words, such as "troops seize city", and at most %d bytes`
 		return similar.Event{}, fmt.Errorf(format, longest)
 	}
-	if strings.Contains(phrase, "|") {
+	if !NeedsReading(phrase) {
 		return eventOfParts(strings.Split(phrase, "|"))
 	}
 	best, err := read.fullestEvent(words)
@@ -75,6 +75,9 @@ func (read Reader) Event(phrase string) (similar.Event, error) {
 	}
 	return best, nil
 }
+
+// NeedsReading reports whether Event must call the reader for a phrase, because the phrase does not give its parts.
+func NeedsReading(phrase string) bool { return !strings.Contains(phrase, "|") }
 
 // eventParts counts the subject, the predicate and the object.
 const eventParts = len(similar.Event{})

@@ -7,7 +7,8 @@
 // alike parts agree.
 //
 // Vectors are slow to compute, so a Search shortlists events by their parts alone, and
-// gives vectors only to the shortlist.
+// gives vectors only to the shortlist. A Search reads every document. An Index lists
+// stored events by their parts, so that Model.Lookup makes its shortlist from a few of them.
 //
 // Every vector that Model.Vectors and Untuned return has a length of one, so a dot
 // product is a cosine. A head that sits on an annotator's encoder opens only with that
@@ -19,6 +20,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"ensue/internal/lang/parse"
 	"ensue/internal/model/annotator"
@@ -78,6 +81,8 @@ type Model struct {
 	node, frames nn.Linear
 
 	graphs nn.Graphs
+	// partVectors remembers the vectors of parts, since every search compares its query with thousands of them.
+	partVectors *lru.Cache[string, []float32]
 }
 
 // New returns a model whose parameters have no values yet. Reader is the reader of
@@ -86,7 +91,12 @@ func New(meta Meta, reader *annotator.Reader) (*Model, error) {
 	if meta.Frames < 0 || len(meta.Centre) != meta.Encoder.Width {
 		return nil, errors.New("the model's sizes do not match")
 	}
-	m := &Model{Meta: meta, Reader: reader}
+	const mostPartVectors = 24_000
+	partVectors, err := lru.New[string, []float32](mostPartVectors)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Meta: meta, Reader: reader, partVectors: partVectors}
 	if reader == nil {
 		own, err := annotator.NewReader(&m.Params, meta.Encoder, meta.Pieces)
 		if err != nil {

@@ -46,10 +46,15 @@ func addMeanRow(dst []float32, x kernel.Matrix) {
 }
 
 // partVector returns the direction in which the words of a part differ from the mean word.
+// The caller must not change the vector.
 func (m *Model) partVector(part string) []float32 {
+	if v, ok := m.partVectors.Get(part); ok {
+		return v
+	}
 	v := m.Embed(wordsOf(part))
 	f32.Sub(v, v, m.Centre)
-	return normalize(v)
+	m.partVectors.Add(part, normalize(v))
+	return v
 }
 
 // A Query compares one event with many. It is for one goroutine.
@@ -74,30 +79,82 @@ func (m *Model) Query(e Event) *Query {
 	return q
 }
 
+// cosines has the cosine of each part of an event with that part of a query.
+type cosines [eventParts]float32
+
+// These stand in for the cosine of a part that cannot be compared. They are less than any cosine.
+const (
+	// unsaid is a part that the event lacks.
+	unsaid = -2
+	// unasked is a part that the event has and the query leaves open.
+	unasked = -3
+)
+
+// cosine compares a text with a part of the query.
+func (q *Query) cosine(part int, text string) float32 {
+	if text == "" {
+		return unsaid
+	}
+	if q.parts[part] == nil {
+		return unasked
+	}
+	cosine, ok := q.cosines[part][text]
+	if !ok {
+		cosine = f32.DotProduct(q.parts[part], q.model.partVector(text))
+		q.cosines[part][text] = cosine
+	}
+	return cosine
+}
+
 // Parts scores an event by its words alone, which is far quicker than by its
 // vector. The score is mostly the cosine of the parts that are least alike.
 func (q *Query) Parts(e Event) float64 {
+	var c cosines
+	for i, part := range e {
+		c[i] = q.cosine(i, part)
+	}
+	return q.byParts(c)
+}
+
+func (q *Query) byParts(c cosines) float64 {
 	weakest := float32(1)
 	scale := float32(1)
 	var agreed, asked float32
-	for i, part := range e {
+	for i, cosine := range c {
 		if q.parts[i] == nil {
 			continue
 		}
 		asked++
-		if part == "" {
+		if cosine == unsaid {
 			scale *= unsaidScale
 			continue
-		}
-		cosine, ok := q.cosines[i][part]
-		if !ok {
-			cosine = f32.DotProduct(q.parts[i], q.model.partVector(part))
-			q.cosines[i][part] = cosine
 		}
 		weakest = min(weakest, cosine)
 		agreed += min(cosine, looseSynonym)
 	}
 	return float64(scale*weakest + agreedWeight*agreed/asked)
+}
+
+// The cosine of two events' vectors is guessed from their parts, up to a constant.
+const (
+	// guessPerCosine is the weight of the cosine of each part.
+	guessPerCosine = 0.1
+	// guessPerUnasked is what each part that the query does not ask for takes away.
+	guessPerUnasked = 0.03
+)
+
+// promise returns the sum that an event is expected to score, with a guess in place of the cosine of its vector.
+func (q *Query) promise(c cosines) float64 {
+	var guess float64
+	for i, cosine := range c {
+		switch {
+		case cosine == unasked:
+			guess -= guessPerUnasked
+		case cosine != unsaid && q.parts[i] != nil:
+			guess += guessPerCosine * float64(cosine)
+		}
+	}
+	return q.byParts(c) + vectorWeight*guess
 }
 
 // Scores returns how alike each event is to the query. No score is above 1.

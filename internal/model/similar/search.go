@@ -161,19 +161,28 @@ func (s *Search) Nearest() []Match {
 		events[i] = m.parts
 	}
 	for i, score := range s.query.Scores(events) {
-		matches[i].Score = float64(int(score*1e4+0.5)) / 1e4
+		matches[i].Score = rounded(score)
 	}
-	slices.SortFunc(matches, byScore)
+	return best(matches, s.top)
+}
 
-	seen := map[string]bool{}
-	matches = slices.DeleteFunc(matches, func(m Match) bool {
-		// Events that have no text for their sentences are not repeats of each other.
-		if m.Sentence == "" {
-			return false
-		}
-		repeated := seen[m.Sentence]
-		seen[m.Sentence] = true
-		return repeated
-	})
-	return matches[:min(s.top, len(matches))]
+func rounded(score float64) float64 { return float64(int(score*1e4+0.5)) / 1e4 }
+
+// best sorts some matches, and returns up to top of them with no sentence twice.
+func best(matches []Match, top int) []Match {
+	slices.SortFunc(matches, byScore)
+	sentences := sentenceSet{}
+	matches = slices.DeleteFunc(matches, func(m Match) bool { return !sentences.isNew(m) })
+	return matches[:min(top, len(matches))]
+}
+
+// A sentenceSet has the sentences of the matches that have been met.
+type sentenceSet map[string]bool
+
+// isNew adds the sentence of a match, and reports whether it is new.
+func (s sentenceSet) isNew(m Match) bool {
+	repeated := s[m.Sentence]
+	s[m.Sentence] = true
+	// Events that have no text for their sentences are not repeats of each other.
+	return !repeated || m.Sentence == ""
 }

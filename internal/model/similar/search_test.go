@@ -13,7 +13,7 @@ import (
 	"ensue/schemas"
 )
 
-func openBundled(t *testing.T) *similar.Model {
+func openBundled(t testing.TB) *similar.Model {
 	t.Helper()
 	openAnnotator := func() (*annotator.Model, error) {
 		return bundled.Open(annotator.Kind, "", annotator.Open)
