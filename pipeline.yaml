@@ -32,9 +32,9 @@ kafka:
 # What can be made again, such as annotations, is dropped after 30 days.
 retention: 720h
 
-# Documents, events, threads, predictions and dead letters are kept for ever,
-# unless this is a time such as 90d. Pairs and models never expire, and neither
-# does a record that a stage or a sink has yet to read.
+# Documents, events, threads, predictions, forecasts and dead letters are kept
+# for ever, unless this is a time such as 90d. Pairs and models never expire, and
+# neither does a record that a stage or a sink has yet to read.
 keep: 0
 
 source:
@@ -70,6 +70,11 @@ stages:
     from: threads
     to: predictions
     # options: {top: 5}
+
+  - name: forecast
+    from: threads
+    to: forecasts
+    # options: {horizon: 14d}
 
 # Predictions can also go to files and webhooks:
 #

@@ -36,7 +36,7 @@ services:
 
   infer:
     <<: *ensue
-    command: [run, --follow, --log-format=json, --listen=0.0.0.0:8080, "--stage=abstract,mine,thread,infer"]
+    command: [run, --follow, --log-format=json, --listen=0.0.0.0:8080, "--stage=abstract,mine,thread,infer,forecast"]
     ports: ["127.0.0.1:8080:8080"]
     volumes: [infer:/data]
 

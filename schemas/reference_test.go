@@ -30,6 +30,7 @@ var topics = []struct {
 	{"threads", new(Events)},
 	{"pairs", new(Pairs)},
 	{"predictions", new(Prediction)},
+	{"forecasts", new(Outlook)},
 	{"dead-letters", new(DeadLetter)},
 	{"models", new(Model)},
 	{"model-parts", new(ModelPart)},

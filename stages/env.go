@@ -28,6 +28,8 @@ type Host interface {
 	Stopping() context.Context
 	// Config returns the settings of the pipeline, which the stage must not change.
 	Config() *Config
+	// Input returns the topic that the stage reads.
+	Input() string
 	// Output returns the topic that the stage writes.
 	Output() string
 	// StateTopic returns the topic that records the changes to the stage's tables.

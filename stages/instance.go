@@ -27,6 +27,9 @@ type Instance struct {
 	SkipsPast bool
 	// Feeds are the topics that the host must keep the stage up with.
 	Feeds []Feed
+	// EndRound and Work are those of a Rounder, and are nil for any other stage. Work passes its result to accept.
+	EndRound func() error
+	Work     func(ctx context.Context, r Round, accept func(Result) error) (more bool, err error)
 
 	state   *state
 	process func(context.Context, []schemas.Record) ([]schemas.Record, error)
@@ -54,7 +57,7 @@ func OpenInstance(host Host, kind string, options any) (*Instance, error) {
 	s := &state{values: store.NewKeyed()}
 	s.timers.table = &Table[time.Time]{state: s, prefix: timersPrefix}
 	env := &Env{Host: host, kind: k, state: s}
-	in := &Instance{Serial: k.Alone || k.In == nil, state: s}
+	in := &Instance{Serial: k.Alone || k.InRounds || k.In == nil, state: s}
 	if err := openers[kind](env, options, in); err != nil {
 		return nil, errors.Join(err, s.values.Close())
 	}

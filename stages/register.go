@@ -26,6 +26,7 @@ func Register[Options any, In, Out schemas.Record](k Kind[Options, In, Out]) {
 		Out:         recordType[Out](),
 		Alone:       k.Alone || k.InDateOrder,
 		InDateOrder: k.InDateOrder,
+		InRounds:    k.InRounds,
 		Options:     func() any { return new(k.Defaults) },
 	})
 	if !free {
@@ -50,6 +51,9 @@ func (k Kind[Options, In, Out]) open(env *Env, options any, into *Instance) erro
 			out, err := waker.Wake(ctx, key)
 			return untyped(out), err
 		}
+	}
+	if k.InRounds {
+		return setRounder[Out](into)
 	}
 	return nil
 }

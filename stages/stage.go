@@ -14,6 +14,7 @@
 //     up with any topic.
 //   - Time: [Env.SetTimer] wakes a stage that is a [Waker]. [Host.Now] is the clock, which a test can set.
 //   - One instance only: Alone in [Kind].
+//   - Work that needs all the news, shared between instances: [Rounder].
 //   - Checks of options: [Checker].
 //   - A stage that is an io.Closer is closed when the run ends. A stage that is a prometheus.Collector is
 //     scraped with the run's metrics. See also [Named] and [Parallel].
@@ -77,6 +78,8 @@ type Kind[Options any, In, Out schemas.Record] struct {
 	// InDateOrder has a finite input or a backlog given to the stage by date, and then by id, whatever its order on
 	// the topics. Undated documents follow by arrival. Live news is given as it comes. It implies Alone.
 	InDateOrder bool
+	// InRounds says that the stage is a Rounder. Its instances share the work, and it may have tables and timers.
+	InRounds bool
 	// SkipsPast says that a stage that has never run starts at the end of its topic, and not at the start.
 	SkipsPast bool
 	// Open is called once for each stage of this kind that a process runs. Tables have no content

@@ -26,9 +26,10 @@ type Table[V any] struct {
 	prefix string
 }
 
-// OpenTable returns the stage's table with a name. Call it in Open. The stage's kind must be Alone.
+// OpenTable returns the stage's table with a name. Call it in Open. The stage's kind must be Alone, or work
+// in rounds.
 func OpenTable[V any](env *Env, name string) (*Table[V], error) {
-	if !env.kind.Alone {
+	if !env.kind.Alone && !env.kind.InRounds {
 		return nil, fmt.Errorf("a table needs one instance to own it; set Alone in the kind %s", env.kind.Name)
 	}
 	if name == "" || strings.Contains(name, "/") {

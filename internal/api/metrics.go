@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -10,6 +11,7 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/ingest"
+	"ensue/schemas"
 	"ensue/stages"
 )
 
@@ -19,6 +21,7 @@ func (s *Server) metricsHandler() http.Handler {
 	own.MustRegister(
 		engine.Gauges(s.reportFeeds),
 		engine.Gauges(s.reportStories),
+		engine.Gauges(s.reportScoreboard),
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 	)
@@ -54,5 +57,34 @@ func (s *Server) reportStories(gauge engine.Gauge) {
 	b := view.Stage.(*stages.Stories)
 	if n, err := b.Count(); err == nil {
 		gauge("ensue_stories", "Stories that are kept.", float64(n), nil)
+	}
+}
+
+// reportScoreboard reports nothing unless this process keeps the forecasts of live news.
+func (s *Server) reportScoreboard(gauge engine.Gauge) {
+	view := s.pipeline.OpenedView(config.ScoreboardKind)
+	if view == nil {
+		return
+	}
+	scores, _ := view.Stage.(*stages.Scoreboard).Totals()
+	for _, score := range scores {
+		reportScore(gauge, score)
+	}
+}
+
+func reportScore(gauge engine.Gauge, s schemas.Score) {
+	for state, n := range map[string]int{"settled": s.Settled, "hit": s.CameTrue} {
+		labels := prometheus.Labels{"scope": s.Scope, "state": state}
+		gauge("ensue_forecast_predictions", "Forecasts that have settled, and that came true.", float64(n), labels)
+	}
+	for baseline, skill := range map[string]schemas.Skill{"frequency": s.OverFrequency, "recurrence": s.OverRecurrence} {
+		labels := prometheus.Labels{"scope": s.Scope, "baseline": baseline}
+		gauge("ensue_forecast_skill", "The share of a baseline's squared error that the model saves.", skill.Skill, labels)
+	}
+	for _, band := range s.Calibration {
+		for side, value := range map[string]float64{"promised": band.Promised, "observed": band.Observed} {
+			labels := prometheus.Labels{"scope": s.Scope, "to": fmt.Sprint(band.To), "side": side}
+			gauge("ensue_forecast_calibration", "The mean odds, in the band of odds that ends at to.", value, labels)
+		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"net/http"
 
 	"ensue/internal/engine"
+	"ensue/internal/scoreboard"
+	"ensue/stages"
 )
 
 // A Failure is the body of every error.
@@ -32,9 +34,14 @@ func badRequest(format string, args ...any) *Failure {
 func refuse(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
 	known, isFailure := errors.AsType[*Failure](err)
+	_, isMistake := errors.AsType[scoreboard.Mistake](err)
 	switch {
 	case isFailure:
 		status = known.Status
+	case isMistake:
+		status = http.StatusBadRequest
+	case errors.Is(err, stages.ErrNoForecasts):
+		status = http.StatusNotFound
 	case errors.Is(err, engine.ErrNotRunning), errors.Is(err, engine.ErrLogDown):
 		status = http.StatusServiceUnavailable
 	case errors.Is(err, engine.ErrTooLarge):

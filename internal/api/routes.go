@@ -33,6 +33,7 @@ var routes = []route{
 		parameters: reflect.TypeFor[streamParameters](),
 		serve:      (*Server).stream,
 	},
+	get("/v1/forecasts", (*Server).forecasts, "List the likeliest forecasts for stories, countries and pairs."),
 	get("/v1/scores", (*Server).scores, "Get the scoreboard."),
 	get("/v1/rules", (*Server).rules, "List the causes and the effects of an event, strongest first."),
 	get("/v1/evidence", (*Server).evidence, "List the sentences behind a rule."),

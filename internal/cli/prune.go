@@ -163,5 +163,15 @@ func pruneBoard(ctx context.Context, p *engine.Pipeline, before time.Time) error
 	if err := view.CatchUp(ctx); err != nil {
 		return err
 	}
-	return view.Stage.(*stages.Stories).Expire(before)
+	if err := view.Stage.(*stages.Stories).Expire(before); err != nil {
+		return err
+	}
+	forecasts, err := currentScoreboard(ctx, p)
+	if errors.Is(err, stages.ErrNoForecasts) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return forecasts.Expire(before)
 }

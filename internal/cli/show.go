@@ -31,6 +31,8 @@ func (a *app) show(r schemas.Record) error {
 	case *schemas.Prediction:
 		writeHeading(&out, r, r.Title)
 		writePrediction(&out, r)
+	case *schemas.Outlook:
+		writeOutlook(&out, r)
 	case *schemas.DeadLetter:
 		writeHeading(&out, r, "")
 		out.linef("  %s failed at offset %d of %s, partition %d: %s", r.Stage, r.Offset, r.Topic, r.Partition, r.Reason)

@@ -14,7 +14,7 @@ func (a *app) tailCommand() *cobra.Command {
 		Use:   "tail TOPIC",
 		Short: "Print the last records of a topic",
 		Long: `The default topics are documents, annotations, events, pairs, threads, predictions,
-models and dead-letters. Those of replays are like events.backfill.`,
+forecasts, models and dead-letters. Those of replays are like events.backfill.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(c *cobra.Command, args []string) error { return a.tail(c.Context(), o, args[0]) },
 	}

@@ -16,6 +16,8 @@ type Kind struct {
 	Alone bool
 	// InDateOrder says that it is given a backlog in the order of the records' dates.
 	InDateOrder bool
+	// InRounds says that each instance reads the whole of its topic, and writes a share of the results.
+	InRounds bool
 	// Options returns a pointer to a new copy of its default options.
 	Options func() any
 }
@@ -26,6 +28,7 @@ const (
 	FileSinkKind    = "sinks/file"
 	WebhookSinkKind = "sinks/webhook"
 	RetrainKind     = "train/retrain"
+	ScoreboardKind  = "views/scoreboard"
 	StoriesKind     = "views/stories"
 	SimilarKind     = "views/similar"
 )
@@ -46,7 +49,7 @@ func KindOf(name string) *Kind { return kinds[name] }
 
 // listedKind returns the kind with a name if a file may list it among its stages, and otherwise nil.
 func listedKind(name string) *Kind {
-	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, StoriesKind, SimilarKind}, name) {
+	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, ScoreboardKind, StoriesKind, SimilarKind}, name) {
 		return nil
 	}
 	return kinds[name]

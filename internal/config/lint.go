@@ -117,7 +117,7 @@ func (c *Pipeline) lintKind(f *findings, s *Stage) {
 		return
 	}
 	checkOptions(f, f.lineOf(s), s.Options)
-	if k.Alone && s.Workers > 1 {
+	if (k.Alone || k.InRounds) && s.Workers > 1 {
 		f.fail(f.lineOf(s), "%s takes its records in order, so it has one worker; remove workers", k.Name)
 	}
 	types := c.RecordTypes()

@@ -31,10 +31,10 @@ func (c *Pipeline) Derived(topic string) bool {
 }
 
 // writesOriginals reports whether a replay would not give the stage's outputs again. That is so if the stage reads
-// no topic, or if it writes threads: events that one instance has placed by all that came before them.
+// no topic, if it works in rounds, or if it writes threads. The last two depend on all the news that came before.
 func (s *Stage) writesOriginals() bool {
 	k := kinds[s.Kind]
-	return s.From == "" || k != nil && k.Alone && k.Out == reflect.TypeFor[schemas.Events]()
+	return s.From == "" || k != nil && (k.InRounds || k.Alone && k.Out == reflect.TypeFor[schemas.Events]())
 }
 
 // KeepOf returns how long a topic is kept if its records cannot be made again. Zero is for ever.

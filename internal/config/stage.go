@@ -49,6 +49,11 @@ func (c *Pipeline) StageOf(kind string) *Stage {
 	return nil
 }
 
+// IsRead reports whether any stage or sink reads a topic.
+func (c *Pipeline) IsRead(topic string) bool {
+	return slices.ContainsFunc(c.InOrder(), func(s *Stage) bool { return s.From == topic })
+}
+
 // InOrder returns every stage, with the sinks and retraining, each after the stages that feed it.
 func (c *Pipeline) InOrder() []*Stage {
 	ordered, _ := c.sortStages()

@@ -24,6 +24,8 @@ type cursor struct {
 	offsets []int64
 	// apply is called for one partition at a time, once offsets has moved past the messages.
 	apply func(partition int, messages []log.Message) error
+	// seen, if set, is told of each message that has been applied.
+	seen func(log.Message)
 }
 
 func (s *shared) cursor(topic string, offsets []int64, apply func(int, []log.Message) error) *cursor {
@@ -130,6 +132,11 @@ func (c *cursor) step(ctx context.Context, applying *sync.Mutex, partition int, 
 		messages = slices.DeleteFunc(messages, func(m log.Message) bool { return m.Note != "" })
 		if err := c.apply(partition, messages); err != nil {
 			return next, err
+		}
+		if c.seen != nil {
+			for _, m := range messages {
+				c.seen(m)
+			}
 		}
 	}
 	return next, ctx.Err()

@@ -32,6 +32,7 @@ type host struct {
 func (h *host) Now() time.Time                      { return time.Now() }
 func (h *host) Stopping() context.Context           { return h.stop }
 func (h *host) Config() *stages.Config              { return &h.pipeline.config }
+func (h *host) Input() string                       { return h.stage.From }
 func (h *host) Output() string                      { return h.stage.To }
 func (h *host) StateTopic() string                  { return h.pipeline.config.StateTopic(h.stage) }
 func (h *host) Knowledge() (*mine.Knowledge, error) { return h.knowledge() }

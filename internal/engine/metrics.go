@@ -74,9 +74,18 @@ func (m *metrics) observeBatch(stage string, took time.Duration, err error) {
 // observeWritten counts the messages of a job whose outputs are durable, and the dead letters among them.
 func (m *metrics) observeWritten(stage string, in []log.Message, dead int) {
 	m.dead.WithLabelValues(stage).Add(float64(dead))
-	m.records.WithLabelValues(stage).Add(float64(len(in)))
-	for _, message := range in {
-		m.latency.WithLabelValues(stage).Observe(max(time.Since(message.Time).Seconds(), 0))
+	appended := make([]time.Time, len(in))
+	for i, message := range in {
+		appended[i] = message.Time
+	}
+	m.observeFinished(stage, appended)
+}
+
+// observeFinished counts the messages that a stage has finished, by the times at which they reached its topic.
+func (m *metrics) observeFinished(stage string, appended []time.Time) {
+	m.records.WithLabelValues(stage).Add(float64(len(appended)))
+	for _, at := range appended {
+		m.latency.WithLabelValues(stage).Observe(max(time.Since(at).Seconds(), 0))
 	}
 }
 

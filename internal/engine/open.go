@@ -33,7 +33,9 @@ func (r *run) open(ctx context.Context) error {
 				return fmt.Errorf("start %s: %w", s.Name, err)
 			}
 		}
-		if chosen || awaitsOthers && s.From != "" {
+		// What a stage makes in rounds is no prediction, so it is waited for only if another stage reads it.
+		needed := !config.KindOf(s.Kind).InRounds || r.config.IsRead(s.To)
+		if chosen || awaitsOthers && s.From != "" && needed {
 			r.awaited = append(r.awaited, s)
 		}
 	}
@@ -78,11 +80,11 @@ func (r *run) openStage(ctx context.Context, s *config.Stage) error {
 }
 
 // hashSettings returns a hash of all that decides a document's prediction here: the stages
-// that write a topic, their options, the models that are loaded, and the base of knowledge.
+// that write a topic from batches, their options, the models that are loaded, and the base of knowledge.
 func (r *run) hashSettings() string {
 	hash := sha256.New()
 	for _, s := range r.config.InOrder() {
-		if s.To == "" {
+		if s.To == "" || config.KindOf(s.Kind).InRounds {
 			continue
 		}
 		// Options that have no JSON form add nothing to the hash.

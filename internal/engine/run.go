@@ -30,6 +30,8 @@ type RunOptions struct {
 	Endless bool
 	// Backfill runs the stages on the topics of replays, to help with those.
 	Backfill bool
+	// NoViews leaves the views of the stages alone, for a run whose data folder nobody else will read.
+	NoViews bool
 	// Print, if set, is given the prediction of each document of the input, or every
 	// new prediction if the run follows or has no input. Calls do not overlap.
 	Print func(*schemas.Prediction) error
@@ -207,6 +209,12 @@ func (r *run) drainStage(ctx context.Context, s *config.Stage) error {
 	}
 	if local != nil {
 		local.draining.Store(true)
+	}
+	if local != nil && local.inRounds() {
+		// The stage need not sit out its pause.
+		if err := local.settle(ctx); err != nil {
+			return err
+		}
 	}
 	if err := r.await(ctx, s); err != nil || local == nil {
 		return err

@@ -16,7 +16,7 @@ import (
 func (r *run) eachView(use func(*View) error) error {
 	for _, local := range r.runners {
 		viewed, ok := local.instance.Stage.(stages.Viewed)
-		if !ok {
+		if !ok || r.NoViews {
 			continue
 		}
 		v, err := r.View(viewed.View())

@@ -27,7 +27,7 @@ import (
 // never passes unfinished work, and a slow stage stops its reader when the queue is full.
 //
 // runner_parallel.go has the loop of a stage with many workers, and runner_serial.go has the loop of a stage
-// whose calls must not overlap.
+// whose calls must not overlap. A stage that works in rounds has no jobs from a reader; see runner_rounds.go.
 type runner struct {
 	*config.Stage
 	*Pipeline
@@ -132,6 +132,9 @@ func newJob(in []log.Message, commits map[int]int64) *job {
 func (r *runner) run(stop, abort context.Context) error {
 	defer r.awaitWorkers(abort)
 	work := func(session context.Context, s log.Session) error {
+		if r.inRounds() {
+			return r.workInRounds(session, abort, s)
+		}
 		group, session := errgroup.WithContext(session)
 		if err := r.catchUp(session); err != nil {
 			return unlessEnded(session, err)
@@ -161,6 +164,8 @@ func (r *runner) run(stop, abort context.Context) error {
 	}
 	return work(stop, log.Session{Claims: map[int]int64{0: log.NotCommitted}})
 }
+
+func (r *runner) inRounds() bool { return r.instance.Work != nil }
 
 // awaitWorkers waits for every job. A job that started as its session ended
 // is in no queue, and the stage must not be closed under it.

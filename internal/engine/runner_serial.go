@@ -127,9 +127,10 @@ func (r *runner) wake(ctx context.Context, most int) *job {
 // On the embedded log a stage that stands by never does.
 const takeoverTime = 15 * time.Second
 
-// settle returns once a running stage has been woken for the timers that are due, and their results are durable.
+// settle returns once a running stage has been woken for the timers that are due, or has played a last round,
+// and the results are durable.
 func (r *runner) settle(ctx context.Context) error {
-	if !r.instance.Wakes() {
+	if !r.instance.Wakes() && !r.inRounds() {
 		return nil
 	}
 	joining, cancel := context.WithTimeout(ctx, takeoverTime)
@@ -150,6 +151,9 @@ func (r *runner) settle(ctx context.Context) error {
 // runOnce does the work of a stage that reads no topic and is not running: it brings
 // the stage's stores up to date, and wakes the stage for the timers that are due.
 func (r *runner) runOnce(ctx context.Context) error {
+	if r.inRounds() {
+		return r.playOnce(ctx)
+	}
 	if err := r.catchUp(ctx); err != nil {
 		return err
 	}

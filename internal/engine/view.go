@@ -80,7 +80,7 @@ func (v *View) CatchUp(ctx context.Context) error {
 	switch {
 	case v.pause != nil:
 		return nil
-	case v.runner.readOnly():
+	case v.runner.readOnly() && !v.runner.inRounds():
 		// A timer may drop records, and a reader shows all that there are.
 		return v.runner.catchUp(ctx)
 	}

@@ -35,6 +35,7 @@ func newHost(stopping context.Context) *host {
 func (h *host) Now() time.Time            { return h.now }
 func (h *host) Stopping() context.Context { return h.stopping }
 func (h *host) Config() *stages.Config    { return &h.config }
+func (h *host) Input() string             { return InputTopic }
 func (h *host) Output() string            { return OutputTopic }
 func (h *host) StateTopic() string        { return stateTopic }
 func (h *host) Models() stages.Models     { return bundledModels{} }

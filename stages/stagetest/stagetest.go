@@ -22,8 +22,12 @@ import (
 // Start is the time on a harness's clock until Advance moves it.
 var Start = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// OutputTopic is the topic that the stage under test writes.
-const OutputTopic = "output"
+const (
+	// InputTopic is the topic of a stage that works in rounds.
+	InputTopic = "input"
+	// OutputTopic is the topic that the stage under test writes.
+	OutputTopic = "output"
+)
 
 // A Harness runs one stage. Its methods end the test if the stage fails, but for Try.
 type Harness[In, Out schemas.Record] struct {
@@ -140,6 +144,24 @@ func (h *Harness[In, Out]) Try(batch ...In) ([]Out, error) {
 	return h.call(func(ctx context.Context, accept func(stages.Result) error) error {
 		return h.instance.Process(ctx, records, accept)
 	})
+}
+
+// Round appends some records to the input of a stage that works in rounds, and returns the outputs of one round.
+func (h *Harness[In, Out]) Round(r stages.Round, records ...In) (out []Out) {
+	h.t.Helper()
+	values, err := marshalAll(records)
+	h.check(err)
+	h.check(h.append(InputTopic, values))
+	h.check(h.instance.EndRound())
+	for more := true; more; r.First = false {
+		some, err := h.call(func(ctx context.Context, accept func(stages.Result) error) (err error) {
+			more, err = h.instance.Work(ctx, r, accept)
+			return err
+		})
+		h.check(err)
+		out = append(out, some...)
+	}
+	return out
 }
 
 // Advance moves the clock on, and returns the outputs of the timers that fall due. The

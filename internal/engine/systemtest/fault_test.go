@@ -15,7 +15,7 @@ import (
 )
 
 // stageNames lists the stages of the default pipeline in order.
-var stageNames = []string{"preprocess", "abstract", "mine", "thread", "infer"}
+var stageNames = []string{"preprocess", "abstract", "mine", "thread", "infer", "forecast"}
 
 func TestFaultsOnKafka(t *testing.T) {
 	needSystem(t, "java")
@@ -43,7 +43,7 @@ func TestFaultsOnTheEmbeddedLog(t *testing.T) {
 	needSystem(t)
 	s := newStorm(t, embeddedSite(t))
 	s.addWorker(s.site, "preprocess,mine")
-	s.addWorker(s.site, "abstract,thread,infer")
+	s.addWorker(s.site, "abstract,thread,infer,forecast")
 	s.rage(map[string]func(){
 		"fill the disk":           func() { s.failDisk(fullDisk) },
 		"kill a worker":           s.killWorker,

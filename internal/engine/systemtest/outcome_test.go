@@ -5,6 +5,7 @@ package systemtest
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -104,14 +105,10 @@ func (s *storm) checkKnowledge(calm site) {
 	s.t.Log("rules:", strings.Count(wantRules, "\n"))
 }
 
-// compareStories checks that the stories are those of a run without faults, but for the names of the swapped models.
+// compareStories checks that the stories are those of a run without faults.
 func (s *storm) compareStories(calm site) {
 	list := func(at site) (lines []string) {
 		for _, story := range objects[schemas.Story](s.t, at, "stories") {
-			story.Model = ""
-			for i := range story.CameTrue {
-				story.CameTrue[i].Model = ""
-			}
 			line, err := json.Marshal(story)
 			check(s.t, err)
 			lines = append(lines, string(line))
@@ -131,29 +128,11 @@ func (s *storm) compareStories(calm site) {
 	}
 }
 
-// A scoreTotal is the part of the scores that can be added up over models.
-type scoreTotal struct{ predictions, open, tested, settled, hits, baselineHits, sentences int }
-
-// compareScores checks that the scores of all models together are those of a run without faults.
+// compareScores checks that the scores are those of a run without faults.
 func (s *storm) compareScores(calm site) {
-	add := func(at site) (total scoreTotal) {
-		for _, score := range objects[schemas.Score](s.t, at, "score") {
-			total.predictions += score.Predictions
-			total.open += score.Open
-			total.tested += score.Tested
-			total.settled += score.Settled
-			total.hits += score.Hits
-			total.baselineHits += score.Baseline.Hits
-			for _, band := range score.Calibration {
-				total.sentences += band.Sentences
-			}
-		}
-		return total
-	}
-	got := add(s.site)
-	want := add(calm)
-	if got != want || want.hits == 0 {
+	got := objects[schemas.Score](s.t, s.site, "score")
+	want := objects[schemas.Score](s.t, calm, "score")
+	if !reflect.DeepEqual(got, want) || len(want) == 0 || want[0].CameTrue == 0 {
 		s.t.Errorf("the scores are %+v, and with no faults %+v; they must be the same, and have some hits", got, want)
 	}
-	s.t.Logf("scores: %+v", got)
 }

@@ -60,16 +60,16 @@ export function calibrationChart(bands) {
   /** @param {number} share */
   const label = (share) => percent(share * share * most);
   const { at, chart } = frame("Observed against promised probability", 340, label, label, "promised (across) and observed (up)");
-  const all = bands.reduce((sum, b) => sum + b.sentences, 0);
+  const all = bands.reduce((sum, b) => sum + b.forecasts, 0);
   chart.append(svg("path", { class: "ideal", d: `M${at(0, 0)}L${at(1, 1)}` }));
   for (const b of bands) {
     const [cx, cy] = at(Math.sqrt(b.promised / most), Math.sqrt(b.observed / most));
     const tip = svg(
       "title",
       {},
-      `${percent(b.promised)} promised and ${percent(b.observed)} observed, in ${count(b.sentences, "sentence")}`,
+      `${percent(b.promised)} promised and ${percent(b.observed)} observed, in ${count(b.forecasts, "forecast")}`,
     );
-    chart.append(svg("circle", { cx, cy, r: 3 + 7 * Math.sqrt(b.sentences / all) }, tip));
+    chart.append(svg("circle", { cx, cy, r: 3 + 7 * Math.sqrt(b.forecasts / all) }, tip));
   }
   return chart;
 }

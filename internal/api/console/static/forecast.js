@@ -1,10 +1,13 @@
 import { h, href } from "./dom.js";
 import { capital, count, percent, scenario } from "./format.js";
 
-/** A full bar is 10%, since few events are likelier. @param {number} p */
-function chance(p) {
+/**
+ * @param {number} p
+ * @param {number} full is the probability that fills the bar
+ */
+function chance(p, full) {
   const bar = h("span", "bar");
-  bar.style.setProperty("--share", String(Math.min(1, p * 10)));
+  bar.style.setProperty("--share", String(Math.min(1, p / full)));
   return h("span", "chance", h("b", "", percent(p)), bar);
 }
 
@@ -31,9 +34,21 @@ export const why = (e) => e.because.length > 0 && h("small", "why", ...e.because
  * @param {boolean} reasons
  */
 export function expectations(list, reasons) {
-  const rows = list.map((e) => h("li", "", chance(e.probability), h("span", "", capital(e.text), reasons && why(e))));
+  // A full bar is 10%, since few events of a next sentence are likelier.
+  const rows = list.map((e) => h("li", "", chance(e.probability, 0.1), h("span", "", capital(e.text), reasons && why(e))));
   const bare = reasons && list.some((e) => e.because.length === 0);
   return [h("ol", "forecast", rows), bare && h("p", "note", "Where no rule is given, the wording and the order of events are the reason.")];
+}
+
+/** @param {Forecast[]} list */
+export function forecasts(list) {
+  /** @param {Forecast} f */
+  const row = (f) => {
+    const usual = h("small", "", ` usual: ${percent(f.base_rate)}`, f.first_time && "; a first time");
+    const grounds = f.because.map((g) => h("span", "", g.text));
+    return h("li", "", chance(f.probability, 1), h("span", "", capital(f.text), usual, grounds.length > 0 && h("small", "why", grounds)));
+  };
+  return h("ol", "forecast", list.map(row));
 }
 
 /**

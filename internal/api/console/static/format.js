@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 
 /** @param {number} p */
-export const percent = (p) => `${(100 * p).toFixed(p < 0.0995 ? 1 : 0)}%`;
+export const percent = (p) => `${(100 * p).toFixed(Math.abs(p) < 0.0995 ? 1 : 0)}%`;
 
 /** @param {number} n */
 export const number = (n) => n.toLocaleString("en");

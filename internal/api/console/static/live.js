@@ -1,6 +1,6 @@
 import { call, loader, watch } from "./api.js";
 import { code, empty, fill, h, href } from "./dom.js";
-import { expectations, scenarios } from "./forecast.js";
+import { forecasts, scenarios } from "./forecast.js";
 import { count, number, time } from "./format.js";
 
 /**
@@ -20,7 +20,7 @@ function card(s, backfill) {
       h("h2", "", h("a", { href: href("story", { id: s.id, backfill }) }, s.title || s.id)),
       h("p", "chips", scenarios(s.scenarios, backfill), names),
     ),
-    h("div", "", h("h3", "", "Likely next"), s.next.length ? expectations(s.next.slice(0, 3), false) : h("p", "note", "No forecast yet.")),
+    h("div", "", h("h3", "", "Likely next"), s.next.length ? forecasts(s.next.slice(0, 3)) : h("p", "note", "Nothing is forecast.")),
   );
 }
 

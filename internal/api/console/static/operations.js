@@ -41,21 +41,24 @@ function flow(topic, stages, lags) {
   return branches.length > 0 && h("ul", "", branches);
 }
 
+/** @type {Record<string, string>} */
+const scopes = { story: "Stories", country: "Countries", pair: "Pairs of actors" };
+
+/** @param {number[]} interval */
+const range = (interval) => (interval.some(Boolean) ? interval.map(percent).join(" to ") : "–");
+
 /** @param {Score} s */
 function score(s) {
-  const title = h("p", "meta", code(s.model));
-  if (!s.tested)
-    return h("div", "", title, h("p", "note", `${count(s.predictions, "prediction")}, and no later article to test them yet.`));
-  /** @type {(name: string, t: Tally) => string[]} */
-  const row = (name, t) => [
-    name,
-    number(t.hits),
-    percent(t.hit_rate),
-    t.interval[1] ? t.interval.map(percent).join(" to ") : "–",
-    t.hits ? duration(t.lead_seconds) : "–",
-  ];
+  const title = [h("h3", "", `${scopes[s.scope]}, ${count(s.days, "day")} ahead`), h("p", "meta", code(s.model))];
+  if (!s.settled) return h("div", "", title, h("p", "note", `${count(s.predictions, "forecast")}, and none has settled yet.`));
   /** @type {(value: string, label: string) => HTMLElement} */
   const figure = (value, label) => h("div", "", h("b", "", value), h("small", "", label));
+  const rows = [
+    ["Skill over recurrence", percent(s.over_recurrence.skill), range(s.over_recurrence.interval)],
+    ["Skill over frequency", percent(s.over_frequency.skill), range(s.over_frequency.interval)],
+    ["Each week's 20 likeliest came true", percent(s.hit_rate), range(s.interval)],
+    ["The same, by recurrence", percent(s.baseline.hit_rate), range(s.baseline.interval)],
+  ];
   return h(
     "div",
     "score",
@@ -66,19 +69,15 @@ function score(s) {
       h(
         "div",
         "figures",
-        figure(percent(s.hit_rate), "came true"),
-        figure(s.lift ? `${s.lift.toFixed(2)}×` : "–", "the baseline"),
-        figure(number(s.tested), "tested"),
+        figure(number(s.came_true), "came true"),
+        figure(number(s.settled), "settled"),
         figure(number(s.open), "open"),
+        figure(s.hits ? duration(s.lead_seconds) : "–", "mean lead"),
       ),
-      table(["Forecaster", "Hits", "Hit rate", "95% interval", "Mean lead"], [row("ensue", s), row("Commonest events", s.baseline)]),
-      h(
-        "p",
-        "note",
-        `A prediction is tested when a later article of its story comes in time. These are from ${count(s.stories, "story", "stories")}.`,
-      ),
+      table(["Measure", "Figure", "95% interval"], rows),
+      h("p", "note", "Skill is the share of a baseline's error that is saved. Recurrence goes by each scope's own past."),
     ),
-    h("div", "", h("h3", "", "Calibration, per sentence"), calibrationChart(s.calibration)),
+    h("div", "", h("h3", "", "Calibration"), calibrationChart(s.calibration)),
   );
 }
 

@@ -1,8 +1,8 @@
 import { call, loader, watch } from "./api.js";
 import { article, legend, spotlight } from "./article.js";
 import { h, href, outside, panel } from "./dom.js";
-import { expectations, scenarios } from "./forecast.js";
-import { capital, count, duration, percent, time } from "./format.js";
+import { forecasts, scenarios } from "./forecast.js";
+import { capital, count, percent, time } from "./format.js";
 
 // So many of the latest articles start open. The rest are laid out when they are asked for.
 const opened = 6;
@@ -44,7 +44,7 @@ function report(a, open) {
  * @param {() => void} onclick
  */
 function cameTrue(hit, onclick) {
-  const lead = hit.lead_seconds ? `${duration(hit.lead_seconds)} ahead` : "the same day";
+  const lead = `${count(hit.lead_seconds / 86400, "day")} ahead`;
   return h(
     "li",
     "",
@@ -66,8 +66,7 @@ function dossier(d, backfill) {
     const onclick = () => spotlight([...document.querySelectorAll(`[data-actor="${a.id}"]`)]);
     return h("button", { class: "chip", onclick }, a.name, a.documents > 1 && h("small", "", ` ${a.documents}`));
   });
-  const expired = Date.parse(d.expires ?? "") < Date.now();
-  const until = h("p", "note", expired ? "This forecast expired on " : "This forecast is open until ", time(d.expires), ".");
+  const until = h("p", "note", "These are the odds of a new report by ", time(`${d.next[0]?.until}T00:00:00Z`), ".");
   const span = h("span", "", time(d.started), d.started !== d.updated && [" to ", time(d.updated)]);
   const older = d.documents > d.articles.length && h("p", "note", `These are the last ${d.articles.length} of ${d.documents} articles.`);
   return [
@@ -79,7 +78,7 @@ function dossier(d, backfill) {
       h(
         "div",
         "stack side",
-        panel("What comes next", d.next.length ? [...expectations(d.next, true), until] : h("p", "note", "There is too little to go on.")),
+        panel("What comes next", d.next.length ? [forecasts(d.next), until] : h("p", "note", "Nothing is forecast for a quiet story.")),
         panel(
           "What came true",
           hits.length ? h("ul", "hits", hits) : h("p", "note", "Nothing yet. Each new article is checked against the open forecasts."),
