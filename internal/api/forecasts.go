@@ -32,17 +32,16 @@ func (s *Server) scoreboard(ctx context.Context, backfill bool) (b *scoreboard.B
 	return view.Stage.(*stages.Scoreboard).Board, current, view.Err()
 }
 
-// fillStories gives some stories their forecasts. A pipeline that does not forecast leaves them with empty lists.
-func (s *Server) fillStories(ctx context.Context, backfill bool, stories ...*schemas.Story) error {
+// ifForecasting gives use the forecasts of a lane, unless the pipeline has no stage to make any.
+func (s *Server) ifForecasting(ctx context.Context, backfill bool, use func(*scoreboard.Board) error) error {
 	b, _, err := s.scoreboard(ctx, backfill)
 	if errors.Is(err, stages.ErrNoForecasts) {
-		scoreboard.Clear(stories...)
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	return b.Fill(stories...)
+	return use(b)
 }
 
 // A ForecastList has the likeliest forecasts of stories, then of countries, and then of pairs.
@@ -84,7 +83,7 @@ func (s *Server) forecasts(r *http.Request, p forecastsParameters) (ForecastList
 	if err != nil {
 		return ForecastList{}, err
 	}
-	return ForecastList{Forecasts: forecasts, CatchingUp: !current}, scoreboard.Entitle(forecasts, stories.Dossier)
+	return ForecastList{Forecasts: forecasts, CatchingUp: !current}, scoreboard.Entitle(forecasts, stories.Story)
 }
 
 // A Scoreboard has a score for each scope, or for each group of each scope.

@@ -77,9 +77,10 @@ func reportScore(gauge engine.Gauge, s schemas.Score) {
 		labels := prometheus.Labels{"scope": s.Scope, "state": state}
 		gauge("ensue_forecast_predictions", "Forecasts that have settled, and that came true.", float64(n), labels)
 	}
-	for baseline, skill := range map[string]schemas.Skill{"frequency": s.OverFrequency, "recurrence": s.OverRecurrence} {
+	skills := map[string]float64{"frequency": s.OverFrequency.Skill, "recurrence": s.OverRecurrence.Skill}
+	for baseline, skill := range skills {
 		labels := prometheus.Labels{"scope": s.Scope, "baseline": baseline}
-		gauge("ensue_forecast_skill", "The share of a baseline's squared error that the model saves.", skill.Skill, labels)
+		gauge("ensue_forecast_skill", "The share of a baseline's squared error that the model saves.", skill, labels)
 	}
 	for _, band := range s.Calibration {
 		for side, value := range map[string]float64{"promised": band.Promised, "observed": band.Observed} {

@@ -5,6 +5,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
+	"ensue/internal/scoreboard"
 	"ensue/internal/story/board"
 	"ensue/internal/story/export"
 	"ensue/schemas"
@@ -43,7 +44,11 @@ func (s *Server) stories(r *http.Request, p storiesParameters) (out StoryList, e
 		return page, err
 	}
 	out.Stories, out.Paging, err = searchBoard(s, r, p.searchParameters, find, export.Stories)
-	return out, err
+	if err != nil {
+		return out, err
+	}
+	fill := func(b *scoreboard.Board) error { return b.FillList(out.Stories) }
+	return out, s.ifForecasting(r.Context(), p.Backfill, fill)
 }
 
 type byID struct {
@@ -74,7 +79,11 @@ func find[T any](s *Server, r *http.Request, p byID, what string, look lookup[T]
 }
 
 func (s *Server) dossier(r *http.Request, p byID) (*schemas.Dossier, error) {
-	return find(s, r, p, "story", (*board.Board).Dossier)
+	d, err := find(s, r, p, "story", (*board.Board).Dossier)
+	if err != nil {
+		return nil, err
+	}
+	return d, s.ifForecasting(r.Context(), p.Backfill, func(b *scoreboard.Board) error { return b.Fill(&d.Story) })
 }
 
 func (s *Server) prediction(r *http.Request, p byID) (*schemas.Prediction, error) {

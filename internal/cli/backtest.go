@@ -56,7 +56,7 @@ It prints the scoreboard, or with --json a row for each forecast. The output of
 
 func (a *app) backtest(ctx context.Context, o *backtestOptions, inputs []string) error {
 	if len(a.brokers) > 0 || a.data != "" {
-		return errors.New(`a backtest leaves no trace, so it takes no --data or --brokers; "ensue replay" keeps its results`)
+		return errors.New(`a backtest keeps nothing, so it takes no --data or --brokers; "ensue replay" does`)
 	}
 	settings, err := a.settings()
 	if err != nil {
@@ -117,11 +117,11 @@ func (o *backtestOptions) narrow(settings *config.Pipeline) error {
 
 	needed := map[string]bool{stage.To: true}
 	for _, s := range slices.Backward(settings.InOrder()) {
-		if s.To != "" && needed[s.To] {
+		if s.From != "" && needed[s.To] {
 			needed[s.From] = true
 		}
 	}
-	settings.Stages = slices.DeleteFunc(settings.Stages, func(s config.Stage) bool { return s.To == "" || !needed[s.To] })
+	settings.Stages = slices.DeleteFunc(settings.Stages, func(s config.Stage) bool { return !needed[s.To] })
 	settings.Kafka.Brokers = nil
 	settings.Sinks = nil
 	settings.Train = config.Train{}

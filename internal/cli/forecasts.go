@@ -53,17 +53,16 @@ func currentScoreboard(ctx context.Context, p *engine.Pipeline) (*scoreboard.Boa
 	return view.Stage.(*stages.Scoreboard).Board, view.CatchUp(ctx)
 }
 
-// fillStories gives some stories their forecasts. A pipeline that does not forecast leaves them with empty lists.
-func fillStories(ctx context.Context, p *engine.Pipeline, stories ...*schemas.Story) error {
+// ifForecasting gives use a pipeline's forecasts, unless the pipeline has no stage to make any.
+func ifForecasting(ctx context.Context, p *engine.Pipeline, use func(*scoreboard.Board) error) error {
 	b, err := currentScoreboard(ctx, p)
 	if errors.Is(err, stages.ErrNoForecasts) {
-		scoreboard.Clear(stories...)
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	return b.Fill(stories...)
+	return use(b)
 }
 
 // parseHorizon reads a horizon such as 7d, 2w or 7, and returns its days. Empty text is zero.
@@ -152,7 +151,7 @@ func nameStories(ctx context.Context, p *engine.Pipeline, forecasts []schemas.Fo
 	if err != nil {
 		return err
 	}
-	return scoreboard.Entitle(forecasts, stories.Dossier)
+	return scoreboard.Entitle(forecasts, stories.Story)
 }
 
 var scopeHeadings = map[string]string{"story": "Stories", "country": "Countries", "pair": "Pairs of actors"}

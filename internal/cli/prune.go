@@ -13,6 +13,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
+	"ensue/internal/scoreboard"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -166,12 +167,5 @@ func pruneBoard(ctx context.Context, p *engine.Pipeline, before time.Time) error
 	if err := view.Stage.(*stages.Stories).Expire(before); err != nil {
 		return err
 	}
-	forecasts, err := currentScoreboard(ctx, p)
-	if errors.Is(err, stages.ErrNoForecasts) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return forecasts.Expire(before)
+	return ifForecasting(ctx, p, func(b *scoreboard.Board) error { return b.Expire(before) })
 }

@@ -23,8 +23,10 @@ func (a *app) scoreCommand() *cobra.Command {
 a new incident of its kind was reported in its scope, and a quiet story is a miss. It is
 held against two simple forecasters: frequency gives every scope the same odds of a kind,
 and recurrence goes by each scope's own past. Ranges in brackets are 95% intervals.`,
-		Example: "  ensue score\n  ensue score --scope country --by kind\n  ensue score --country Sudan --since 2025-01",
-		Args:    cobra.NoArgs,
+		Example: `  ensue score
+  ensue score --scope country --by kind
+  ensue score --country Sudan --since 2025-01`,
+		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			return a.withScoreboard(c.Context(), backfill, func(_ *engine.Pipeline, b *scoreboard.Board) error {
 				return a.showScores(c.Context(), b, q)

@@ -11,6 +11,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
+	"ensue/internal/scoreboard"
 	"ensue/internal/story/board"
 	"ensue/internal/story/export"
 	"ensue/schemas"
@@ -101,13 +102,13 @@ func (a *app) showStories(ctx context.Context, o *storiesOptions, args []string)
 	}
 	return a.withStories(ctx, o.backfill, func(l lane) error {
 		if len(args) > 0 {
-			return a.showDossier(l, o.format, args[0])
+			return a.showDossier(ctx, l, o.format, args[0])
 		}
-		return a.listStories(l, o)
+		return a.listStories(ctx, l, o)
 	})
 }
 
-func (a *app) listStories(l lane, o *storiesOptions) error {
+func (a *app) listStories(ctx context.Context, l lane, o *storiesOptions) error {
 	const rowsPerList = 3
 	q, err := a.listQuery(l.board, &o.listOptions)
 	if err != nil {
@@ -118,13 +119,20 @@ func (a *app) listStories(l lane, o *storiesOptions) error {
 	if err != nil {
 		return err
 	}
+	err = ifForecasting(ctx, l.pipeline, func(b *scoreboard.Board) error { return b.FillList(page.Items) })
+	if err != nil {
+		return err
+	}
 	write := func(out *paragraph, s *schemas.Story) { writeStory(out, s, rowsPerList) }
 	stories := listing[schemas.Story]{one: "story", many: "stories", write: write, table: export.Stories}
 	return stories.printPage(a, &o.listOptions, page)
 }
 
-func (a *app) showDossier(l lane, format, id string) error {
+func (a *app) showDossier(ctx context.Context, l lane, format, id string) error {
 	d, err := l.board.Dossier(id)
+	if d != nil && err == nil {
+		err = ifForecasting(ctx, l.pipeline, func(b *scoreboard.Board) error { return b.Fill(&d.Story) })
+	}
 	if err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		{"stages:\n- {name: a, kind: copy, from: x, to: x}", `p.yaml:2: the stage "a" is fed by a loop`},
 		{"stages:\n- {name: drain, from: documents, to: x}", `p.yaml:2: the kind drain has no use for a "to"`},
 		{"stages:\n- {name: thread, options: {threshold: 3}}", "p.yaml:2: the threshold must be above 0"},
-		{"stages:\n- {name: thread, options: {horizon: 24h}}", "p.yaml:2: horizon is now an option of the stage forecast"},
+		{"stages:\n- {name: thread, options: {horizon: 24h}}", "p.yaml:2: horizon is now an option of the stage"},
 		{"stages:\n- {name: thread, workers: 2}", "p.yaml:2: thread takes its records in order"},
 		{"stages:\n- {name: a, kind: sinks/file}", `p.yaml:2: there is no kind "sinks/file"`},
 	} {

@@ -21,28 +21,37 @@ const (
 	mostAbsorbed = 16
 )
 
-// Fill gives some stories their forecasts and what has come true. Only a lone story gets reasons.
-func (b *Board) Fill(stories ...*schemas.Story) error {
+// FillList gives each of some stories its forecasts, with no reasons, and what has come true.
+func (b *Board) FillList(list []schemas.Story) error {
+	stories := make([]*schemas.Story, len(list))
+	for i := range list {
+		stories[i] = &list[i]
+	}
+	return b.At(Today, func(m Moment) error { return b.fill(m, stories...) })
+}
+
+// Fill gives a story its forecasts with their reasons, and what has come true.
+func (b *Board) Fill(s *schemas.Story) error {
 	return b.At(Today, func(m Moment) error {
-		Clear(stories...)
-		if !m.HasNews() {
-			return nil
+		err := b.fill(m, s)
+		for i := range s.Next {
+			m.Explain(&s.Next[i])
 		}
-		m.fillNext(stories, b.Days())
-		return b.fillHits(stories)
+		return err
 	})
 }
 
-// Clear gives some stories empty lists of forecasts and of hits.
-func Clear(stories ...*schemas.Story) {
-	for _, s := range stories {
-		s.Next = []schemas.Forecast{}
-		s.CameTrue = []schemas.Hit{}
+// fill gives some stories their forecasts and their hits. The caller holds b.mu.
+func (b *Board) fill(m Moment, stories ...*schemas.Story) error {
+	if !m.HasNews() {
+		return nil
 	}
+	m.fillNext(stories, b.Days())
+	return b.fillHits(stories)
 }
 
 // Entitle gives each forecast of a story that story's title. Find returns nil for a story that it lacks.
-func Entitle(forecasts []schemas.Forecast, find func(id string) (*schemas.Dossier, error)) error {
+func Entitle(forecasts []schemas.Forecast, find func(id string) (*schemas.Story, error)) error {
 	for i := range forecasts {
 		f := &forecasts[i]
 		if f.Scope != string(forecast.Story) {
@@ -75,11 +84,6 @@ func (m Moment) fillNext(stories []*schemas.Story, days int) {
 		s.Next = append(s.Next, next...)
 		s.Model = m.Model.Name
 		s.Expires = (m.Day + forecast.Day(days) + 1).Time().Format(time.RFC3339)
-		for j := range s.Next {
-			if len(stories) == 1 {
-				m.Explain(&s.Next[j])
-			}
-		}
 	}
 }
 

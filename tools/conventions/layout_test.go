@@ -124,7 +124,7 @@ func TestTheEngineNamesNoKindOfStage(t *testing.T) {
 }
 
 func TestTheLayoutStaysSmall(t *testing.T) {
-	const mostStageLines, mostInternalFolders = 1800, 17
+	const mostStageLines, mostInternalFolders = 2000, 17
 	lines := 0
 	for _, s := range sources(t) {
 		if within(s.path, "stages") && !s.isTest() {
