@@ -49,7 +49,8 @@ func KindOf(name string) *Kind { return kinds[name] }
 
 // listedKind returns the kind with a name if a file may list it among its stages, and otherwise nil.
 func listedKind(name string) *Kind {
-	if slices.Contains([]string{FileSinkKind, WebhookSinkKind, RetrainKind, ScoreboardKind, StoriesKind, SimilarKind}, name) {
+	placed := []string{FileSinkKind, WebhookSinkKind, RetrainKind, ScoreboardKind, StoriesKind, SimilarKind}
+	if slices.Contains(placed, name) {
 		return nil
 	}
 	return kinds[name]
