@@ -100,6 +100,8 @@ const (
 	isOld
 	// isPeriodic marks what is reported again and again in the same words, with new figures.
 	isPeriodic
+	// isDeed marks what the first sentence tells with a verb.
+	isDeed
 	namesSubject
 	namesObject
 )
@@ -164,6 +166,7 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 		isNovel:      !head.bare && head.isNovel(),
 		isOld:        recalled && (head.isPrior() || f.Time != nil && !isBrief(f.Time)),
 		isPeriodic:   periodic[f.Kind] || head.isTally(),
+		isDeed:       head.Sentence == 0 && !isNoun(head.Event),
 		isStated:     stated,
 		isMany:       !g.has(func(m *mention) bool { return !m.isPlural() }),
 		isKnown:      !head.bare && head.isPresupposed(),

@@ -24,7 +24,7 @@ const (
 // Thresholds on the logarithm of the odds that two claims tell of one happening.
 const (
 	// toJoin is what a claim needs to join the incident of another document.
-	toJoin = 0.5
+	toJoin = 0.8
 	// toldApart is what it loses if another claim of its document has joined that incident.
 	toldApart = 1
 	// hopeless is so low that no other entry of the incident is worth comparing.
@@ -77,7 +77,7 @@ func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 // correctable has the cues that count against a pair for facts that a correction may have changed.
 var correctable = []int{
 	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, elsewhere, repeated, rivalNews,
-	otherDays, windowsApart, daysApart, lastingApart, silence, bothFresh, undated,
+	otherDays, deedAgain, windowsApart, daysApart, lastingApart, silence, bothFresh, undated,
 }
 
 // inherit gives each incident of a paper's earlier version, or of its original, to the entry that is most like it.

@@ -54,7 +54,8 @@ func (g *group) bond(m *mention) int {
 	}
 	if m.bare {
 		// A program that lists two events means two, unless one is the toll of the other.
-		return count(isCasualty(m.Kind) && !isCasualty(head.Kind) && m.index == head.index+1)
+		counted := m.nature.casualty && (m.Killed != nil || m.Injured != nil)
+		return count(counted && !head.nature.casualty && m.index == head.index+1)
 	}
 	sameKind := g.facts.Kind == m.Kind
 	shared := count(sameSlot(g.subject, m.Subject), sameSlot(g.object, m.Object))
@@ -80,35 +81,51 @@ func (g *group) bond(m *mention) int {
 
 // contradicts reports whether a mention cannot tell of a group's happening.
 func (g *group) contradicts(m *mention) bool {
-	f := &g.facts
+	return m.isNovel() && !m.nature.casualty || g.otherTime(m) || g.otherPlace(m) || g.otherParties(m)
+}
+
+// otherTime reports whether a mention is of another time than a group's happening.
+func (g *group) otherTime(m *mention) bool {
 	head := g.head()
-	toll := isCasualty(m.Kind) || isCasualty(f.Kind)
-	if m.isNovel() && !isCasualty(m.Kind) || m.isPrior() && !head.isPrior() && f.Time == nil {
+	known := g.facts.Time
+	if m.isPrior() && !head.isPrior() && (known == nil || g.inLead() && !m.isDefinite()) {
 		return true
 	}
-	if m.isPrior() && !head.isPrior() && head.Sentence < leadSentences && !m.isDefinite() {
-		return true
+	switch {
+	case m.Time == nil:
+		return false
+	case known == nil:
+		// The news of a lead is recent, and so is not dated to a whole month or year.
+		return !isBrief(m.Time) && g.inLead() && !head.isPresupposed() && m.Sentence != head.Sentence
+	case !apart(m.Time, known) || m.isUpdate():
+		return false
 	}
-	if m.Time != nil && f.Time != nil && apart(m.Time, f.Time) && !m.isUpdate() {
-		// A digest dates each of its sentences to the day, though it tells of "the attack" of the day before.
-		diedLater := toll && isBrief(m.Time) && isBrief(f.Time)
-		if !diedLater && (!m.isDefinite() || m.Time.To < f.Time.From) {
-			return true
-		}
-	}
-	if m.Time != nil && f.Time == nil && !isBrief(m.Time) && head.Sentence < leadSentences && !head.isPresupposed() {
-		return m.Sentence != head.Sentence
+	diedLater := (m.nature.casualty || g.nature.casualty) && isBrief(m.Time) && isBrief(known)
+	// A digest dates each of its sentences to the day, though it tells of "the attack" of the day before.
+	return !diedLater && (!m.isDefinite() || m.Time.To < known.From)
+}
+
+// otherPlace reports whether a mention is in another place than a group's happening.
+func (g *group) otherPlace(m *mention) bool {
+	known := g.facts.Place
+	if m.Place == nil || known == nil || m.isDefinite() {
+		return false
 	}
 	// The hurt are taken to other towns, and what lasts may spread to them.
-	spreads := (toll || lasting[m.Kind]) && m.Place != nil && f.Place != nil && m.Place.Country == f.Place.Country
-	if m.Place != nil && f.Place != nil && !spreads && !m.isDefinite() && !samePlace(m.Place, f.Place) {
-		return true
+	spreads := m.nature.casualty || g.nature.casualty || m.nature.lasting
+	if spreads && m.Place.Country == known.Country {
+		return false
 	}
-	if toll && m.Kind != f.Kind {
+	return !samePlace(m.Place, known)
+}
+
+// otherParties reports whether a mention names other parties than a group's. One attack may have many targets.
+func (g *group) otherParties(m *mention) bool {
+	if (m.nature.casualty || g.nature.casualty) && m.Kind != g.facts.Kind {
 		return false
 	}
 	if mutual[m.Kind] {
-		return g.lacks(m.Subject) && g.isFull() || g.lacks(m.Object) && g.isFull()
+		return g.isFull() && (g.lacks(m.Subject) || g.lacks(m.Object))
 	}
 	return differentNames(g.subject, m.Subject) || differentNames(g.object, m.Object) && !deadly[m.Kind]
 }

@@ -37,7 +37,7 @@ const (
 
 	subjectsAlike
 	objectsAlike
-	// otherSubject and otherObject say that both entries name that party, and share no word of the name.
+	// otherSubject and otherObject say that both entries name that party, and share little of the name.
 	otherSubject
 	otherObject
 	// otherPerson says the same of the party whom an event of a singular kind befalls.
@@ -63,8 +63,10 @@ const (
 	otherFigures
 
 	sameDays
-	// otherDays says that each entry is the news of its document, and is dated to other days.
+	// otherDays says that the entries are dated to other days, or are the news of days that are far apart.
 	otherDays
+	// deedAgain says that each is the main verb of its document, with some days between them.
+	deedAgain
 	// windowsApart says that the entries cannot have happened on one day, and daysApart is the logarithm of the gap.
 	// For an event that lasts or happens only once, lastingApart stands for both.
 	windowsApart
@@ -126,7 +128,7 @@ func compare(a, b *entry, incident []*entry) (c cues) {
 	c.compareDocumentDays(a, b)
 	c.compareWindows(a, b, incident[0])
 	c.compareKinds(a, b)
-	rival := c[otherSubject]+c[otherObject] > 0 || c[otherToll] > c[sameTown] && a.Killed < b.Killed
+	rival := c[otherSubject]+c[otherObject] > 0.5 || c[otherToll] > c[sameTown] && a.Killed < b.Killed
 	c.set(rivalNews, rival && a.isFresh() && b.isFresh() && c[undated] == 0)
 	c.set(bothLead, a.is(isLead) && b.is(isLead))
 	c.set(bothKnown, a.is(isKnown) && b.is(isKnown))
@@ -167,7 +169,7 @@ func (c *cues) compareWords(a, b *entry) {
 }
 
 func (c *cues) compareParties(a, b *entry) {
-	const sameName = 0.3
+	const sameName = 0.35
 	c[subjectsAlike] = a.Subject.cosine(b.Subject)
 	c[objectsAlike] = a.Object.cosine(b.Object)
 	if a.nature.mutual || a.Kind != b.Kind {
@@ -176,10 +178,14 @@ func (c *cues) compareParties(a, b *entry) {
 	}
 	subjects := a.is(namesSubject) && b.is(namesSubject)
 	objects := a.is(namesObject) && b.is(namesObject)
-	c.set(otherSubject, subjects && c[subjectsAlike] == 0)
-	c.set(otherObject, objects && c[objectsAlike] == 0)
+	if subjects {
+		c[otherSubject] = max(0, 1-c[subjectsAlike]/sameName)
+	}
+	if objects {
+		c[otherObject] = max(0, 1-c[objectsAlike]/sameName)
+	}
 	if a.nature.singular {
-		c.set(otherPerson, c[otherObject] > 0 || a.Kind == resignation && c[otherSubject] > 0)
+		c.set(otherPerson, c[otherObject] == 1 || a.Kind == resignation && c[otherSubject] == 1)
 	}
 	c[strangeParty] = float64(count(a.namesStranger(b), b.namesStranger(a))) / 2
 	if shared := subjects && c[subjectsAlike] > sameName || objects && c[objectsAlike] > sameName; !shared {
@@ -258,10 +264,18 @@ func (c *cues) compareWindows(a, b, founder *entry) {
 		c[windowsApart] = 1
 		c[daysApart] = math.Log(float64(gap))
 	}
-	// Outlets in other time zones, or a day late, give one event two days. Only its toll then shows that it is one.
-	excused := once || lasts && gap <= newsDays || gap == 1 && c[sameToll] > 0
-	pinned := a.isPinned() && (b.isPinned() || founder.isPinned()) || gap > newsDays && (!lasts || a.nature.harm)
-	c.set(otherDays, a.isFresh() && (b.isFresh() || founder.isFresh()) && pinned && !excused)
+	if once {
+		return
+	}
+	fresh := a.isFresh() && (b.isFresh() || founder.isFresh())
+	c.set(deedAgain, fresh && a.is(isDeed) && b.is(isDeed) && gap > 1)
+	if a.isPinned() && (b.isPinned() || founder.isPinned()) {
+		// Outlets in other time zones give one event two days. Its toll shows that it is one, or its being known.
+		slip := gap == 1 && (c[sameToll] > 0 || a.is(isKnown) && a.nature.harm)
+		c.set(otherDays, !slip && (!lasts || fresh && gap > 2))
+		return
+	}
+	c.set(otherDays, fresh && (gap > 3 || gap > 1 && c[sameToll] == 0) && (!lasts || a.nature.harm && gap > 3))
 }
 
 // daysBetween returns the days between the windows of two entries, or 0 if they overlap.

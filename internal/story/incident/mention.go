@@ -44,6 +44,7 @@ var (
 	// helpers has the words that come before a passive verb that has a clause of its own.
 	helpers     = text.Set("is are was were be been being get gets got and or")
 	recurrences = text.Set("again")
+	times       = text.Set("time")
 	asides      = text.Set("separately elsewhere separate")
 	presents    = text.Set("today")
 	// novelties has the words that set an event apart from one that has been told.
@@ -189,7 +190,8 @@ func (m *mention) isNovel() bool {
 		determiner, _ := m.opening()
 		return determiner == "another" || m.follows(novelties, 1) && !definites[determiner]
 	}
-	return m.near(recurrences, 4) || hasAny(m.before, asides)
+	again := m.near(recurrences, 4) || m.near(novelties, 14) && m.near(times, 15)
+	return again || hasAny(m.before, asides)
 }
 
 // isPrior reports whether words other than a date put the event before the news.

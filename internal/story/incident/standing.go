@@ -8,7 +8,7 @@ import (
 // Spans of time, in days.
 const (
 	// newsDays is how long before its report a main event with no date may have happened.
-	newsDays = 2
+	newsDays = 1
 	// knownDays is the same for news of an event that the reader knows of, such as its toll.
 	knownDays = 120
 	// staleInBody and staleInLead are the ages past which a dated event is background. What a lead tells of last week
@@ -54,7 +54,9 @@ func (g *group) isRecalled(today int32) bool {
 	case head.isPrior() || g.facts.Time != nil && !isBrief(g.facts.Time):
 		return true
 	case g.inLead() && g.hasToll():
-		return false
+		// "Nine died in the blast" is news, and "victims of the blast that killed nine" is not.
+		_, governor := head.opening()
+		return head.isDefinite() && (backward[governor] || governor == "of") && !g.isUpdate()
 	case g.inLead():
 		return !g.has(func(m *mention) bool { return m.Sentence < leadSentences && !m.isPresupposed() })
 	}
