@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -125,27 +124,4 @@ func rarity(word string) float64 {
 		rank = len(ranks())
 	}
 	return math.Log(2 + float64(rank)/30)
-}
-
-// signsOf returns a bit for the sign of each number of a vector of signed bytes. The share of bits in which two such
-// lists agree tells the angle between their vectors.
-func signsOf(vector []byte) []byte {
-	const mostNumbers = 1024
-	signs := make([]byte, min(len(vector), mostNumbers)/64*8)
-	for i := range len(signs) * 8 {
-		signs[i/8] |= vector[i] >> 7 << (i % 8)
-	}
-	return signs
-}
-
-// signsAlike returns 1 for equal signs and about 0 for unrelated ones. It reports whether they can be compared.
-func signsAlike(a, b []byte) (float64, bool) {
-	if len(a) == 0 || len(a) != len(b) {
-		return 0, false
-	}
-	differing := 0
-	for i := 0; i+8 <= len(a); i += 8 {
-		differing += bits.OnesCount64(binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:]))
-	}
-	return 1 - float64(differing)/float64(4*len(a)), true
 }

@@ -70,8 +70,6 @@ type Traits struct {
 	Subject, Object bag
 	// Context has the words of the sentences, Names their proper names, and Figures their numbers.
 	Context, Names, Figures bag
-	// Signs has the signs of the vector of the best sentence.
-	Signs []byte
 	// Keys has the hashes of the words that the claim is found by.
 	Keys []uint32
 }
@@ -156,7 +154,6 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 		Site:    siteOf(f.Place),
 		Subject: partyBag(g.subject),
 		Object:  partyBag(g.object),
-		Signs:   signsOf(d.Sentences[head.Sentence].Vector),
 	}
 	for mark, holds := range map[marks]bool{
 		isRecalled:   recalled,

@@ -35,6 +35,8 @@ var (
 	// lasting has the kinds of incident that go on for days, and are news all the while.
 	lasting = text.Set(`offensive strike flood storm fire eruption investigation trial talks visit election deployment
 		rescue evacuation disruption`)
+	// routine has the kinds of which the same parties have many, one much like the last.
+	routine = text.Set("talks ruling investigation legislation aid condemnation trial")
 	// periodic has the kinds that are reported again and again in the same words, with new figures.
 	periodic = text.Set("economic_change outbreak")
 	// singular has the kinds that seldom befall the same named party twice.
@@ -47,8 +49,8 @@ type nature struct {
 	// family is the hash of the family's name, and circles has a bit for each of its circles that the kind is in.
 	family, circles uint32
 	// harm says that the kind is deadly or a casualty, and fighting that it is a riot or a clash.
-	harm, casualty, fighting  bool
-	mutual, lasting, singular bool
+	harm, casualty, fighting           bool
+	mutual, lasting, singular, routine bool
 }
 
 // natures has the kinds that are in a family.
@@ -74,6 +76,7 @@ func natureOf(kind string) nature {
 	n.fighting = kind == "riot" || kind == "clash"
 	n.mutual = mutual[kind]
 	n.lasting = lasting[kind]
+	n.routine = routine[kind]
 	n.singular = singular[kind]
 	return n
 }

@@ -5,12 +5,9 @@ import "math"
 // The cues by which a new entry is compared with an earlier one. Each is from 0 to 1, but for the logarithms.
 const (
 	always = iota
-	// contextAlike, topicAlike and castAlike are the square roots of the cosines of those bags.
+	// contextAlike and castAlike are the square roots of the cosines of those bags.
 	contextAlike
-	topicAlike
 	castAlike
-	// meaningAlike compares the vectors of the two sentences.
-	meaningAlike
 	sameLemma
 	sameStory
 	sameSituation
@@ -18,10 +15,8 @@ const (
 	unrelated
 	// strangeNames is the lesser share of each entry's names that the other's document lacks.
 	strangeNames
-	// strangeLeads is the same for the names of the first sentences, and anonymous is that again if the entries
-	// share no named party. A wire tells of many companies in the same words.
+	// strangeLeads is the same for the names of the first sentences. A wire tells of many companies in the same words.
 	strangeLeads
-	anonymous
 	// popular is the logarithm of the incident's reports so far.
 	popular
 
@@ -29,6 +24,7 @@ const (
 	// deathAndRiot sets a death against fighting, which is as often its sequel as its cause.
 	deathAndRiot
 	sameLastingKind
+	routineKind
 	// repeated marks a periodic kind. Its reports are of one event only if they agree in their figures, or in their
 	// names and their day.
 	repeated
@@ -62,7 +58,9 @@ const (
 	figuresApart
 	otherFigures
 
+	// sameDays says that the entries are dated to the same few days, and samePeriod to periods that overlap.
 	sameDays
+	samePeriod
 	// otherDays says that the entries are dated to other days, or are the news of days that are far apart.
 	otherDays
 	// deedAgain says that each is the main verb of its document, with some days between them.
@@ -147,19 +145,12 @@ const mostPopular = 8
 func (c *cues) compareWords(a, b *entry) {
 	const fewWords = 0.1
 	x, y := &a.paper.Setting, &b.paper.Setting
-	topic := x.Topic.cosine(y.Topic)
-	c[topicAlike] = math.Sqrt(topic)
 	c[contextAlike] = math.Sqrt(a.Context.cosine(b.Context))
 	c[castAlike] = math.Sqrt(x.Cast.cosine(y.Cast))
-	meaning, ok := signsAlike(a.Signs, b.Signs)
-	if !ok {
-		meaning = c[contextAlike]
-	}
-	c[meaningAlike] = meaning
 	c.set(sameLemma, a.Lemma == b.Lemma)
 	c.set(sameStory, a.paper.Story == b.paper.Story && a.paper.Story != "")
 	c.set(sameSituation, a.paper.Situation == b.paper.Situation && a.paper.Situation != "")
-	c.set(unrelated, c[sameStory] == 0 && topic < fewWords)
+	c.set(unrelated, c[sameStory] == 0 && x.Topic.cosine(y.Topic) < fewWords)
 	if len(a.Names) > 0 && len(b.Names) > 0 {
 		c[strangeNames] = 1 - max(a.Names.within(y.Cast), b.Names.within(x.Cast))
 	}
@@ -188,9 +179,6 @@ func (c *cues) compareParties(a, b *entry) {
 		c.set(otherPerson, c[otherObject] == 1 || a.Kind == resignation && c[otherSubject] == 1)
 	}
 	c[strangeParty] = float64(count(a.namesStranger(b), b.namesStranger(a))) / 2
-	if shared := subjects && c[subjectsAlike] > sameName || objects && c[objectsAlike] > sameName; !shared {
-		c[anonymous] = c[strangeLeads]
-	}
 }
 
 // namesStranger reports whether an entry has a named party of whom another entry's document says nothing.
@@ -215,7 +203,7 @@ func (c *cues) comparePlaces(a, b *entry) {
 func (c *cues) compareFigures(a, b *entry) {
 	// A toll of none or one is too common to tell anything. The fields are one more than the tolls.
 	c.set(sameToll, a.Killed > 2 && a.Killed == b.Killed || a.Injured > 2 && a.Injured == b.Injured)
-	if rises := a.is(isUpdate|isKnown) && a.Killed > b.Killed; rises {
+	if a.is(isUpdate|isKnown) && a.Killed > b.Killed {
 		return
 	}
 	c.set(otherToll, a.Killed > 0 && b.Killed > 0 && a.Killed != b.Killed)
@@ -239,7 +227,7 @@ func (c *cues) compareDocumentDays(a, b *entry) {
 	}
 	c[undated] = 1
 	c[undatedStory] = c[sameStory]
-	c[undatedTopic] = c[topicAlike]
+	c[undatedTopic] = math.Sqrt(x.Topic.cosine(y.Topic))
 	c[undatedFigures] = math.Sqrt(x.Figures.cosine(y.Figures))
 	c.set(leadWeekday, x.Weekdays&y.Weekdays != 0)
 	c.set(undatedHarm, c[sameStory] > 0 && a.nature.harm && a.is(isLead) && b.is(isLead))
@@ -253,6 +241,7 @@ func (c *cues) compareWindows(a, b, founder *entry) {
 	gap := max(daysBetween(a, b), daysBetween(a, founder))
 	if gap == 0 {
 		c.set(sameDays, a.isPinned() && b.isPinned())
+		c.set(samePeriod, c[sameDays] == 0 && a.is(isStated) && b.is(isStated))
 		return
 	}
 	lasts := a.nature.lasting && b.nature.lasting
@@ -284,6 +273,7 @@ func daysBetween(a, b *entry) int32 { return max(0, a.From-b.To, b.From-a.To) }
 func (c *cues) compareKinds(a, b *entry) {
 	c.set(otherKind, a.Kind != b.Kind)
 	c.set(sameLastingKind, a.nature.lasting && a.Kind == b.Kind)
+	c.set(routineKind, a.nature.routine)
 	c.set(deathAndRiot, a.nature.casualty && b.nature.fighting || b.nature.casualty && a.nature.fighting)
 	if !a.is(isPeriodic) {
 		return

@@ -57,9 +57,11 @@ var (
 	totals = text.Set("toll")
 	rises  = text.Set("rise rises rose risen rising climbs climbed increases increased reaches reached jumps jumped")
 	// tellers and tallies have the words with which a daily count is given.
-	tellers  = text.Set("reports reported records recorded surpasses")
-	tallies  = text.Set("record daily 24 new surpasses")
-	weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
+	tellers = text.Set("reports reported records recorded")
+	tallies = text.Set("record daily 24 new")
+	// milestones has the words with which a running total is given.
+	milestones = text.Set("surpass surpasses surpassed nationwide worldwide")
+	weekdays   = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 )
 
 // mentionsOf returns the mentions of a document, in order and up to a limit.
@@ -223,7 +225,7 @@ func (m *mention) isUpdate() bool {
 
 // isTally reports whether the mention is one of a series of counts, such as a day's deaths from a disease.
 func (m *mention) isTally() bool {
-	return m.nature.casualty && m.follows(tellers, 8) && m.near(tallies, 10)
+	return m.nature.casualty && (m.follows(tellers, 8) && m.near(tallies, 10) || m.near(milestones, 10))
 }
 
 // weekday returns the nearest day of the week that the sentence names, from 1 for Monday, or else 0.
