@@ -33,3 +33,11 @@ func (d Day) String() string { return d.Time().Format(time.DateOnly) }
 func (d Day) Weekday() time.Weekday {
 	return time.Weekday((int(d)%daysPerWeek + daysPerWeek + int(time.Thursday)) % daysPerWeek)
 }
+
+// inWords returns the day as "3 May", with its year if that is not the year of another day.
+func (d Day) inWords(now Day) string {
+	if d.Time().Year() == now.Time().Year() {
+		return d.Time().Format("2 January")
+	}
+	return d.Time().Format("2 January 2006")
+}

@@ -10,9 +10,9 @@ import (
 // document, a retraction and a merger are all exact sums, and a forecast can leave out the days after its own.
 type history struct {
 	// News counts the documents of each day, in the order of the days.
-	News []newsDay `json:"news,omitempty"`
+	News newsDays `json:"news,omitempty"`
 	// Marks is sorted by day, and then by kind.
-	Marks []mark `json:"marks,omitempty"`
+	Marks marks `json:"marks,omitempty"`
 	// Plans has the events that have been announced, in the order in which they were observed.
 	Plans []plan `json:"plans,omitempty"`
 
@@ -28,15 +28,13 @@ type history struct {
 }
 
 type newsDay struct {
-	_msgpack  struct{} `msgpack:",as_array"` //nolint:unused // The encoder reads it.
 	Day       Day
 	Documents int32
 }
 
 // A mark counts the mentions of one kind on one day, by their stance.
 type mark struct {
-	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // The encoder reads it.
-	Day      Day
+	Day Day
 	// Kind is an index into the world's kinds.
 	Kind   int32
 	Counts [stances]int32
@@ -138,4 +136,11 @@ func (h *history) hasNews(after, through Day) bool { return len(h.newsIn(after, 
 // hasReport reports whether an incident was reported after one day and through another.
 func (h *history) hasReport(after, through Day) bool {
 	return slices.ContainsFunc(h.marksIn(after, through), func(m mark) bool { return m.Counts[Reported] > 0 })
+}
+
+// reportedIn reports whether an incident of a kind was reported after one day and through another.
+func (h *history) reportedIn(kind int32, after, through Day) bool {
+	return slices.ContainsFunc(h.marksIn(after, through), func(m mark) bool {
+		return m.Kind == kind && m.Counts[Reported] > 0
+	})
 }

@@ -43,8 +43,9 @@ const (
 
 // A Mention is what a document says of one event that has a kind.
 type Mention struct {
-	Kind   string `json:"kind"`
-	Stance Stance `json:"stance,omitempty"`
+	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // The encoder reads it.
+	Kind     string   `json:"kind"`
+	Stance   Stance   `json:"stance,omitempty"`
 	// Country is the country that the event counts for. It may be empty, and so may the actors.
 	Country string `json:"country,omitempty"`
 	Subject Actor  `json:"subject"`

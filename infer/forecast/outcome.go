@@ -8,14 +8,17 @@ import (
 const (
 	// liveStoryDays is how long a story is forecast after its last news.
 	liveStoryDays = 30
-	// livePairDays is how long a pair is forecast after its last incident.
+	// livePairDays is how long a pair is forecast after its last incident. Most pairs meet only once, so a pair that
+	// has had no news on another day is forecast only for brushDays.
 	livePairDays = 90
+	brushDays    = 14
 	// dueWeekday is the day as of which countries and pairs are due.
 	dueWeekday = time.Sunday
 )
 
 // Live returns the scopes of a level that are worth a forecast as of a day, in order. They are every country seen,
-// the stories with news in the last 30 days, and the pairs with an incident in the last 90.
+// the stories with news in the last 30 days, and the pairs with an incident in the last 90, or in the last 14 if
+// it is their only news.
 func (w *World) Live(level Level, day Day) (scopes []Scope) {
 	for about, h := range w.Histories[level] {
 		var live bool
@@ -23,7 +26,7 @@ func (w *World) Live(level Level, day Day) (scopes []Scope) {
 		case Story:
 			live = h.Into == "" && h.hasNews(day-liveStoryDays, day)
 		case Pair:
-			live = h.hasReport(day-livePairDays, day)
+			live = h.livePair(day)
 		default:
 			live = h.hasNews(never, day)
 		}
@@ -33,6 +36,13 @@ func (w *World) Live(level Level, day Day) (scopes []Scope) {
 	}
 	slices.SortFunc(scopes, Scope.Compare)
 	return scopes
+}
+
+func (h *history) livePair(day Day) bool {
+	if len(h.newsIn(never, day)) < 2 {
+		return h.hasReport(day-brushDays, day)
+	}
+	return h.hasReport(day-livePairDays, day)
 }
 
 // Due returns the scopes that a backtest forecasts as of a day: the stories that had news on that day, and on a

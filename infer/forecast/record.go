@@ -15,6 +15,8 @@ type record struct {
 	// report of each kind by then. Both fade with time.
 	Followed [spans]float32 `json:"followed"`
 	Hits     []Curve        `json:"hits"`
+
+	Calibration calibration `json:"calibration"`
 }
 
 // A round is a sample of the scopes that were due on one day.

@@ -111,6 +111,13 @@ func (w *World) enrolKind(name string) (index int32, ok bool) {
 	return index, true
 }
 
+// AddKinds makes the world forecast the kinds that an observation has, without taking the observation in.
+func (w *World) AddKinds(o *Observation) {
+	for i := range o.Mentions {
+		w.enrolKind(o.Mentions[i].Kind)
+	}
+}
+
 // noHistory stands for the history of any scope that has had no news. It is never changed.
 var noHistory history
 

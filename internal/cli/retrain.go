@@ -37,7 +37,7 @@ zero. With a KIND, it writes a file and promotes nothing.`,
 		},
 	}
 	c.AddCommand(
-		a.trainAnnotator(), a.trainCoder(), a.trainThreads(),
+		a.trainAnnotator(), a.trainCoder(), a.trainThreads(), a.trainForecast(),
 		a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
 	flags := c.Flags()
 	o.models.addKnowledge(flags)

@@ -15,7 +15,7 @@ import (
 // Kinds lists the kinds of the bundled models, in the order in which they are shown.
 var Kinds = []string{
 	"annotator", "coder", "knowledge", "knowsemlm", "shem", "similarity", "lexicon", "gazetteer", "dictionary",
-	"actors", "likeness",
+	"actors", "likeness", "forecast",
 }
 
 // Read returns the bundle in the file at a path. If the path is one of the given kinds, or is the

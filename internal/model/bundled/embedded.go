@@ -29,6 +29,8 @@ var (
 	actors []byte
 	//go:embed likeness.model
 	likeness []byte
+	//go:embed forecast.model
+	forecast []byte
 )
 
 var files = map[string][]byte{
@@ -43,6 +45,7 @@ var files = map[string][]byte{
 	"dictionary": dictionary,
 	"actors":     actors,
 	"likeness":   likeness,
+	"forecast":   forecast,
 }
 
 // File returns the file of the bundled model of one of Kinds. The caller must not change the bytes.
