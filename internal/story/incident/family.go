@@ -35,6 +35,8 @@ var (
 	// lasting has the kinds of incident that go on for days, and are news all the while.
 	lasting = text.Set(`offensive strike flood storm fire eruption investigation trial talks visit election deployment
 		rescue evacuation disruption`)
+	// violent has the deadly kinds that a war brings many of.
+	violent = text.Set("airstrike shelling bombing attack clash")
 	// routine has the kinds of which the same parties have many, one much like the last.
 	routine = text.Set("talks ruling investigation legislation aid condemnation trial")
 	// periodic has the kinds that are reported again and again in the same words, with new figures.
@@ -49,7 +51,7 @@ type nature struct {
 	// family is the hash of the family's name, and circles has a bit for each of its circles that the kind is in.
 	family, circles uint32
 	// harm says that the kind is deadly or a casualty, and fighting that it is a riot or a clash.
-	harm, casualty, fighting           bool
+	harm, casualty, fighting, violent  bool
 	mutual, lasting, singular, routine bool
 }
 
@@ -74,6 +76,7 @@ func natureOf(kind string) nature {
 	n.casualty = isCasualty(kind)
 	n.harm = n.casualty || deadly[kind]
 	n.fighting = kind == "riot" || kind == "clash"
+	n.violent = violent[kind]
 	n.mutual = mutual[kind]
 	n.lasting = lasting[kind]
 	n.routine = routine[kind]

@@ -51,7 +51,7 @@ const (
 	elsewhere
 
 	sameToll
-	// otherToll says that the tolls differ, and that the new one is not told as a rise.
+	// otherToll says that the tolls differ, and are not those of a count that is still going on.
 	otherToll
 	// figuresApart is the lesser share of each entry's figures that the other lacks, and otherFigures says that
 	// they share none.
@@ -203,10 +203,14 @@ func (c *cues) comparePlaces(a, b *entry) {
 func (c *cues) compareFigures(a, b *entry) {
 	// A toll of none or one is too common to tell anything. The fields are one more than the tolls.
 	c.set(sameToll, a.Killed > 2 && a.Killed == b.Killed || a.Injured > 2 && a.Injured == b.Injured)
-	if a.is(isUpdate|isKnown) && a.Killed > b.Killed {
+	differ := a.Killed > 0 && b.Killed > 0 && a.Killed != b.Killed
+	// Outlets give the toll of one day's disaster as it stands at their hour. A country may have many attacks in a day.
+	oneDay := a.isPinned() && b.isPinned() && daysBetween(a, b) == 0 && !a.is(isPeriodic)
+	counting := differ && oneDay && (c[sameTown] > 0 || !a.nature.violent)
+	if counting || a.is(isUpdate|isKnown) && a.Killed > b.Killed {
 		return
 	}
-	c.set(otherToll, a.Killed > 0 && b.Killed > 0 && a.Killed != b.Killed)
+	c.set(otherToll, differ)
 	if len(a.Figures) == 0 || len(b.Figures) == 0 {
 		return
 	}
