@@ -25,6 +25,8 @@ type history struct {
 
 	// Personhood counts the mentions that name an actor as a person, less those that name it as something else.
 	Personhood int `json:"personhood,omitempty"`
+	// Partners has, in order, the other actor of each pair in which an actor has this history's role.
+	Partners []string `json:"partners,omitempty"`
 }
 
 type newsDay struct {

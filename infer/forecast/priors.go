@@ -3,6 +3,8 @@ package forecast
 import (
 	"fmt"
 	"math"
+
+	"ensue/mine/timed"
 )
 
 // Priors have the rates of countries and pairs in the news that a model learnt from. They stand in for the history
@@ -15,6 +17,8 @@ type Priors struct {
 	// Countries and Pairs have the daily rates of the kinds that each scope had.
 	Countries map[string][]KindRate `msgpack:"countries"`
 	Pairs     map[string][]KindRate `msgpack:"pairs"`
+	// Rules has the timed rules of all that news.
+	Rules *timed.Table `msgpack:"rules"`
 }
 
 // A KindRate is the daily rate of one of a model's kinds.
@@ -31,6 +35,7 @@ func (m *Meta) PriorsOf(w *World, asOf Day) *Priors {
 	const leastPairDays = 0.4
 	exposure := newCalendar(&w.Stream, asOf, keptDays).since(never)[yearLane] + 1
 	p := &Priors{Day: asOf, Countries: map[string][]KindRate{}, Pairs: map[string][]KindRate{}}
+	p.Rules = w.Rules.Export()
 	for _, t := range summarize(&w.Stream, asOf, len(w.Kinds)).kinds[:len(m.Kinds)] {
 		p.Stream = append(p.Stream, (t.reports[yearLane]+1)/exposure)
 	}

@@ -40,6 +40,7 @@ func (w *World) prune(day Day) {
 		}
 		dropQuietest(histories)
 	}
+	w.prunePartners()
 	maps.DeleteFunc(w.Told, func(told Day, _ []string) bool { return told < day-MostDays })
 	w.pruneFilings(day)
 }

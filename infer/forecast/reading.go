@@ -22,10 +22,15 @@ type reading struct {
 	coverage    *coverage
 	frequencies [len(Levels)][]Curve
 	summaries   map[*history]*summary
+	// circles and busy have what is known of each actor that has been needed.
+	circles map[string]*circle
+	busy    map[string]float32
 }
 
 func newReading(m *Meta, w *World, asOf Day) *reading {
 	r := &reading{meta: m, world: w, asOf: asOf, summaries: map[*history]*summary{}}
+	r.circles = map[string]*circle{}
+	r.busy = map[string]float32{}
 	r.calendar = newCalendar(&w.Stream, asOf, keptDays)
 	r.stream = r.summaryOf(&w.Stream)
 	for i, name := range w.Kinds {
@@ -138,6 +143,8 @@ type source struct {
 var sources = []source{
 	{"own", HistoryTerm, readOwn},
 	{"neighbours", HistoryTerm, readNeighbours},
+	{"partners", HistoryTerm, readPartners},
+	{"rules", RulesTerm, readRules},
 	{"text", TextTerm, readText},
 	{"plans", AnnouncedTerm, readPlans},
 }

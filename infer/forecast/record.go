@@ -46,6 +46,7 @@ func (w *World) endDay(day Day) {
 		}
 	}
 	w.Closed = day
+	w.mineRules(day)
 	if day%pruneEvery == 0 {
 		w.prune(day)
 	}

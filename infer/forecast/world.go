@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/vmihailenco/msgpack/v5"
+
+	"ensue/mine/timed"
 )
 
 // A World is what a stream has told so far. Any number of goroutines may read it, as long as none is calling
@@ -15,6 +18,8 @@ type World struct {
 	state
 	// kindIndex has the place of each kind in Kinds.
 	kindIndex map[string]int32
+	// rulebook caches what the latest reading has worked out from the rules.
+	rulebook *atomic.Pointer[rulebook]
 }
 
 // state is the part of a world that is stored.
@@ -36,6 +41,9 @@ type state struct {
 	Closed Day `json:"closed"`
 	// Records has what the world's own settled forecasts have taught, for each of Levels.
 	Records [len(Levels)]record `json:"records"`
+	// Rules has the timed rules of the stream, and Mined is the day as of which they were last mined.
+	Rules timed.Table `json:"rules"`
+	Mined Day         `json:"mined"`
 }
 
 type filing struct {
@@ -54,7 +62,7 @@ const (
 
 // NewWorld returns a world that has had no news. It forecasts the given kinds, and any other that it observes.
 func NewWorld(kinds []string) *World {
-	w := &World{kindIndex: map[string]int32{}}
+	w := &World{kindIndex: map[string]int32{}, rulebook: new(atomic.Pointer[rulebook])}
 	w.state = state{
 		Format:    worldFormat,
 		Histories: map[Level]map[string]*history{},
@@ -62,6 +70,7 @@ func NewWorld(kinds []string) *World {
 		Told:      map[Day][]string{},
 		Forgotten: never,
 		Closed:    never,
+		Mined:     never,
 	}
 	for _, name := range kinds {
 		w.enrolKind(name)
@@ -258,6 +267,8 @@ func (w *World) countActors(m *Mention, counted mark, sign int32) []*history {
 		return nil
 	}
 	sides := []*history{w.open(Scope{subjectLevel, m.Subject.ID}), w.open(Scope{objectLevel, m.Object.ID})}
+	sides[0].addPartner(m.Object.ID)
+	sides[1].addPartner(m.Subject.ID)
 	for i, actor := range []Actor{m.Subject, m.Object} {
 		sides[i].addMark(counted, sign)
 		switch actor.Type {
