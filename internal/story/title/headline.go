@@ -1,6 +1,7 @@
 package title
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ const (
 	longestHeadline = 140
 	// shortestClause and longestClause are the bytes that a clause should have, if its sentence allows.
 	shortestClause, longestClause = 30, 110
+	// ellipsis ends a title that has been cut short.
+	ellipsis = "…"
 )
 
 // headline returns the document's headline, or else the main clause of its first sentence.
@@ -30,25 +33,40 @@ func (l lead) headline() (headline string, clause bool) {
 	if len(l.sentences) == 0 {
 		return "", true
 	}
+	// A text that was saved with its headline starts with a short line that has no full stop.
+	first := l.sentences[l.opener()].Text
+	if len(l.document.Sentences) > 1 && len(first) <= longestClause && unstopped.MatchString(first) {
+		return first, false
+	}
 	return shorten(capitalise(l.mainClause())), true
 }
 
 var (
+	unstopped = regexp.MustCompile(`^\p{Lu}\S* .* .* .*\pL$`)
 	// opening matches a phrase that only sets the scene, as far as its comma.
 	opening = regexp.MustCompile(`^(?:In|On|At|After|Following|Amid|Amidst|During|Despite|For|As|Due to) [^,"“]+, `)
 	// joint matches the start of a phrase that a sentence can lose and still be true.
 	joint = regexp.MustCompile(`(?:, (?:\pL+ing|a|an|the|and|but|as|with|which|who|where|when|while|in|at|to)|` +
 		`,? (?:after|amid|amidst|following|due to|because|despite|during|in response to|in order to|as part of)|` +
 		` [-–—]+|;) `)
+	// weakJoint matches the start of a phrase that is better kept.
+	weakJoint = regexp.MustCompile(`, | (?:in|at|near|on|when|while|as well as|after|over|for) `)
+	aftermath = regexp.MustCompile(`^, (?:killing|injuring|wounding|leaving|resulting|marking|bringing) `)
 	// hedge matches the words without which a sentence would claim more than it does.
 	hedge    = regexp.MustCompile(`\b(?:if|unless|claims?|alleges?|allegedly|reportedly)\b`)
 	relative = regexp.MustCompile(`\b(?:who|which|that|whose)\b[^,]*$`)
 )
 
+// opener returns the index of the first sentence of the lead that is more than a date, or else 0.
+func (l lead) opener() int {
+	isWord := func(term string) bool { return !calendarWords[term] && !isFigure(term) && len(term) > 3 }
+	isText := func(s schemas.Gist) bool { return slices.ContainsFunc(contentTerms(s.Text), isWord) }
+	return max(slices.IndexFunc(l.sentences, isText), 0)
+}
+
 // mainClause returns the first sentence without the phrases that open it and that trail it.
 func (l lead) mainClause() string {
-	s := l.sentences[0]
-	sentence := s.Text
+	sentence := l.sentences[l.opener()].Text
 	if !strings.HasSuffix(sentence, "U.S.") {
 		sentence = strings.TrimSuffix(sentence, ".")
 	}
@@ -60,24 +78,48 @@ func (l lead) mainClause() string {
 	if verb < 0 {
 		return sentence
 	}
-	for _, at := range joint.FindAllStringIndex(sentence, -1) {
-		if at[0] <= verb || at[0]-start < shortestClause {
-			continue
-		}
-		kept, lost := sentence[start:at[0]], sentence[at[0]:]
-		if isClosed(kept) && !hedge.MatchString(lost) && !endsInList(kept, lost) {
-			return kept
+	fits := func(clause string) bool { return clause != "" && len(clause) <= longestHeadline }
+	for _, joints := range []*regexp.Regexp{joint, weakJoint} {
+		if clause := cutAt(joints, sentence[start:], verb-start); fits(clause) {
+			return clause
 		}
 	}
 	return sentence[start:]
 }
 
+// cutAt returns a sentence as far as one of its joints after its verb. It keeps as much as a clause has room for,
+// except that it always drops the aftermath. It returns all of a sentence that needs no cut or has no joint.
+func cutAt(joints *regexp.Regexp, sentence string, verb int) string {
+	clause := ""
+	for _, at := range joints.FindAllStringIndex(sentence, -1) {
+		kept, lost := sentence[:at[0]], sentence[at[0]:]
+		if at[0] <= verb || len(kept) < shortestClause || !isClosed(kept) || endsInList(kept, lost) {
+			continue
+		}
+		if hedge.MatchString(lost) {
+			continue
+		}
+		if clause != "" && len(kept) > longestClause {
+			return clause
+		}
+		clause = kept
+		if aftermath.MatchString(lost) {
+			return clause
+		}
+	}
+	if clause == "" || len(sentence) <= longestClause {
+		return sentence
+	}
+	return clause
+}
+
 // mainVerb returns the index in the first sentence of the first verb after start that may head it, or -1.
 func (l lead) mainVerb(start int) int {
-	s := l.sentences[0]
+	opener := l.opener()
+	s := l.sentences[opener]
 	for _, e := range l.events {
 		at := locate(s, e.Text, e.Start)
-		if e.Sentence > 0 || at < start || !isFinite(e, s.Text[:at]) {
+		if e.Sentence != opener || at < start || !isFinite(e, s.Text[:at]) {
 			continue
 		}
 		if !relative.MatchString(s.Text[start:at]) {
@@ -125,7 +167,7 @@ func shorten(s string) string {
 	for len(words) > 1 && functionWords[words[len(words)-1]] {
 		words = words[:len(words)-1]
 	}
-	return strings.TrimRight(strings.Join(words, " "), ",;:") + "…"
+	return strings.TrimRight(strings.Join(words, " "), ",;:") + ellipsis
 }
 
 func capitalise(s string) string {
@@ -185,6 +227,12 @@ func (l lead) spellings() map[string]string {
 			}
 		}
 	}
+	for _, p := range d.Places[:min(len(d.Places), mostNames)] {
+		for _, word := range strings.Fields(p.Name) {
+			lower := strings.ToLower(word)
+			spellings[lower] = cmp.Or(spellings[lower], word)
+		}
+	}
 	return spellings
 }
 
@@ -197,10 +245,7 @@ func hasToll(headline string) bool {
 	if !toll.MatchString(headline) {
 		return false
 	}
-	return slices.ContainsFunc(text.Terms(headline), func(term string) bool {
-		_, length := text.Number([]string{term})
-		return length > 0 || unicode.IsDigit(rune(term[0])) || vagueNumbers[term]
-	})
+	return slices.ContainsFunc(text.Terms(headline), func(t string) bool { return isFigure(t) || vagueNumbers[t] })
 }
 
 var vagueNumbers = text.Set("dozens hundreds many scores several thousands")

@@ -1,10 +1,12 @@
 package title
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"ensue/internal/entity"
+	"ensue/internal/lang/text"
 )
 
 // A label is a candidate for a title.
@@ -19,8 +21,10 @@ type label struct {
 	// single says that the label speaks of one incident, which is of one of kinds.
 	single bool
 	kinds  []string
-	// headline says that the label is a document's own words, and toll that those count casualties.
-	headline, toll bool
+	// terms is nil unless the label is a document's own words. It has the documents that have each of those.
+	terms []set
+	// toll says that the label counts casualties.
+	toll bool
 }
 
 // worth returns the merit of a label as the title of the documents that have been read. It is zero if the label
@@ -35,22 +39,37 @@ func (s *sample) worth(l label, t taste) float64 {
 // promise returns what a label is worth unless it would mislead.
 func (s *sample) promise(l label, t taste) float64 {
 	worth := l.says * max(s.share(l.fits)-t.worthless, 0)
-	if l.headline {
-		return worth * t.headline
+	if l.terms == nil {
+		return worth
 	}
-	return worth
+	if s.size == 1 {
+		return saidAlone * t.headline
+	}
+	// The best headline is the one whose words the other documents use most.
+	var typical float64
+	for _, docs := range l.terms {
+		typical += s.share(docs) / float64(len(l.terms))
+	}
+	return worth * (0.3 + typical) * t.headline
 }
 
 // blameworthy are the kinds of deed that must not stand under the name of someone who had no part in them.
-var blameworthy = []string{
-	"arrest", "charge", "trial", "conviction", "sentence", "execution", "crime", "attack", "bombing", "kidnapping",
-}
+var blameworthy = append([]string{"execution", "crime", "attack", "bombing", "kidnapping"}, prosecution...)
+
+// prosecution has the kinds of deed whose target is a suspect.
+var prosecution = []string{"arrest", "charge", "trial", "conviction", "sentence"}
 
 // wrongs reports whether a person's name in the title would stand above documents that are about other people.
 func (s *sample) wrongs(key string) bool {
 	const nearlyAll = 0.8
 	named := s.names[key]
-	return s.share(named) < nearlyAll || s.count(s.kinds.any(blameworthy).without(named)) > 0
+	if s.share(named) < nearlyAll || s.count(s.kinds.any(blameworthy).without(named)) > 0 {
+		return true
+	}
+	// The prosecution of someone else may stand under the name of a victim, and of nobody else.
+	others := s.inRole(prosecution, target, "").without(s.inRole(prosecution, target, key))
+	isVictim := s.share(s.inRole([]string{"attack", "kidnapping"}, target, key)) >= 0.5
+	return s.count(others) > 0 && !isVictim
 }
 
 // best returns the label that is worth most. Of equals it returns the first.
@@ -74,17 +93,17 @@ func (s *sample) best(t taste) label {
 // lastResort returns a title for documents that share nothing.
 func (s *sample) lastResort() string {
 	if s.size == 1 {
-		return s.docs[0].Headline
+		return cmp.Or(s.docs[0].Headline, "Untitled report")
 	}
 	return "Various reports"
 }
 
 // What a document's own words tell a reader.
 const (
-	saidByHeadline = 2.4
-	saidByClause   = 1.5
-	// saidAlone is more than any composed label says, so a story of one document has that document's words.
-	saidAlone = 3.6
+	saidByHeadline = 2.3
+	saidByClause   = 1.3
+	// saidAlone is more than any composed label is worth, so a story of one document has that document's words.
+	saidAlone = 3
 )
 
 // offerHeadlines offers the headlines of the documents, if those are all of one incident.
@@ -93,55 +112,63 @@ func (s *sample) offerHeadlines(offer func(label)) {
 	if s.size > 1 && !s.isSingle(kinds) {
 		return
 	}
-	for _, d := range s.docs[:s.size] {
-		if d.Headline == "" {
-			continue
+	for i, d := range s.docs[:s.size] {
+		if s.headlines[i].text == "" {
+			s.headlines[i] = s.headlineOf(d)
 		}
-		l := label{text: d.Headline, says: saidByHeadline, headline: true, single: true, kinds: kinds}
-		l.toll = hasToll(d.Headline)
-		if d.Clause {
-			l.says = saidByClause
+		l := s.headlines[i]
+		l.kinds = kinds
+		if l.text != "" && (s.size == 1 || !strings.HasSuffix(l.text, ellipsis)) {
+			offer(l)
 		}
-		var typical float64
-		l.fits, typical = s.echoes(d.Headline)
-		l.says *= 0.5 + 0.6*typical
-		for _, n := range d.Names {
-			if !entity.Occurs(n.Text[strings.LastIndexByte(n.Text, ' ')+1:], d.Headline) {
-				continue
-			}
-			if n.Sort == person {
-				l.people = append(l.people, n.Key)
-			}
-		}
-		if s.size == 1 {
-			l.fits = only(0)
-			l.says = saidAlone
-		}
-		offer(l)
 	}
 }
 
-// echoes returns the documents that have most of a headline's words, and the mean share of the documents that have
-// each of those words.
-func (s *sample) echoes(headline string) (docs set, typical float64) {
-	terms := contentTerms(headline)
-	having := make([]set, len(terms))
-	for i, term := range terms {
-		having[i] = s.withWord(term)
-		typical += s.share(having[i]) / float64(len(terms))
+// headlineOf returns the headline of a document as a label. It fits the documents that have half its words, and all
+// its names but those of places.
+func (s *sample) headlineOf(d Summary) label {
+	l := label{text: d.Headline, says: saidByHeadline, single: true, toll: hasToll(d.Headline), terms: []set{}}
+	if d.Clause {
+		l.says = saidByClause
+	}
+	for _, term := range contentTerms(d.Headline) {
+		l.terms = append(l.terms, s.withWord(term))
 	}
 	for i := range s.docs {
 		shared := 0
-		for _, h := range having {
-			if h.and(only(i)) != (set{}) {
+		for _, docs := range l.terms {
+			if docs.and(only(i)) != (set{}) {
 				shared++
 			}
 		}
-		if 2*shared > len(terms) {
-			docs = docs.or(only(i))
+		if 2*shared >= len(l.terms) {
+			l.fits = l.fits.or(only(i))
 		}
 	}
-	return docs, typical
+	// A headline starts with its subject, which the annotator may not have taken for a name.
+	if !d.Clause && len(l.terms) > 0 {
+		l.fits = l.fits.and(l.terms[0])
+	}
+	headline := text.Terms(d.Headline)
+	for _, n := range d.Names {
+		words := text.Terms(n.Text)
+		if len(words) == 0 || n.Sort == country || n.Sort == locality {
+			continue
+		}
+		// A person goes by the last word of a name, and a body by the first.
+		word := words[0]
+		if n.Sort == person {
+			word = words[len(words)-1]
+		}
+		if !slices.Contains(headline, word) {
+			continue
+		}
+		l.fits = l.fits.and(s.names[n.Key].or(s.words[word]))
+		if n.Sort == person {
+			l.people = append(l.people, n.Key)
+		}
+	}
+	return l
 }
 
 // offerNames offers the labels that have names and no topic.
@@ -150,51 +177,75 @@ func (s *sample) offerNames(offer func(label)) {
 		l := label{text: n.Text, fits: s.names[n.Key]}
 		switch n.Sort {
 		case occasion:
-			l.says = 2.8
+			l.says = 3.4
+			if isWeakStorm(n.Text) {
+				l.says = 2.2
+			}
 		case person:
 			l.says = 1
 			l.people = []string{n.Key}
-		case body, thing:
+		case body:
 			l.says = 1
+		case thing:
+			// One word may be only an adjective, such as "Catholic".
+			if strings.Contains(n.Text, " ") {
+				l.says = 1
+			}
 		default:
 			l.text = "Events in " + n.noun()
 			l.says = 0.5
 		}
 		offer(l)
 	}
-	for _, pair := range s.pairs() {
-		l := label{text: capitalise(pair[0].noun()) + " and " + pair[1].noun(), says: 1.3}
+	for _, pair := range s.pairs {
+		l := label{text: capitalise(pair[0].noun()) + " and " + pair[1].noun(), says: 1.15}
 		l.fits = s.names[pair[0].Key].and(s.names[pair[1].Key])
 		offer(l)
 	}
 }
 
-// pairs returns the pairs of the cast that can be two sides of a matter.
-func (s *sample) pairs() (pairs [][2]Name) {
-	for i, a := range s.cast {
-		for _, b := range s.cast[:i] {
-			if !s.isSide(a) || !s.isSide(b) || a.Country == b.Country && a.Sort != b.Sort {
+// findPairs returns the pairs of the cast that can be two sides of a matter.
+func (s *sample) findPairs() (pairs [][2]Name) {
+	sides := slices.DeleteFunc(slices.Clone(s.cast), func(n Name) bool { return !s.isSide(n) })
+	for i, a := range sides {
+		for _, b := range sides[:i] {
+			if a.Country == b.Country && a.Sort != b.Sort {
 				continue
 			}
-			pair := [2]Name{b, a}
-			if a.Sort == country && b.Sort != country || a.Sort == b.Sort && s.acts(a) > s.acts(b) {
-				pair = [2]Name{a, b}
+			if s.share(s.names[a.Key].and(s.names[b.Key])) <= storyTaste.worthless {
+				continue
 			}
 			if entity.Occurs(a.Text, b.Text) || entity.Occurs(b.Text, a.Text) {
 				continue
 			}
-			pairs = append(pairs, pair)
+			if s.precedes(a, b) {
+				pairs = append(pairs, [2]Name{a, b})
+			} else {
+				pairs = append(pairs, [2]Name{b, a})
+			}
 		}
 	}
 	return pairs
 }
 
-// isSide reports whether a name is of a country or a body that takes part in deeds, and is not only their scene.
+// precedes reports whether a comes before b in a pair. Countries come first, in the order of the alphabet, except
+// that custom puts the United States before the rest. Of two bodies the more active comes first.
+func (s *sample) precedes(a, b Name) bool {
+	switch {
+	case a.Sort != b.Sort:
+		return a.Sort == country
+	case a.Sort == body:
+		return s.acts(a) > s.acts(b)
+	}
+	return a.Key == "US" || b.Key != "US" && a.Text < b.Text
+}
+
+// isSide reports whether a name is of a country that the documents speak of, or of a body that takes part in deeds.
 func (s *sample) isSide(n Name) bool {
-	kinds := s.allKinds()
+	kinds := s.allKinds
 	party := s.inRole(kinds, actor, n.Key).or(s.inRole(kinds, target, n.Key))
-	return n.Sort == country || n.Sort == body && s.share(party) >= 0.2
+	return n.Sort == country && s.share(s.spoken[n.Key]) >= 0.4 || n.Sort == body && s.share(party) >= 0.2
 }
 
 // acts counts the documents in which a name is the actor of a deed.
-func (s *sample) acts(n Name) int { return s.count(s.inRole(s.allKinds(), actor, n.Key)) }
+func (s *sample) acts(n Name) int { return s.count(s.inRole(s.allKinds, actor, n.Key)) }

@@ -10,6 +10,7 @@ import (
 	"ensue/internal/entity/gazetteer"
 	"ensue/internal/lang/text"
 	"ensue/internal/model/atlas"
+	"ensue/internal/model/whoswho"
 	"ensue/schemas"
 )
 
@@ -23,6 +24,8 @@ type Name struct {
 	Country string `json:"country,omitempty"`
 	// Adjective is the word that the document has for what is of a country, such as "Peruvian".
 	Adjective string `json:"adjective,omitempty"`
+	// Implied says that the document does not name the place, but only somewhere or someone in it.
+	Implied bool `json:"implied,omitempty"`
 }
 
 // A Sort says what a name is the name of.
@@ -45,6 +48,15 @@ const (
 var places = sync.OnceValue(func() *gazetteer.Gazetteer {
 	g, _ := atlas.Bundled()
 	return g
+})
+
+// knownActors is nil under the same condition.
+var knownActors = sync.OnceValue(func() *actors.Table {
+	if places() == nil {
+		return nil
+	}
+	table, _ := whoswho.Bundled(places())
+	return table
 })
 
 var (
@@ -117,7 +129,7 @@ func (r *roster) add(n Name) string {
 	if r.find(n.Key) != nil {
 		return n.Key
 	}
-	if len(r.list) == mostNames || len(n.Text) > longestName || n.Key == "" {
+	if len(r.list) == mostNames || len(n.Text) > longestName || len(n.Text) < 2 || n.Key == "" {
 		return ""
 	}
 	r.list = append(r.list, n)
@@ -163,7 +175,39 @@ func (r *roster) addName(written, nameType string, slot schemas.Slot) string {
 	if slot.ID != "" && slot.ID != slot.Country && written == slot.Name {
 		n.Key = slot.ID
 	}
+	if n.Sort == body || n.Sort == thing {
+		r.identify(&n)
+	}
+	if n.Sort == thing && (isEmpty(strings.ToLower(n.Text)) || strings.ContainsAny(n.Text, "$€£")) {
+		return ""
+	}
 	return r.add(n)
+}
+
+// identify gives a name the key that all the names of its bearer share, if the bearer is well known.
+// To name a part of a state, such as its army, is to name that state too.
+func (r *roster) identify(n *Name) {
+	if knownActors() == nil {
+		return
+	}
+	switch a := knownActors().Identify(n.Text, actors.Context{}); {
+	case a.Sort == actors.Organ && a.ID == a.Country:
+		n.Country = a.Country
+		r.addState(a.Country)
+	case a.Sort == actors.Body || a.Sort == actors.Group || a.Sort == actors.Firm:
+		n.Key, n.Sort, n.Country = a.ID, body, a.Country
+	}
+}
+
+// addState adds a country that acts in the document.
+func (r *roster) addState(code string) {
+	if places() == nil {
+		return
+	}
+	r.addPlace(places().Place(code))
+	if n := r.find(code); n != nil {
+		n.Implied = false
+	}
 }
 
 // addMention adds a place that the text names in some words.
@@ -171,7 +215,11 @@ func (r *roster) addMention(p *schemas.PlaceMention, written string) {
 	r.addPlace(&p.Place)
 	r.keys[written] = p.ID
 	n := r.find(p.ID)
-	if n != nil && n.Sort == country && p.Demonym && isAdjective(written) {
+	if n == nil {
+		return
+	}
+	n.Implied = false
+	if n.Sort == country && p.Demonym && isAdjective(written) {
 		n.Adjective = written
 	}
 }
@@ -183,12 +231,36 @@ func isAdjective(demonym string) bool {
 	return !noun && slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(demonym, ending) })
 }
 
+// adjectives remembers what adjectiveOf has returned for each country.
+var adjectives sync.Map
+
+// adjectiveOf returns the regular adjective of a country if the gazetteer knows that word, and otherwise "".
+func adjectiveOf(n Name) string {
+	if known, ok := adjectives.Load(n.Key); ok || places() == nil {
+		adjective, _ := known.(string)
+		return adjective
+	}
+	adjective := ""
+	for cut := 0; cut < min(4, len(n.Text)) && adjective == ""; cut++ {
+		for _, ending := range []string{"ian", "n", "an", "ese", "i", "ish"} {
+			word := n.Text[:len(n.Text)-cut] + ending
+			code, demonym := places().CountryNamed(word)
+			if demonym && code == n.Key && adjective == "" {
+				adjective = word
+			}
+		}
+	}
+	adjectives.Store(n.Key, adjective)
+	return adjective
+}
+
 // addPlace adds a place and the region and the country that it is in, and returns their keys. The place may be nil.
 func (r *roster) addPlace(p *schemas.Place) (keys []string) {
 	for p != nil {
-		n := Name{Key: p.ID, Text: p.Name, Sort: locality, Country: p.Country}
+		n := Name{Key: p.ID, Text: p.Name, Sort: locality, Country: p.Country, Implied: true}
 		if p.ID == p.Country {
 			n.Sort = country
+			n.Adjective = adjectiveOf(n)
 		}
 		if r.add(n) != "" {
 			keys = append(keys, n.Key)
@@ -213,8 +285,8 @@ func container(id string) *schemas.Place {
 
 // party returns the key of the name that fills a slot, or else that of the slot's country, or "".
 func (r *roster) party(slot schemas.Slot) string {
-	if slot.ID != "" && slot.ID == slot.Country && places() != nil {
-		r.addPlace(places().Place(slot.Country))
+	if slot.ID != "" && slot.ID == slot.Country {
+		r.addState(slot.Country)
 		return slot.Country
 	}
 	if key := r.keys[slot.Name]; key != "" {
@@ -235,8 +307,8 @@ var (
 	// articleWords are the words that make the name of a place take "the".
 	articleWords = text.Set(`Alps Arctic Atlantic Bahamas Balkans Bank Canal Caribbean Channel Coast Comoros East
 		Emirates Gambia Gulf Heights Himalayas Islands Kingdom Maldives Mediterranean Mountains Netherlands Ocean
-		Pacific Peninsula Philippines Region Republic River Sahel Sea Seychelles States Strait Strip Territory Union
-		Valley`)
+		Pacific Peninsula Philippines Plant Region Republic River Sahel Sea Seychelles States Strait Strip Territory
+		Union Valley`)
 )
 
 // noun returns the name as it stands after a preposition.
@@ -257,9 +329,16 @@ func (n Name) short() string {
 	return strings.TrimPrefix(n.Text, "The ")
 }
 
-// attribute returns the name as it stands before a noun.
+var siteWords = text.Set("Airport Base Bridge Dam Hospital Mount Plant Prison Station University")
+
+// isSite reports whether things happen at the place, and not in it.
+func (n Name) isSite() bool {
+	return slices.ContainsFunc(strings.Fields(n.Text), func(w string) bool { return siteWords[w] })
+}
+
+// attribute returns the name as it stands before a noun. It is "" for a country whose adjective is not known.
 func (n Name) attribute() string {
-	if n.Adjective == "" || shortForms[n.Key] != "" {
+	if n.Sort != country || shortForms[n.Key] != "" {
 		return n.short()
 	}
 	return n.Adjective

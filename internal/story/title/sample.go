@@ -46,16 +46,26 @@ type sample struct {
 	seen set
 
 	words, kinds, phrases index[string]
-	// names is by key, and spellings by the whole name.
-	names     index[string]
-	spellings index[Name]
+	// names is by key, and so is spoken, which leaves out the names that are only implied.
+	names, spoken index[string]
+	// spellings has the forms of each name, by its key.
+	spellings map[string]index[Name]
+	// placed has the documents that tell of any country.
+	placed set
 	// deeds has the documents that tell of a kind of deed with a name in a role.
 	deeds index[part]
 	// incidents has the documents that tell of an incident, by its kind.
 	incidents map[string]index[string]
 
+	// allKinds has the kinds of all the deeds, and listed the listed topics that any document is on.
+	allKinds []string
+	listed   []topic
+	// headlines has the label that each document's headline makes, once that has been worked out.
+	headlines []label
 	// cast has the names that enough of the documents that have been read share, the commonest first.
 	cast []Name
+	// pairs has the pairs of the cast that can be two sides of a matter.
+	pairs [][2]Name
 }
 
 // A part is the role that a name has in a deed of some kind. The key "" stands for any name.
@@ -76,11 +86,13 @@ const (
 func newSample(docs []Summary) *sample {
 	s := &sample{
 		docs:      docs,
+		headlines: make([]label, len(docs)),
 		words:     index[string]{},
 		kinds:     index[string]{},
 		phrases:   index[string]{},
 		names:     index[string]{},
-		spellings: index[Name]{},
+		spoken:    index[string]{},
+		spellings: map[string]index[Name]{},
 		deeds:     index[part]{},
 		incidents: map[string]index[string]{},
 	}
@@ -93,14 +105,34 @@ func newSample(docs []Summary) *sample {
 			s.phrases.add(phrase, doc)
 		}
 		for _, n := range d.Names {
-			s.names.add(n.Key, doc)
-			s.spellings.add(n, doc)
+			s.addName(n, doc)
 		}
 		for _, deed := range d.Deeds {
 			s.addDeed(deed, doc)
 		}
 	}
+	s.allKinds = slices.Sorted(maps.Keys(s.kinds))
+	for _, t := range listed().Topics {
+		t.docs = s.about(t)
+		if t.docs != (set{}) {
+			s.listed = append(s.listed, t)
+		}
+	}
 	return s
+}
+
+func (s *sample) addName(n Name, doc set) {
+	s.names.add(n.Key, doc)
+	if !n.Implied {
+		s.spoken.add(n.Key, doc)
+	}
+	if n.Sort == country {
+		s.placed = s.placed.or(doc)
+	}
+	if s.spellings[n.Key] == nil {
+		s.spellings[n.Key] = index[Name]{}
+	}
+	s.spellings[n.Key].add(n, doc)
 }
 
 func (s *sample) addDeed(d Deed, doc set) {
@@ -133,9 +165,10 @@ func (s *sample) read(n int) {
 	}
 	const mostCast = 10
 	s.cast = s.cast[:0]
-	for _, key := range s.commonest(s.names, mostCast, 0.4) {
+	for _, key := range s.commonest(s.names, mostCast, 0.2) {
 		s.cast = append(s.cast, s.spell(key))
 	}
+	s.pairs = s.findPairs()
 }
 
 func (s *sample) count(docs set) int {
@@ -161,16 +194,17 @@ func (s *sample) commonest(x index[string], most int, share float64) []string {
 func (s *sample) spell(key string) Name {
 	texts, adjectives, countries := index[string]{}, index[string]{}, index[string]{}
 	var sorts [locality + 1]set
-	for n, docs := range s.spellings {
-		if n.Key != key {
-			continue
-		}
+	for n, docs := range s.spellings[key] {
 		texts.add(n.Text, docs)
 		adjectives.add(n.Adjective, docs)
 		countries.add(n.Country, docs)
 		sorts[min(n.Sort, locality)] = sorts[min(n.Sort, locality)].or(docs)
 	}
-	n := Name{Key: key, Text: s.usual(texts), Adjective: s.usual(adjectives), Country: s.usual(countries)}
+	// A storm is remembered by what it was at its strongest.
+	strong := maps.Clone(texts)
+	maps.DeleteFunc(strong, func(text string, _ set) bool { return isWeakStorm(text) })
+	n := Name{Key: key, Adjective: s.usual(adjectives), Country: s.usual(countries)}
+	n.Text = cmp.Or(s.usual(strong), s.usual(texts))
 	for sort, docs := range sorts {
 		if s.count(docs) > s.count(sorts[n.Sort]) {
 			n.Sort = Sort(sort)
@@ -178,6 +212,8 @@ func (s *sample) spell(key string) Name {
 	}
 	return n
 }
+
+func isWeakStorm(name string) bool { return strings.HasPrefix(name, "Tropical ") }
 
 // usual returns the commonest key of an index that is not empty, or else "".
 func (s *sample) usual(x index[string]) string {
@@ -195,9 +231,6 @@ func (s *sample) inRole(kinds []string, r role, key string) (docs set) {
 	}
 	return docs
 }
-
-// allKinds returns the kinds of the documents' deeds.
-func (s *sample) allKinds() []string { return slices.Sorted(maps.Keys(s.kinds)) }
 
 // isBrief reports whether the bulk of the documents are of a few days, or have no date. A stray date does not count.
 func (s *sample) isBrief() bool {
@@ -220,20 +253,18 @@ func (s *sample) isBrief() bool {
 
 // isSingle reports whether the documents' deeds of some kinds seem to be one incident.
 func (s *sample) isSingle(kinds []string) bool {
-	var told set
 	largest := 0
 	for _, kind := range kinds {
 		for _, docs := range s.incidents[kind] {
-			told = told.or(docs)
 			largest = max(largest, s.count(docs))
 		}
 	}
-	if s.count(told) > 1 && 2*largest > s.count(told) {
+	if s.size == 1 || 2*largest > s.size {
 		return true
 	}
 	// Reports of one incident are not always joined. They are of the same days, and agree on the place.
 	placed := s.count(s.inRole(kinds, scene, ""))
-	return s.count(told) == 1 || s.isBrief() && (placed < 2 || 2*s.count(s.elsewhere(kinds)) < placed)
+	return s.isBrief() && (placed < 2 || 2*s.count(s.elsewhere(kinds)) < placed)
 }
 
 // elsewhere returns the documents whose deeds of some kinds are in a town or a region other than the usual one.

@@ -16,7 +16,9 @@ import "slices"
 const mostSampled = 96
 
 // checkpoints are the sizes of a sample at which its title is reviewed.
-var checkpoints = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24, 32, 40, 48, 64, 80, mostSampled}
+var checkpoints = []int{
+	1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 20, 24, 28, 32, 40, 48, 64, 80, mostSampled,
+}
 
 // Pick returns the positions, in ascending order, of the documents that decide the title of n documents.
 func Pick(n int) []int {
@@ -69,8 +71,14 @@ var (
 	situationTaste = taste{worthless: 0.45, headline: 0.3}
 )
 
-// loyalty is how many times better than the present title another must be to replace it.
-const loyalty = 1.25
+// loyalty returns how many times better than the present title another must be to replace it.
+func loyalty(present label) float64 {
+	// A title that has only a topic or only a name is a makeshift.
+	if present.says < 1.3 {
+		return 1.1
+	}
+	return 1.5
+}
 
 // replay returns the title that some documents are left with when they have been read in order.
 func replay(docs []Summary, t taste) string {
@@ -89,7 +97,7 @@ func replay(docs []Summary, t taste) string {
 		}
 		s.read(n)
 		best := s.best(t)
-		if s.worth(best, t) >= loyalty*s.worth(present, t) {
+		if s.worth(best, t) >= loyalty(present)*s.worth(present, t) {
 			present = best
 		}
 	}
