@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"ensue/internal/config"
+	"ensue/internal/scoreboard/newstest"
 	"ensue/internal/story/board"
 	"ensue/schemas"
 	"ensue/stages"
@@ -188,5 +190,26 @@ func TestTheViewOfStoriesDropsWhatIsPastItsRetention(t *testing.T) {
 		if err != nil || stories.Matches != want {
 			t.Errorf("at %v there are %d stories (%v), want %d", h.Now(), stories.Matches, err, want)
 		}
+	}
+}
+
+func TestForecastGoesOnWithAnotherShareAndNoDisk(t *testing.T) {
+	records := newstest.Thread(newstest.Archive(rand.New(rand.NewPCG(1, 2)), 10))
+	h := stagetest.New[*schemas.Events, *schemas.Outlook](t, stages.ForecastKind, "horizon: 3d")
+	first := h.Round(stages.Round{Partitions: 2, Share: []int{0}, First: true}, records...)
+	h.Restart()
+	second := h.Round(stages.Round{Partitions: 2, Share: []int{0, 1}, First: true})
+	made := map[string]bool{}
+	for _, o := range slices.Concat(first, second) {
+		if !o.Draft && made[o.ID+o.AsOf] || o.Days != 3 {
+			t.Errorf("the outlook of %s as of %s is made twice, or is for %d days", o.ID, o.AsOf, o.Days)
+		}
+		made[o.ID+o.AsOf] = true
+	}
+	if len(first) == 0 || len(second) == 0 {
+		t.Errorf("the two turns made %d and %d outlooks", len(first), len(second))
+	}
+	if err := stagetest.CheckOptions(stages.ForecastKind, "horizon: 36h"); err == nil {
+		t.Error("a horizon of a day and a half is allowed")
 	}
 }

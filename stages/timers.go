@@ -11,8 +11,8 @@ import (
 )
 
 // SetTimer has the stage woken at a time, in place of any earlier timer with the same key. The stage must be
-// a Waker, and its kind must be Alone or read no topic. Call it in Process or Wake, where it takes effect only
-// if the call succeeds, or in Open.
+// a Waker, and its kind must be Alone, work in rounds, or read no topic. Call it in Process or Wake, where it takes
+// effect only if the call succeeds, or in Open.
 //
 // If the stage has a table, its timers are recorded with the table and survive a restart. A timer that Open
 // sets is set anew whenever the stage starts work, unless its key already has one.

@@ -162,8 +162,7 @@ func TestTheConsoleWorksByKeyboard(t *testing.T) {
 	b.press("nav a", "Operations", "\r")
 	b.see(".node", "thread")
 	b.see(".chart .series", "")
-	b.see(".score", "Commonest events")
-	b.see(".score circle", "observed")
+	b.see(".panel", "Stories, 7 days ahead")
 	b.see("td", "knowsemlm-")
 	b.sound()
 }

@@ -68,23 +68,51 @@ func openFormat1(t *testing.T) storedFolder {
 
 func TestFormat1Opens(t *testing.T) {
 	folder := openFormat1(t)
+	// The scores were of the forecasts of lemmas too.
+	folder.printed["score"] = nil
+	for command, printed := range folder.printed {
+		dropChanged(command, printed)
+	}
 	t.Run("the commands print what they did", folder.checkCommands)
 	t.Run("the records decode", folder.checkRecords)
 	// This step changes the folder, so it comes last.
 	t.Run("the pipeline goes on", folder.checkRun)
 }
 
-// changedFields has, for some commands, the field that they print differently on purpose. A feed's address
-// may hold a secret, so only its host is shown. A dead letter had an empty hash, and now has its record's.
-var changedFields = map[string]string{"feeds": "address", "dlq list": "hash"}
+// changedFields has, by the start of a command, the fields that it prints differently on purpose. A feed's address
+// may hold a secret, so only its host is shown. A dead letter had an empty hash, and now has its record's. A title
+// stands for its whole story. The rest were of the forecasts of lemmas, which forecasts of incidents have replaced.
+var changedFields = map[string]string{
+	"feeds":                         "address",
+	"dlq list":                      "hash",
+	"stories":                       "title next came_true model expires",
+	"tail --from-start predictions": "forecast",
+	"tail --from-start threads":     "thread.expires thread.told thread.events thread.sentences",
+}
+
+// dropChanged deletes from what a command printed the fields that it now prints differently.
+func dropChanged(command string, printed []any) {
+	for start, fields := range changedFields {
+		if !strings.HasPrefix(command, start) {
+			continue
+		}
+		for path := range strings.FieldsSeq(fields) {
+			for _, item := range printed {
+				object := item.(map[string]any)
+				if outer, inner, nested := strings.Cut(path, "."); nested {
+					within, _ := object[outer].(map[string]any)
+					delete(within, inner)
+				}
+				delete(object, path)
+			}
+		}
+	}
+}
 
 func (f storedFolder) checkCommands(t *testing.T) {
 	for command, want := range f.printed {
 		got := objects(t, "", append(strings.Fields(command), f.flags...)...)
 		for _, then := range want {
-			if field := changedFields[command]; field != "" {
-				delete(then.(map[string]any), field)
-			}
 			if !slices.ContainsFunc(got, func(now map[string]any) bool { return covers(now, then) }) {
 				t.Errorf("%s no longer gives %.300v; it gives %.300v", command, then, got)
 			}

@@ -29,13 +29,13 @@ func (a *app) pruneCommand() *cobra.Command {
 		Use:   "prune --older-than AGE",
 		Short: "Remove old records, to free the disk",
 		Long: `Removes the records that arrived before a time, whatever their own dates, from the topics of
-live news and of replays, and their stories from the scoreboard. It first lists what it will
+live news and of replays, with their stories and forecasts. It first lists what it will
 remove, and then asks. Away from a terminal it removes nothing without --yes.
 
 It never removes a record that a stage or a sink has yet to read, nor pairs, models or a stage's
 state. So the rules that were mined from pruned documents stay. A pruned document can be loaded again.
 
-A run that is serving the console keeps its own copy of the scoreboard. To prune that too, stop the run first.`,
+A run that is serving the console keeps its own copies of those. To prune them too, stop the run first.`,
 		Example: "  ensue prune --older-than 90d\n  ensue prune --older-than 2026-01-01 --yes",
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return a.prune(c.Context(), o) },

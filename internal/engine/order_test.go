@@ -165,7 +165,7 @@ func (h harness) byReplay(route ...string) func(...*schemas.Document) {
 }
 
 // An outcome is what users see of a pipeline, as JSON.
-type outcome struct{ rules, stories, scores string }
+type outcome struct{ rules, stories string }
 
 func (h harness) outcome() (o outcome) {
 	show := func(v any, err error) string {
@@ -188,7 +188,7 @@ func (h harness) outcome() (o outcome) {
 func (h harness) wantOutcome(how string, want outcome) {
 	got := h.outcome()
 	for what, pair := range map[string][2]string{
-		"rules": {got.rules, want.rules}, "stories": {got.stories, want.stories}, "scores": {got.scores, want.scores},
+		"rules": {got.rules, want.rules}, "stories": {got.stories, want.stories},
 	} {
 		gotLines := strings.Split(pair[0]+"\nthe end", "\n")
 		wantLines := strings.Split(pair[1]+"\nthe end", "\n")
@@ -216,8 +216,8 @@ func TestAnyOrderGivesTheSameAnswer(t *testing.T) {
 	inOrder := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}.withNews()
 	inOrder.mustRun(RunOptions{Source: sourceOf(slices.Concat(histories...)...)})
 	want := inOrder.outcome()
-	if !strings.Contains(want.stories, `"quote"`) || !strings.Contains(want.rules, `"cause"`) {
-		t.Fatalf("the corpus gives no hit or no rule, so comparing would prove little: %+v", want)
+	if !strings.Contains(want.stories, `"documents"`) || !strings.Contains(want.rules, `"cause"`) {
+		t.Fatalf("the corpus gives no story or no rule, so comparing would prove little: %+v", want)
 	}
 
 	onEachLog(t, func(h harness) {
