@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// leastListed is the lowest probability that a list has.
-	leastListed = 0.01
 	// perScope is how many forecasts of one scope a list of many scopes has, so that one war does not fill it.
 	perScope = 3
 	// scopesAtOnce bounds the outlooks that are in memory together.
@@ -193,11 +191,7 @@ func (b *Board) Forecasts(q Query) (forecasts []schemas.Forecast, err error) {
 	if err := cmp.Or(filter.Check(), b.checkKind(q.Kind)); err != nil {
 		return nil, err
 	}
-	keep := func(f *schemas.Forecast) bool {
-		// Whoever asks for one kind in one scope wants its odds, however low.
-		worthALine := f.Probability >= leastListed || q.Kind != "" && q.About != ""
-		return worthALine && filter.fitsOdds(f.Kind, &odds{firstTime: f.FirstTime})
-	}
+	keep := func(f *schemas.Forecast) bool { return filter.fitsOdds(f.Kind, &odds{firstTime: f.FirstTime}) }
 	forecasts = []schemas.Forecast{}
 	err = b.At(day, func(m Moment) error {
 		levels, each, err := m.scopesOf(q)

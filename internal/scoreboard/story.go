@@ -15,6 +15,8 @@ import (
 const (
 	// storyForecasts is how many forecasts a story lists. An incident came true only if its kind was among so many.
 	storyForecasts = 5
+	// leastExpected is the lowest probability at which an incident can be said to have been expected.
+	leastExpected = 0.01
 	// mostHits is how many of a story's latest documents with new incidents are looked at for hits.
 	mostHits = 50
 	// mostAbsorbed is how many of the stories that a story has absorbed are looked at.
@@ -78,8 +80,7 @@ func (m Moment) fillNext(stories []*schemas.Story, days int) {
 			scopes = append(scopes, storyScope(s.ID))
 		}
 	}
-	listed := func(f *schemas.Forecast) bool { return f.Probability >= leastListed }
-	for i, next := range m.Likeliest(scopes, days, storyForecasts, listed) {
+	for i, next := range m.Likeliest(scopes, days, storyForecasts, nil) {
 		s := live[i]
 		s.Next = append(s.Next, next...)
 		s.Model = m.Model.Name
@@ -222,10 +223,10 @@ func (f *hitFinder) card(day forecast.Day, story string) *card {
 	return c
 }
 
-// lists reports whether a story would have listed a kind among its forecasts, by this card.
+// lists reports whether a story would have listed a kind by this card, and with odds worth the name.
 func (c *card) lists(kind string) bool {
 	i, ok := c.legend.index[kind]
-	if !ok || c.odds[i].probability(model) < leastListed {
+	if !ok || c.odds[i].probability(model) < leastExpected {
 		return false
 	}
 	own := c.odds[i].parts[model]
