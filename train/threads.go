@@ -12,9 +12,11 @@ import (
 	"ensue/internal/story/grouping"
 )
 
-var (
+const (
 	likenessHidden = 48
 	likenessRate   = 0.01
+	// likenessDecay is strong, since a few large stories supply many of the comparisons.
+	likenessDecay = 0.3
 	// likenessShard is how many comparisons of each level a shard has.
 	likenessShard = 256
 	// likenessRounds is how many times the streams are threaded.
@@ -66,6 +68,9 @@ func fitLikeness(
 ) (*likeness.Model, error) {
 	m := likeness.New(likeness.Sizes{Measures: grouping.Measures, Hidden: likenessHidden})
 	m.Params.Init(o.Seed)
+	for _, p := range m.Params.All {
+		p.Decay = likenessDecay
+	}
 	for _, list := range lessons {
 		random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 	}

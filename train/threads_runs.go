@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"time"
 
@@ -18,6 +19,9 @@ const (
 	// mostOfOneSituation is the largest share of a run that one situation is left with.
 	// A pandemic would otherwise teach that all news is like a pandemic.
 	mostOfOneSituation = 0.12
+	// undatedOrders is how many orders undated articles are threaded in. Such articles are the only ones
+	// that teach how to tell look-alike stories apart, and are few.
+	undatedOrders = 3
 	// leadSentences is how much of an article is left when it stands for an item of a feed.
 	leadSentences = 2
 )
@@ -70,15 +74,19 @@ func coursesOf(streams [][]gold.Threaded) ([]course, error) {
 func (c course) runs(random *rand.Rand) (runs [][]labelled) {
 	for run := range slices.Chunk(c.documents, longestRun) {
 		run = thinned(run, random)
-		runs = append(runs, run)
+		runs = append(runs, slices.Clone(run))
 		switch {
+		case c.hasArticles && run[0].date.IsZero():
+			for range undatedOrders {
+				random.Shuffle(len(run), reflect.Swapper(run))
+				runs = append(runs, slices.Clone(run), redated(run, random))
+			}
+			runs = append(runs, leadsOf(run), leadsOf(squeezed(run, random)))
 		case c.hasArticles:
 			other := redated(run, random)
 			wire := squeezed(run, random)
 			runs = append(runs, leadsOf(run), other, leadsOf(other), wire, leadsOf(wire))
 		case random.IntN(2) == 0:
-			runs = append(runs, redated(run, random))
-		default:
 			runs = append(runs, squeezed(run, random))
 		}
 	}

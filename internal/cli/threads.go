@@ -101,7 +101,7 @@ func (a *app) trainThreads() *cobra.Command {
 		Args:  cobra.MinimumNArgs(1),
 	}
 	f.add(c)
-	c.Flags().Float64Var(&o.Epochs, "epochs", 6, "passes over the comparisons, in each round")
+	c.Flags().Float64Var(&o.Epochs, "epochs", 4, "passes over the comparisons, in each round")
 	c.Flags().Uint64Var(&o.Seed, "seed", 1, "the seed of all randomness")
 	return a.trainer(c, &o.Options, func(ctx context.Context, files []string) ([]byte, error) {
 		if _, err := f.models.settings(a); err != nil {

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -164,7 +165,7 @@ func (a *Adam) move(s span, rate, clip, unbias float32) {
 	f32.Sqrt(d, meanSquare)
 	f32.Div(d, mean, d)
 	if p.kind == weights {
-		f32.Scale(values, values, 1-weightDecay*rate*p.Rate)
+		f32.Scale(values, values, 1-cmp.Or(p.Decay, weightDecay)*rate*p.Rate)
 	}
 	f32.AddScaled(values, -rate*p.Rate*unbias, d)
 	clear(d)

@@ -29,6 +29,8 @@ type Param struct {
 	Matrix
 	// Rate multiplies the learning rate.
 	Rate float32
+	// Decay, if it is not zero, is the weight decay of the weights of a Linear layer, in place of the usual one.
+	Decay float32
 
 	kind paramKind
 	// mean and std give the normal distribution that Init draws from.

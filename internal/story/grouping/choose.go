@@ -9,7 +9,7 @@ import (
 	"ensue/internal/model/likeness"
 )
 
-var (
+const (
 	// mostStories is how many stories a document is compared with.
 	mostStories = 12
 	// mostSituations is how many situations a story is compared with.
@@ -17,10 +17,10 @@ var (
 	// mostFound is how many stories are found to supply those.
 	mostFound = 24
 
-	// leastToMerge is the least chance that two stories are one, at which they are merged.
-	leastToMerge = float32(0.4)
+	// mostRaised is how far a threshold can be raised, as a share of the way to certainty.
+	mostRaised = 0.25
 	// leastToGroup is the least chance that a story is part of a situation, at which it moves there.
-	leastToGroup = float32(0.3)
+	leastToGroup = 0.33
 	// A story looks for a situation with each of its first documents, and then once in so many.
 	reviewEvery = 8
 )
@@ -76,12 +76,13 @@ func (x *Index) Choose(document string, p *Profile, story string) Placement {
 // fits two stories, they may be one.
 func (x *Index) chooseStory(document *probe, candidates []*Story) Placement {
 	chances := x.askOfStories(Question{WithDocument: true}, document, candidates)
-	first := likeliest(chances, float32(x.Threshold))
+	least := document.raise(float32(x.Threshold))
+	first := likeliest(chances, least)
 	if first < 0 {
 		return Placement{}
 	}
 	chances[first] = 0
-	if second := likeliest(chances, float32(x.Threshold)); second >= 0 {
+	if second := likeliest(chances, least); second >= 0 {
 		if at, isOne := x.tryMerging(candidates[first], candidates[second]); isOne {
 			return at
 		}
@@ -98,8 +99,9 @@ func (x *Index) tryMerging(kept, absorbed *Story) (Placement, bool) {
 	if !ownID.MatchString(absorbed.ID) {
 		return Placement{}, false
 	}
-	chances := x.askOfStories(Question{Story: absorbed.ID}, x.probe(absorbed.Profile), []*Story{kept})
-	isOne := chances[0] > max(leastToMerge, float32(x.Threshold))
+	p := x.probe(absorbed.Profile)
+	chances := x.askOfStories(Question{Story: absorbed.ID}, p, []*Story{kept})
+	isOne := chances[0] > p.raise(float32(x.Threshold))
 	return Placement{Story: kept.ID, Merged: []string{absorbed.ID}}, isOne
 }
 
@@ -131,7 +133,7 @@ func (x *Index) chooseSituation(document *probe, story string, found []*Story) s
 			shapes = append(shapes, other)
 		}
 	}
-	if best := likeliest(x.ask(q, whole, shapes), leastToGroup); best >= 0 {
+	if best := likeliest(x.ask(q, whole, shapes), whole.raise(leastToGroup)); best >= 0 {
 		return q.Candidates[best]
 	}
 	return current
@@ -156,12 +158,21 @@ func (x *Index) ask(q Question, p *probe, candidates []*shape) []float32 {
 	rows := x.rows[:0]
 	for _, other := range candidates {
 		rows = p.compare(rows, other)
-		rows = append(rows, make([]float32, measuresOfRivalry)...)
 	}
-	measureRivalry(rows)
 	x.rows = rows
 	q.Rows = rows
 	return x.judge(q)
+}
+
+// raise returns the chance that is asked of a probe, in place of a usual chance. More is asked if the probe has no
+// date, or if its day is crowded. Dates then cannot part two stories that look alike, and one report that is put
+// in the wrong story draws all the rest of its own story after it.
+func (p *probe) raise(usual float32) float32 {
+	doubt := p.crowd * p.crowd
+	if len(p.Dates) == 0 {
+		doubt = 1
+	}
+	return usual + mostRaised*doubt*max(0, 1-usual)
 }
 
 // likeliest returns the index of the highest chance, or -1 if none is above a threshold.
@@ -175,6 +186,3 @@ func likeliest(chances []float32, threshold float32) int {
 	}
 	return best
 }
-
-// Tune is temporary.
-func Tune(merge, group float32) { leastToMerge, leastToGroup = merge, group }

@@ -18,8 +18,11 @@ var steadyAspects = [...]aspect{wording, topic, names, towns, countries, kinds}
 // countedAspects are those in which it matters how many terms a profile has.
 var countedAspects = [...]aspect{names, towns, countries, kinds}
 
-// traits counts the measures of one profile: its size and the length of its texts, and then those of each list.
-const traits = 2 + len(steadyAspects) + len(countedAspects) + len(news.Spheres)
+const (
+	// plainTraits counts the first measures of one profile, which are its size and the length of its texts.
+	plainTraits = 2
+	traits      = plainTraits + len(steadyAspects) + len(countedAspects) + len(news.Spheres)
+)
 
 func shapeOf(p *Profile) *shape {
 	s := &shape{Profile: p, lengths: p.lengths()}
@@ -83,37 +86,43 @@ var rareAspects = [...]aspect{wording, topic, names, people, actors, towns, coun
 
 // The numbers of measures in a comparison.
 const (
-	measuresOfAspect = 3
-	measuresOfRarity = 2
-	measuresOfTime   = 7
-	// measuresOfRivalry say how a candidate stands beside the best of the others.
-	measuresOfRivalry = len(rivalAspects)
+	plainMeasures = 2*int(aspects) + 2*plainTraits
+	timeMeasures  = 7
+	fineMeasures  = timeMeasures + int(aspects) + 2*len(rareAspects) + 2*(traits-plainTraits)
 
 	// Measures is how many numbers a judge is given for each candidate.
-	Measures = measuresOfAspect*int(aspects) + measuresOfRarity*len(rareAspects) + measuresOfTime + 2*traits +
-		measuresOfRivalry
+	Measures = plainMeasures + fineMeasures
 )
 
-// compare appends the measures of how alike a probe and another profile are, but for those of rivalry.
+// compare appends the measures of how alike a probe and another profile are. Each is scaled to be about as large
+// as the rest. There is too little labelled news without dates to learn the fine measures from, so if either
+// profile has no date they are zero.
 func (p *probe) compare(row []float32, other *shape) []float32 {
 	overlaps := p.overlaps(other.Terms)
 	var scales [aspects]float32
 	for a, o := range overlaps {
-		product := p.lengths[a] * other.lengths[a]
-		if product == 0 {
-			row = append(row, 0, 0, 0)
-			continue
+		// This measure tells an aspect in which the two differ from one that either lacks.
+		var bothHave float32
+		if product := p.lengths[a] * other.lengths[a]; product > 0 {
+			scales[a] = 1 / product
+			bothHave = 0.5
 		}
-		scales[a] = 1 / product
-		// The last measure tells an aspect in which the two differ from one that either lacks.
-		row = append(row, 2*o.dot*scales[a], o.covered/(p.lengths[a]*p.lengths[a]), 0.5)
+		row = append(row, 2*o.dot*scales[a], bothHave)
+	}
+	row = append(row, p.traits[:plainTraits]...)
+	row = append(row, other.traits[:plainTraits]...)
+	if len(p.Dates) == 0 || len(other.Dates) == 0 {
+		return append(row, make([]float32, fineMeasures)...)
+	}
+	row = p.appendTimes(row, other.Dates)
+	for a, o := range overlaps {
+		row = append(row, o.covered/max(p.lengths[a]*p.lengths[a], faintest))
 	}
 	for _, a := range rareAspects {
 		row = append(row, 4*overlaps[a].rare*scales[a], overlaps[a].rarest)
 	}
-	row = p.appendTimes(row, other.Dates)
-	row = append(row, p.traits[:]...)
-	return append(row, other.traits[:]...)
+	row = append(row, p.traits[plainTraits:]...)
+	return append(row, other.traits[plainTraits:]...)
 }
 
 func (p *probe) overlaps(other terms) (overlaps [aspects]overlap) {
@@ -141,12 +150,9 @@ func count01(is bool) int {
 	return 0
 }
 
-// appendTimes appends the measures of how near two lists of dates are. The nearest two dates count most,
+// appendTimes appends the measures of how near the probe's dates are to some others. The nearest two dates count most,
 // so that a document with a wrong date does not part its story from all that follows.
 func (p *probe) appendTimes(row []float32, other []int64) []float32 {
-	if len(p.Dates) == 0 || len(other) == 0 {
-		return append(row, make([]float32, measuresOfTime)...)
-	}
 	// longest is the most days that a gap counts as, since no model has seen a longer one.
 	const longest = 1000
 	nearest, total := float64(longest), 0.0
@@ -162,26 +168,4 @@ func (p *probe) appendTimes(row []float32, other []int64) []float32 {
 	sameDay := float32(1 / (1 + nearest))
 	sameWeek := float32(1 / (1 + nearest/10))
 	return append(row, 1, log1p(nearest)/2, log1p(usual)/2, sameDay, sameWeek, p.crowd, sameDay*p.crowd)
-}
-
-// rivalAspects are those in which a candidate is measured against the best of the others.
-var rivalAspects = [...]aspect{wording, topic, names, countries}
-
-// measureRivalry fills in the last measures of each row: how far its cosines are from the best of the other rows.
-func measureRivalry(rows []float32) {
-	for n, a := range rivalAspects {
-		cosine := measuresOfAspect * int(a)
-		var best, second float32
-		for at := cosine; at < len(rows); at += Measures {
-			second = max(second, min(best, rows[at]))
-			best = max(best, rows[at])
-		}
-		for row := 0; row < len(rows); row += Measures {
-			rival := best
-			if rows[row+cosine] == best {
-				rival = second
-			}
-			rows[row+Measures-measuresOfRivalry+n] = rows[row+cosine] - rival
-		}
-	}
 }

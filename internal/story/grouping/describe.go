@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	news "ensue/internal/lang/kinds"
@@ -18,15 +19,20 @@ import (
 const (
 	// mostSentences is how far a document is read.
 	mostSentences = 200
-	// openingSentences is how many sentences give a document its topic.
-	openingSentences = 2
+	// openingWords is how many lemmas a sentence may follow and still give a document its topic. Lemmas are counted
+	// and not sentences, since a page often starts with a byline and a date.
+	openingWords = 24
+	// halfWords is how many lemmas it takes for the advantage of coming early to halve.
+	halfWords = 48
 	// mostPaired is how many of a sentence's countries are paired with each other.
 	mostPaired = 4
 )
 
 var (
-	number   = regexp.MustCompile(`\d+([.,]\d+)*`)
-	year     = regexp.MustCompile(`^(19|20)\d\d$`)
+	number     = regexp.MustCompile(`\d+([.,]\d+)*(: ?\d\d)*`)
+	year       = regexp.MustCompile(`^(19|20)\d\d$`)
+	monthNames = text.Set(`january february march april june july august september october november december
+		jan feb aug sept sep oct nov dec`)
 	dayNames = text.Set("monday tuesday wednesday thursday friday saturday sunday")
 )
 
@@ -62,7 +68,7 @@ func (r *Describer) Describe(d *schemas.Events) *Profile {
 	sentences := d.Sentences[:min(len(d.Sentences), mostSentences)]
 	for n, s := range sentences {
 		t.sentence = n
-		t.weight = 0.3 + 0.7/(1+float64(n*n)/16)
+		t.weight = 0.3 + 0.7/(1+float64(t.words*t.words)/(halfWords*halfWords))
 		t.countries = t.countries[:0]
 		t.addWords(s)
 		for ; len(places) > 0 && places[0].Start < s.End; places = places[1:] {
@@ -72,6 +78,7 @@ func (r *Describer) Describe(d *schemas.Events) *Profile {
 			t.addEvent(&events[0])
 		}
 		t.addPairs()
+		t.words += len(s.Words)
 	}
 	t.addTitle(d)
 	return &Profile{Terms: t.terms(), Documents: 1, Weight: 1, Sentences: log1p(float64(len(sentences)))}
@@ -94,8 +101,9 @@ func (r *Describer) rarity(word string) float64 {
 type tally struct {
 	*Describer
 	byKey map[uint32]*count
-	// These fields are about the sentence in hand.
+	// These fields are about the sentence in hand. Words counts the lemmas before it.
 	sentence  int
+	words     int
 	weight    float64
 	countries []string
 }
@@ -129,11 +137,15 @@ const specific = 1.5
 
 func (t *tally) addWords(s schemas.Gist) {
 	for _, figure := range number.FindAllString(s.Text, -1) {
+		// A time of day is mostly that of publication, which differs between reports of one thing.
+		if strings.Contains(figure, ":") {
+			continue
+		}
 		t.add(wording, figure, specific*t.rarity(figure))
 		if year.MatchString(figure) {
 			t.add(years, figure, 1)
 		} else {
-			t.add(numbers, figure, t.rarity(figure))
+			t.add(numbers, figure, t.weight*t.rarity(figure))
 		}
 	}
 	nameTypes := map[string]string{}
@@ -155,7 +167,9 @@ func (t *tally) addWord(word, nameType string) {
 	switch {
 	case dayNames[word]:
 		t.add(weekdays, word, 1)
-	case nameType == "" && t.sentence < openingSentences:
+	case monthNames[word]:
+		t.add(months, word[:3], 1)
+	case nameType == "" && t.words < openingWords:
 		t.add(topic, word, rarity)
 	case nameType == "PER":
 		t.add(people, word, rarity)

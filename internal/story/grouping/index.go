@@ -12,11 +12,12 @@ type Options struct {
 	// Stories is how many stories may be joined. The story that has been quiet longest makes room for a new story.
 	Stories int
 	// Threshold is the least chance that a document belongs to a story, at which it joins that story.
+	// Two stories are merged at the same chance.
 	Threshold float64
 }
 
 // Defaults has the threshold that scored best on held-out parts of the model's training streams.
-var Defaults = Options{Stories: 10000, Threshold: 0.32}
+var Defaults = Options{Stories: 10000, Threshold: 0.3}
 
 // A Story is a story that can be joined. The caller may store and load its exported fields, and must not change them.
 type Story struct {
@@ -118,6 +119,9 @@ func (x *Index) Load(stories []*Story, situations map[string]*Profile, j Journal
 		x.drop(s, j)
 	}
 }
+
+// Len counts the live stories.
+func (x *Index) Len() int { return x.stories.Len() }
 
 // Story returns the live story with an id, or nil.
 func (x *Index) Story(id string) *Story {

@@ -60,15 +60,14 @@ func (r *recent) rarity(key uint32) float32 {
 	return float32(math.Sqrt(few / (few + float64(r.counts[slotOf(key)]))))
 }
 
-// Knob is temporary.
-var Knob = 0.1
-
 // discount returns the factor by which a word counts for less because many of the recent stories have it.
 func (r *recent) discount(key uint32) float32 {
 	// The first few stories are not taken for the whole stream.
 	const unseen = 30
+	// A word counts half if this share of the stories have it.
+	const halving = 0.1
 	share := float64(r.counts[slotOf(key)]) / float64(r.stories+unseen)
-	return float32(1 / (1 + share/Knob))
+	return float32(1 / (1 + share/halving))
 }
 
 // discounted has the aspects whose terms are words. A country loses nothing by being much in the news.

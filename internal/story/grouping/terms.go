@@ -36,6 +36,7 @@ const (
 	spheres
 	numbers
 	years
+	months
 	weekdays
 	aspects
 )
@@ -43,7 +44,7 @@ const (
 // mostTerms bounds each aspect of a profile.
 var mostTerms = [aspects]int{
 	wording: 160, topic: 48, names: 32, people: 16, actors: 16, towns: 16, countries: 8, pairs: 8, scene: 4,
-	area: 12, kinds: 12, spheres: 8, numbers: 16, years: 6, weekdays: 7,
+	area: 12, kinds: 12, spheres: 8, numbers: 16, years: 6, months: 6, weekdays: 7,
 }
 
 // hashBits is how much of a term's key is the hash of its word. The bits above have its aspect.
