@@ -86,7 +86,12 @@ func Open(dir string, o Options, now func() time.Time) (*Store, error) {
 }
 
 func openWith(dir string, index *grouping.Index, now func() time.Time) (*Store, error) {
-	db, err := store.Open(dir, storeFormat, false)
+	db, err := store.Open(dir, storeFormat, false, func(o *pebble.Options) {
+		// Most of what a document writes is overwritten or deleted within moments, and a larger table in memory
+		// spares the disk that. The cache must hold those tables as well as the files' filters.
+		o.MemTableSize = 16 << 20
+		o.CacheSize = 64 << 20
+	})
 	if err != nil {
 		return nil, err
 	}
