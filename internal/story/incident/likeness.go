@@ -41,6 +41,7 @@ const (
 	// strangeParty is the share of the two entries that name a party of whom the other document says nothing.
 	strangeParty
 
+	// sameTown says that the entries are in one town, or that one is in the district or the region of the other.
 	sameTown
 	otherTown
 	// otherScene says that each entry is the news of its document, in a town that the other is not in.
@@ -192,8 +193,13 @@ func (e *entry) namesStranger(other *entry) bool {
 
 func (c *cues) comparePlaces(a, b *entry) {
 	c.set(otherCountry, a.Site.Country != 0 && b.Site.Country != 0 && a.Site.Country != b.Site.Country)
-	c.set(sameTown, a.Site.Town != 0 && a.Site.Town == b.Site.Town)
 	c.set(otherTown, a.Site.apart(&b.Site))
+	c.set(sameTown, a.Site.Town != 0 && b.Site.Town != 0 && c[otherTown] == 0)
+	if c[sameTown] > 0 && a.Site.Town != b.Site.Town {
+		// The name of a town is no stranger to a text that names its region.
+		c[strangeNames] /= 2
+		c[strangeLeads] /= 2
+	}
 	c.set(otherScene, c[otherTown] > 0 && a.isFresh() && b.isFresh() && !a.nature.lasting)
 	if c[otherCountry]+c[otherTown] > 0 && a.nature.harm && a.is(isLead) && b.is(isLead) {
 		c[elsewhere] = c[strangeNames]
