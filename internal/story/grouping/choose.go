@@ -17,8 +17,9 @@ const (
 	// mostFound is how many stories are found to supply those.
 	mostFound = 24
 
-	// mostRaised is how far a threshold can be raised, as a share of the way to certainty.
-	mostRaised = 0.25
+	// These say how far a threshold can be raised, as a share of the way to certainty.
+	raisedIfCrowded = 0.25
+	raisedIfUndated = 0.1
 	// leastToGroup is the least chance that a story is part of a situation, at which it moves there.
 	leastToGroup = 0.33
 	// A story looks for a situation with each of its first documents, and then once in so many.
@@ -168,11 +169,11 @@ func (x *Index) ask(q Question, p *probe, candidates []*shape) []float32 {
 // date, or if its day is crowded. Dates then cannot part two stories that look alike, and one report that is put
 // in the wrong story draws all the rest of its own story after it.
 func (p *probe) raise(usual float32) float32 {
-	doubt := p.crowd * p.crowd
+	share := raisedIfCrowded * p.crowd * p.crowd
 	if len(p.Dates) == 0 {
-		doubt = 1
+		share = raisedIfUndated
 	}
-	return usual + mostRaised*doubt*max(0, 1-usual)
+	return usual + share*max(0, 1-usual)
 }
 
 // likeliest returns the index of the highest chance, or -1 if none is above a threshold.
