@@ -114,7 +114,10 @@ func (d *database) check(db *pebble.DB, options *pebble.Options, dir string) err
 	if err := d.checkFormat(db); err != nil || d.isLog {
 		return err
 	}
-	return checkTables(db, options, dir)
+	if d.isShadow {
+		return checkTables(db, options, dir, checkedShadowBytes)
+	}
+	return checkTables(db, options, dir, checkedBytes)
 }
 
 // checkFormat fails if a database has a later format than the caller's. It marks a new database with that format.

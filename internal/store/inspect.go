@@ -108,20 +108,20 @@ func syncedBytes(files vfs.FS, manifest string) (size int64, known bool) {
 	return size, true
 }
 
-// checkedBytes is about how much of a view is checked as it opens, so that a large view still opens at once.
-// Damage in the rest is found by the read that meets it.
-const checkedBytes = 64 << 20
+// So much of a view is checked as it opens, so that a large view still opens at once. Damage in the rest is found by
+// the read that meets it. A shadow checks less, since each command that only reads must wait for it.
+const checkedBytes, checkedShadowBytes = 64 << 20, 8 << 20
 
-// checkTables checks the checksums of a view's tables, newest level first.
-func checkTables(db *pebble.DB, options *pebble.Options, dir string) error {
+// checkTables checks the checksums of up to so many bytes of a view's tables, newest level first.
+func checkTables(db *pebble.DB, options *pebble.Options, dir string, most uint64) error {
 	levels, err := db.SSTables()
 	if err != nil {
 		return err
 	}
 	var checked uint64
 	for _, table := range slices.Concat(levels...) {
-		if checked > checkedBytes {
-			break
+		if checked+table.Size > most {
+			continue
 		}
 		checked += table.Size
 		name := table.BackingSSTNum.String() + tableSuffix
@@ -196,8 +196,12 @@ func readSmall(files vfs.FS, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(file)
-	return content, errors.Join(err, file.Close())
+	var content bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		content.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	_, err = content.ReadFrom(file)
+	return content.Bytes(), errors.Join(err, file.Close())
 }
 
 // writeSmall makes a file with some content, and does not sync it.
