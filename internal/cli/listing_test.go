@@ -28,7 +28,7 @@ func TestSearchingIncidentsStoriesAndSituations(t *testing.T) {
 	wantText(t, "the incident", printed(t, "incidents", id, data), story, "=Quake\ufffd[2J  [a]")
 	wantText(t, "the story", printed(t, "stories", story, data), "earthquake  in Arequipa (PE)", id)
 
-	for _, command := range []string{"incidents", "stories"} {
+	for _, command := range []string{"incidents", "stories", "situations"} {
 		if found := objects(t, "", command, "--place=Norway", "--kind=arrests", data); len(found) != 1 {
 			t.Errorf("%s finds %v in Norway", command, found)
 		}
@@ -82,13 +82,14 @@ func checkSearchOverHTTP(t *testing.T, s site, quake string) {
 	if first.Matches != 3 || first.NextOffset != 2 || last.NextOffset != 0 || last.Incidents[0].ID != quake {
 		t.Errorf("the pages are %+v and %+v", first, last)
 	}
-	if in := call[schemas.Incident](s, "/v1/incidents/"+quake, ""); in.Kind != "earthquake" {
-		t.Errorf("the incident is %+v", in)
+	in := call[schemas.Incident](s, "/v1/incidents/"+quake, "")
+	if situation := call[schemas.Situation](s, "/v1/situations/"+in.Situation, ""); situation.StoryIDs[0] != in.Story {
+		t.Errorf("the situation of %+v is %+v", in, situation)
 	}
 	if found := call[api.StoryList](s, "/v1/stories?country=PER", ""); found.Matches != 1 || found.Total != 3 {
 		t.Errorf("the stories of Peru are %+v", found)
 	}
-	_, table := s.text("GET", "/v1/stories?format=csv", "")
+	_, table := s.text("GET", "/v1/situations?format=csv", "")
 	_, geoJSON := s.text("GET", "/v1/incidents?format=geojson", "")
 	checkFormats(t, table, geoJSON)
 }

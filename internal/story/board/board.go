@@ -27,7 +27,7 @@ type Board struct {
 
 // Open opens or makes the board in a folder. The clock now stands in for the arrival of a record that has none.
 func Open(dir string, now func() time.Time) (*Board, error) {
-	db, err := store.Open(dir, format, false, func(o *pebble.Options) {
+	db, err := store.Open(dir, format, false, store.DropJournals, func(o *pebble.Options) {
 		// A command that reads beside a running pipeline must first replay what has not been flushed.
 		o.MemTableSize = 8 << 20
 		o.CacheSize = 64 << 20

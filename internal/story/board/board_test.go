@@ -228,15 +228,16 @@ func TestTheMainPlace(t *testing.T) {
 		want   *schemas.Place
 	}{
 		{nil, nil},
-		{[]*schemas.Place{ukraine, kharkiv, paris}, kharkiv},
+		{[]*schemas.Place{ukraine, kharkiv}, kharkiv},
+		{[]*schemas.Place{kharkiv, kharkiv, paris, paris, sea}, ukraine},
 		{[]*schemas.Place{ukraine, ukraine, ukraine, kharkiv}, ukraine},
 		{[]*schemas.Place{sea, sea, kharkiv}, sea},
 	} {
-		var briefs []brief
-		for _, p := range test.places {
-			briefs = append(briefs, brief{Places: []schemas.Place{*p}})
+		b := filled(t, report("s", 1, 0))
+		for i, p := range test.places {
+			apply(t, b, telling(report("s", i+2, 0), fmt.Sprint(i), "It sank.", schemas.Facts{Place: p}))
 		}
-		if got := digestOf(briefs).Place; !reflect.DeepEqual(got, test.want) {
+		if got := must(b.Story("s")).Place; (got == nil) != (test.want == nil) || got != nil && got.ID != test.want.ID {
 			t.Errorf("got %v, want %v", got, test.want)
 		}
 	}

@@ -30,11 +30,12 @@ type brief struct {
 	// Names counts the mentions of the most used proper names, and the slots that they fill.
 	Names  map[string]int
 	Kinds  []string
-	Places []schemas.Place
+	// Places has the scenes, and Countries has the countries that they lie in.
+	Places, Countries []schemas.Place
 }
 
 // newBrief returns the brief of a document. Shown is the part that is kept.
-func newBrief(d, shown *schemas.Events) brief {
+func (c *change) newBrief(d, shown *schemas.Events) brief {
 	b := brief{Title: title.Sum(d), Names: map[string]int{}}
 	for _, s := range shown.Sentences {
 		for _, name := range s.Names {
@@ -59,6 +60,11 @@ func newBrief(d, shown *schemas.Events) brief {
 	}
 	places := scenes(d)
 	b.Places = places[:min(len(places), mostMain)]
+	for _, p := range b.Places {
+		if country := c.places().Place(p.Country); country != nil && !slices.Contains(b.Countries, *country) {
+			b.Countries = append(b.Countries, *country)
+		}
+	}
 	return b
 }
 
@@ -87,8 +93,8 @@ func digestOf(briefs []brief) digest {
 		}
 		kinds.vote(b.Kinds)
 		var codes []string
-		for _, p := range b.Places {
-			codes = append(codes, p.Country)
+		for _, country := range b.Countries {
+			codes = append(codes, country.ID)
 		}
 		countries.vote(codes)
 	}
@@ -96,19 +102,20 @@ func digestOf(briefs []brief) digest {
 		Entities:  entity.Distinct(rankNames(uses), mostEntities),
 		Kinds:     kinds.main(),
 		Countries: countries.main(),
-		Place:     mainPlace(briefs, &countries),
+		Place:     mainPlace(briefs, countries.winner()),
 	}
 }
 
-// mainPlace returns the one place that stands for some documents on a map, or nil. That is the commonest town or
-// region of their main country, unless their news is spread over that country.
-func mainPlace(briefs []brief, countries *poll) *schemas.Place {
-	country := countries.winner()
+// mainPlace returns the one place that stands for some documents on a map, or nil. That is their main country,
+// unless half of the documents that have any place agree on a smaller one.
+func mainPlace(briefs []brief, country string) *schemas.Place {
 	byID := map[string]*schemas.Place{}
 	var local poll
+	placed := 0
 	for _, b := range briefs {
+		placed += min(1, len(b.Places))
 		var ids []string
-		for _, p := range b.Places {
+		for _, p := range slices.Concat(b.Places, b.Countries) {
 			byID[p.ID] = &p
 			// A sea has no country, and may still be where most of the news is.
 			if p.ID != country && (p.Country == country || p.Country == "") {
@@ -117,9 +124,8 @@ func mainPlace(briefs []brief, countries *poll) *schemas.Place {
 		}
 		local.vote(ids)
 	}
-	const leastShare = 3
 	best := local.winner()
-	if leastShare*local.votes[best] < countries.votes[country] && byID[country] != nil {
+	if 2*local.votes[best] < placed && country != "" {
 		return byID[country]
 	}
 	return byID[best]

@@ -96,7 +96,7 @@ func (c *change) show(d *schemas.Events, f *filing) {
 	}
 	stored.Terms = c.post(f, entries)
 	c.batch.Put(f.Seat.Document.key(contentKind), stored)
-	c.addMember(s, f.Seat, newMember(d, tellings, incidents), newBrief(d, stored.Events))
+	c.addMember(s, f.Seat, newMember(d, tellings, incidents), c.newBrief(d, stored.Events))
 	c.post(f, scenarioEntries(f, c.latest(d.ID)))
 }
 

@@ -13,8 +13,8 @@ import (
 const (
 	// listedStories is how many of its stories a situation outlines in a list, and shownStories is how many alone.
 	listedStories, shownStories = 3, 200
-	// sampledDocuments is about how many documents the digest of a situation is made from.
-	sampledDocuments = 48
+	// The digest of a situation is made from up to so many stories, which share about so many documents.
+	sampledStories, sampledDocuments = 32, 48
 )
 
 // Situations returns the situations that have a story that fits a query.
@@ -125,19 +125,17 @@ func (r reader) sampleAcross(stories []storyRow) (briefs []brief) {
 		lot float64
 	}
 	all := make([]drawn, len(stories))
+	var sources int64
 	for i := range stories {
 		s := &stories[i]
+		sources += s.sources
 		hash := sha256.Sum256([]byte(s.id))
 		uniform := float64(lastNumber(hash[:])) / math.MaxUint64
 		all[i] = drawn{storyRow: s, lot: -math.Log(uniform) / float64(max(s.sources, 1))}
 	}
 	slices.SortFunc(all, func(a, b drawn) int { return cmp.Compare(a.lot, b.lot) })
-	all = all[:min(len(all), sampledDocuments/2)]
+	all = all[:min(len(all), sampledStories)]
 	slices.SortStableFunc(all, func(a, b drawn) int { return cmp.Compare(a.started, b.started) })
-	var sources int64
-	for _, s := range all {
-		sources += s.sources
-	}
 	for _, s := range all {
 		share := min(s.sources, sampledDocuments*s.sources/max(sources, 1))
 		sampled, _ := r.sample(s.storyRow, firstPositions(int(share)))

@@ -165,13 +165,20 @@ func actorTerm(p *schemas.Party) term {
 // OwnPlaceID returns an id by which a query finds a place that the gazetteer lacks, whatever id it was given.
 func OwnPlaceID(name string) string { return "user:" + gazetteer.Slug(clip(name)) }
 
-// placeTerms returns the terms of a place and of all that it lies in.
-func (c *change) placeTerms(p *schemas.Place) []term {
+// places returns the bundled gazetteer, which is loaded only once a place is written. If that fails, the change
+// has failed, and the gazetteer is empty.
+func (c *change) places() *gazetteer.Gazetteer {
 	places, err := atlas.Bundled()
 	if err != nil {
 		c.Check(err)
-		return nil
+		return gazetteer.New(&gazetteer.Table{})
 	}
+	return places
+}
+
+// placeTerms returns the terms of a place and of all that it lies in.
+func (c *change) placeTerms(p *schemas.Place) []term {
+	places := c.places()
 	ids := append(places.Containers(p.ID), p.ID)
 	// The bundled gazetteer does not know a user's place, but does know its country.
 	if places.Level(p.ID) == 0 {

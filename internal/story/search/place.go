@@ -160,7 +160,8 @@ func explainChoice(places *gazetteer.Gazetteer, reported, candidates []schemas.P
 	taken := reported[0]
 	var rivals []string
 	for _, p := range reported[1:] {
-		if !places.Contains(taken.ID, p.ID) && len(rivals) < mostRivals {
+		nested := places.Contains(taken.ID, p.ID) || places.Contains(p.ID, taken.ID)
+		if !nested && len(rivals) < mostRivals {
 			rivals = append(rivals, describe(places, p))
 		}
 	}
