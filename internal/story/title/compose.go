@@ -20,12 +20,15 @@ func (s *sample) compose(t topic, offer func(label)) {
 	if s.share(l.fits) <= storyTaste.worthless || t.Often != nil && s.share(s.words.any(t.Often)) < 0.5 {
 		return
 	}
-	noun := t.Many
-	if t.One != "" && s.isSingle(t.Kinds) {
-		noun = t.One
-		l.single = true
-	}
+	single := t.One != "" && s.isSingle(t.Kinds)
 	for _, form := range t.Forms {
+		// However many documents tell of a person's killing or trial, there is only one.
+		personal := t.One != "" && strings.Contains(form, "{who")
+		noun := t.Many
+		if single || personal {
+			noun = t.One
+		}
+		l.single = single && !personal
 		l.text = strings.Replace(form, "*", noun, 1)
 		l.says = t.Says
 		if form == "*" && !t.phrase {
@@ -103,6 +106,10 @@ func (s *sample) pairFillers(gap string) (fillers []filler) {
 	for _, pair := range s.pairs {
 		a, b := pair[0], pair[1]
 		f := filler{text: a.short() + "–" + b.short(), says: 1.4, names: []Name{a, b}}
+		if b.Sort == body {
+			// A body is a more exact side than its country.
+			f.says += 0.15
+		}
 		switch {
 		case gap == "foes" && s.areOpposed(a, b) && !s.isVenue(a) && !s.isVenue(b):
 			f.fits = s.withHomeland(a).and(s.withHomeland(b))
@@ -117,7 +124,7 @@ func (s *sample) pairFillers(gap string) (fillers []filler) {
 }
 
 // withHomeland returns the documents that have a name. If most have the
-// name of a body, it adds those that tell of the body's country.
+// name of a body or a region, it adds those that tell of its country.
 func (s *sample) withHomeland(n Name) set {
 	if s.share(s.names[n.Key]) <= 0.5 {
 		return s.names[n.Key]
@@ -201,7 +208,7 @@ func (s *sample) filler(t topic, gap string, n Name) filler {
 	case gap == "place" && isPlace:
 		return filler{text: n.noun(), says: s.placeSays(n), fits: s.where(t, n)}
 	case gap == "front" && isPlace && !s.isVenue(n) && 4*s.acts(n) < s.size:
-		return filler{text: n.noun(), says: s.placeSays(n), fits: s.orUnplaced(named)}
+		return filler{text: n.noun(), says: s.placeSays(n), fits: s.orUnplaced(s.withHomeland(n))}
 	case gap == "region" && n.Sort == locality:
 		return filler{text: n.noun(), says: s.placeSays(n) - 0.35, fits: s.where(t, n)}
 	case gap == "side" && n.Sort == body && s.isSide(n):

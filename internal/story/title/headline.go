@@ -78,22 +78,23 @@ func (l lead) mainClause() string {
 	if verb < 0 {
 		return sentence
 	}
+	kept := max(verb, l.cause())
 	fits := func(clause string) bool { return clause != "" && len(clause) <= longestHeadline }
 	for _, joints := range []*regexp.Regexp{joint, weakJoint} {
-		if clause := cutAt(joints, sentence[start:], verb-start); fits(clause) {
+		if clause := cutAt(joints, sentence[start:], kept-start); fits(clause) {
 			return clause
 		}
 	}
 	return sentence[start:]
 }
 
-// cutAt returns a sentence as far as one of its joints after its verb. It keeps as much as a clause has room for,
+// cutAt returns a sentence as far as one of its joints after an index. It keeps as much as a clause has room for,
 // except that it always drops the aftermath. It returns all of a sentence that needs no cut or has no joint.
-func cutAt(joints *regexp.Regexp, sentence string, verb int) string {
+func cutAt(joints *regexp.Regexp, sentence string, after int) string {
 	clause := ""
 	for _, at := range joints.FindAllStringIndex(sentence, -1) {
 		kept, lost := sentence[:at[0]], sentence[at[0]:]
-		if at[0] <= verb || len(kept) < shortestClause || !isClosed(kept) || endsInList(kept, lost) {
+		if at[0] <= after || len(kept) < shortestClause || !isClosed(kept) || endsInList(kept, lost) {
 			continue
 		}
 		if hedge.MatchString(lost) {
@@ -111,6 +112,18 @@ func cutAt(joints *regexp.Regexp, sentence string, verb int) string {
 		return sentence
 	}
 	return clause
+}
+
+// cause returns the index in the first sentence of its first event of a kind that is no mere casualty, or -1.
+// "Three people are killed" is no title without it.
+func (l lead) cause() int {
+	opener := l.opener()
+	for _, e := range l.events {
+		if e.Sentence == opener && e.Kind != "" && e.Kind != "death" && e.Kind != "injury" {
+			return locate(l.sentences[opener], e.Text, e.Start)
+		}
+	}
+	return -1
 }
 
 // mainVerb returns the index in the first sentence of the first verb after start that may head it, or -1.

@@ -30,7 +30,8 @@ type label struct {
 // worth returns the merit of a label as the title of the documents that have been read. It is zero if the label
 // would mislead.
 func (s *sample) worth(l label, t taste) float64 {
-	if s.size > 1 && (l.toll || l.single && !s.isSingle(l.kinds) || slices.ContainsFunc(l.people, s.wrongs)) {
+	wrongful := slices.ContainsFunc(l.people, s.wrongs) || l.people != nil && s.share(l.fits) < mostOfAll
+	if s.size > 1 && (l.toll || wrongful || l.single && !s.isSingle(l.kinds)) {
 		return 0
 	}
 	return s.promise(l, t)
@@ -53,6 +54,9 @@ func (s *sample) promise(l label, t taste) float64 {
 	return worth * (0.3 + typical) * t.headline
 }
 
+// mostOfAll is the share of the documents that a label must fit if it names a person.
+const mostOfAll = 0.75
+
 // blameworthy are the kinds of deed that must not stand under the name of someone who had no part in them.
 var blameworthy = append([]string{"execution", "crime", "attack", "bombing", "kidnapping"}, prosecution...)
 
@@ -61,9 +65,8 @@ var prosecution = []string{"arrest", "charge", "trial", "conviction", "sentence"
 
 // wrongs reports whether a person's name in the title would stand above documents that are about other people.
 func (s *sample) wrongs(key string) bool {
-	const nearlyAll = 0.8
 	named := s.names[key]
-	if s.share(named) < nearlyAll || s.count(s.kinds.any(blameworthy).without(named)) > 0 {
+	if s.share(named) < mostOfAll || s.count(s.kinds.any(blameworthy).without(named)) > 0 {
 		return true
 	}
 	// The prosecution of someone else may stand under the name of a victim, and of nobody else.
@@ -191,9 +194,10 @@ func (s *sample) offerNames(offer func(label)) {
 			if strings.Contains(n.Text, " ") {
 				l.says = 1
 			}
-		default:
+		case country, locality:
 			l.text = "Events in " + n.noun()
 			l.says = 0.5
+			l.fits = s.where(topic{Kinds: s.allKinds}, n)
 		}
 		offer(l)
 	}

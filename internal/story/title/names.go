@@ -22,7 +22,7 @@ type Name struct {
 	Sort Sort   `json:"sort"`
 	// Country is the code of the country that a place is in, or that a body belongs to.
 	Country string `json:"country,omitempty"`
-	// Adjective is the word that the document has for what is of a country, such as "Peruvian".
+	// Adjective is the word that the document has for what is of a country or a group, such as "Peruvian".
 	Adjective string `json:"adjective,omitempty"`
 	// Implied says that the document does not name the place, but only somewhere or someone in it.
 	Implied bool `json:"implied,omitempty"`
@@ -158,7 +158,7 @@ func (r *roster) addName(written, nameType string, slot schemas.Slot) string {
 	n.Key = actors.Slug(n.Text)
 	for _, known := range r.list {
 		short := known.Sort == person && strings.HasSuffix(known.Text, " "+n.Text) ||
-			known.Sort == body && strings.HasPrefix(known.Text, n.Text+" ") ||
+			(known.Sort == person || known.Sort == body) && strings.HasPrefix(known.Text, n.Text+" ") ||
 			known.Sort == occasion && strings.HasSuffix(known.Text, n.Text)
 		if short {
 			return known.Key
@@ -196,6 +196,12 @@ func (r *roster) identify(n *Name) {
 		r.addState(a.Country)
 	case a.Sort == actors.Body || a.Sort == actors.Group || a.Sort == actors.Firm:
 		n.Key, n.Sort, n.Country = a.ID, body, a.Country
+		if a.Sort == actors.Group && n.Text+"s" == a.Name {
+			n.Text, n.Adjective = a.Name, n.Text
+		}
+		if a.Sort == actors.Group && a.Country != "" {
+			r.addPlace(places().Place(a.Country))
+		}
 	}
 }
 
@@ -325,6 +331,9 @@ func (n Name) noun() string {
 func (n Name) short() string {
 	if form, ok := shortForms[n.Key]; ok {
 		return form
+	}
+	if n.Sort == body && n.Adjective != "" {
+		return n.Adjective
 	}
 	return strings.TrimPrefix(n.Text, "The ")
 }

@@ -12,14 +12,14 @@ import (
 
 // emptyWords name no subject, either as a noun or before one.
 var emptyWords = text.Set(`ability access action activity additional agency amount analyst announcement area authority
-	average bank billion board body business call case certain chairman chief child citizen city civilian comment
-	company concern confirmed country current daily damage day dead deadly death decision decline detail director
-	district dlr dollar dozen due early effect effort end entire event executive fall few figure firm first following
-	force former fourth full further good government group half head high home hour hundred impact incident increase
-	individual information injury interview issue item large last late latest leader least level life local lot low
-	main major make man many measure member men million minister mln month move much multiple name nation national
-	nationwide new news next note number office officer official old one other own part party pct people percent
-	period person place plan point police position possible president press previous problem proposal proposed
+	average bank basis billion board body business call case certain chairman chief child citizen city civilian
+	comment company concern confirmed country current daily damage day dead deadly death decision decline detail
+	director district dlr dollar dozen due early effect effort end entire event executive fall few figure firm first
+	following force former fourth full further good government group half head high home hour hundred impact incident
+	increase individual information injury interview issue item large last late latest leader least level life local
+	lot low main major make man many measure member men million minister mln month move much multiple name nation
+	national nationwide net new news next note number office officer official old one other own part party pct people
+	percent period person place plan point police position possible president press previous problem proposal proposed
 	province reason recent record region report reporter resident response rest result right rise role same second
 	series several share sign single situation small source spokesman state statement step subsidiary support system
 	term thing third thousand time today toll top total town unit use victim village way week woman women work world

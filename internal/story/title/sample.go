@@ -259,8 +259,12 @@ func (s *sample) isSingle(kinds []string) bool {
 			largest = max(largest, s.count(docs))
 		}
 	}
-	if s.size == 1 || 2*largest > s.size {
+	if s.size == 1 || 5*largest >= 3*s.size {
 		return true
+	}
+	// A war has many strikes on one place in a day.
+	if s.share(s.kinds.any([]string{"airstrike", "shelling"})) > 0.3 {
+		return false
 	}
 	// Reports of one incident are not always joined. They are of the same days, and agree on the place.
 	placed := s.count(s.inRole(kinds, scene, ""))

@@ -125,6 +125,9 @@ func (l lead) words() []string {
 		}
 	}
 	for i, s := range l.sentences {
+		if len(s.Words) == 0 {
+			s.Words = contentTerms(s.Text)
+		}
 		for _, word := range s.Words {
 			add(word)
 		}

@@ -67,17 +67,19 @@ type taste struct {
 }
 
 var (
-	storyTaste     = taste{worthless: 0.35, headline: 1}
-	situationTaste = taste{worthless: 0.45, headline: 0.3}
+	storyTaste     = taste{worthless: 0.38, headline: 1}
+	situationTaste = taste{worthless: 0.48, headline: 0.3}
 )
 
 // loyalty returns how many times better than the present title another must be to replace it.
-func loyalty(present label) float64 {
+func (s *sample) loyalty(present label) float64 {
 	// A title that has only a topic or only a name is a makeshift.
-	if present.says < 1.3 {
+	makeshift := present.says < 1.3
+	outgrown := s.share(present.fits) < 0.66
+	if makeshift || outgrown {
 		return 1.1
 	}
-	return 1.5
+	return 1.6
 }
 
 // replay returns the title that some documents are left with when they have been read in order.
@@ -97,7 +99,7 @@ func replay(docs []Summary, t taste) string {
 		}
 		s.read(n)
 		best := s.best(t)
-		if s.worth(best, t) >= loyalty(present)*s.worth(present, t) {
+		if s.worth(best, t) >= s.loyalty(present)*s.worth(present, t) {
 			present = best
 		}
 	}

@@ -83,12 +83,22 @@ func (s *sample) phraseTopics() (topics []topic) {
 		if strings.Contains(phrase, " ") {
 			t.Says = 1.15
 		}
-		if s.count(s.phrases[phrase+"s"]) > 0 && !s.isBrief() {
-			t.Many += "s"
+		if !s.isBrief() {
+			t.Many = s.plural(phrase)
 		}
 		topics = append(topics, t)
 	}
 	return topics
+}
+
+// plural returns a phrase in the plural, if a document or a listed topic shows that it has one.
+func (s *sample) plural(phrase string) string {
+	noun := phrase[strings.LastIndexByte(phrase, ' ')+1:]
+	counted := func(t topic) bool { return t.One == noun && t.Many == noun+"s" }
+	if s.count(s.phrases[phrase+"s"]) > 0 || slices.ContainsFunc(s.listed, counted) {
+		return phrase + "s"
+	}
+	return phrase
 }
 
 // twoTopics returns a topic such as "protests and arrests", of the listed topic that has most documents and the

@@ -31,7 +31,7 @@ forms:
   - &violent ["* in {place}", "{by} * in {place}", "{group} *", "*"]
   - &aimed ["{by} * on {to}", "* in {place}", "{by} *", "*"]
   - &mutual ["{foes} *", "* in {place}", "{foes} * in {region}", "*"]
-  - &peaceful ["{foes} *", "* in {front}", "*"]
+  - &peaceful ["{foes} *", "* in {front}", "* involving {involved}", "*"]
   - &dealing ["{pair} *", "{party} *", "{owner} *", "*"]
   - &corporate ["{party} *", "* in {place}", "*"]
   - &personal ["* of {whom}", "* in {place}", "*"]
@@ -83,7 +83,7 @@ topics:
   - {many: ceasefire talks, says: 1.3, kinds: [talks], with: [ceasefire, truce], forms: *peaceful}
   - {many: ceasefire, says: 1.1, kinds: [ceasefire], words: [ceasefire, truce], forms: *peaceful}
   - {many: peace talks, says: 1.2, kinds: [talks, agreement], with: [peace], forms: *peaceful}
-  - {one: coup, many: coup, says: 1.1, kinds: [coup], words: [coup], forms: *local}
+  - {many: coup, says: 1.1, kinds: [coup], words: [coup, junta, oust, depose, mutiny], with: [coup, junta, oust, depose], forms: *local}
   - {one: missile test, many: missile tests, says: 1.2, kinds: [weapons_test], with: [missile], forms: ["{owner} *", "*"]}
   - {one: weapons test, many: weapons tests, kinds: [weapons_test], forms: ["{owner} *", "*"]}
   - {many: troop movements, says: 0.8, kinds: [deployment], forms: *violent}
@@ -185,7 +185,7 @@ topics:
   - {one: fire, many: fires, kinds: [fire], forms: *local}
   - {one: volcanic eruption, many: volcanic eruptions, says: 1.1, kinds: [eruption], words: [volcano], forms: *local}
   - {many: outbreak, kinds: [outbreak], words: [outbreak, epidemic], forms: ["{disease} * in {place}", "{disease} *"]}
-  - {many: disease outbreak, says: 0.8, kinds: [outbreak], forms: *local}
+  - {many: disease outbreak, says: 0.7, kinds: [outbreak], forms: *local}
   - {many: vaccination, says: 1.05, words: [vaccine, vaccination, vaccinate], forms: ["{disease} * in {place}", "{disease} *"]}
   - many: ""
     says: 0.4
