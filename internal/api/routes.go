@@ -36,6 +36,7 @@ var routes = []route{
 	get("/v1/forecasts", (*Server).forecasts, "List the likeliest forecasts for stories, countries and pairs."),
 	get("/v1/scores", (*Server).scores, "Get the scoreboard."),
 	get("/v1/rules", (*Server).rules, "List the causes and the effects of an event, strongest first."),
+	get("/v1/after", (*Server).after, "List what has followed a kind of incident, the most telling first."),
 	get("/v1/evidence", (*Server).evidence, "List the sentences behind a rule."),
 	get("/v1/similar", onLog((*Server).similar),
 		"Find the stored events that are nearest to a given event."),

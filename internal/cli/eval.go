@@ -22,6 +22,7 @@ func (a *app) evalCommand() *cobra.Command {
 	tasks = append(tasks, a.evalCauses())
 	tasks = append(tasks, a.paperTasks()...)
 	tasks = append(tasks, a.evalSimilarity(), a.evalThreads(), a.evalTimes(), a.evalPlaces(), a.evalActors())
+	tasks = append(tasks, a.evalQuadruples())
 	return group("eval", "Score a model beside its baselines", tasks...)
 }
 

@@ -19,7 +19,7 @@ import (
 func (a *app) kbCommand() *cobra.Command {
 	var models modelFlags
 	c := group("kb", "Look into the knowledge base, and add rules to it",
-		a.kbStats(&models), a.kbQuery(&models), a.kbExport(&models), a.kbImport(&models), a.kbSets())
+		a.kbStats(&models), a.kbQuery(&models), a.kbAfter(), a.kbExport(&models), a.kbImport(&models), a.kbSets())
 	models.addKnowledge(c.PersistentFlags())
 	return c
 }

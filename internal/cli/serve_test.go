@@ -158,6 +158,7 @@ func TestAStoryOverHTTP(t *testing.T) {
 	checkAStoryGrows(s)
 	for path, fields := range map[string]string{
 		"/v1/stories?entity=Tessaly":                "stories.title",
+		"/v1/after?kind=Coups":                      "after sequels",
 		"/v1/rules?word=Crashed":                    "effects.text effects.cause.predicate",
 		"/v1/evidence?cause=crash.01&effect=die.01": "sentences",
 		"/v1/similar?event=water+floods+ship":       "matches.sentence",
@@ -273,6 +274,7 @@ func TestBadRequests(t *testing.T) {
 		{"GET /v1/incidents/x", "", "404 there is no incident"},
 		{"GET /v1/incidents?kind=earthqake", "", `400 there is no kind "earthqake"; try earthquake`},
 		{"GET /v1/situations?format=xml", "", "400 there is no format"},
+		{"GET /v1/after?kind=cuop", "", "400 there is no kind"},
 		{"GET /v1/rules", "", "400 the parameter word is needed"},
 		{"GET /v1/stream?after=x", "", "400 that event id"},
 		{"GET /v1/stream?after=1", "", "400 that event id"},

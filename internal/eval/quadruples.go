@@ -45,7 +45,7 @@ func Facts(file, content string) (news []*forecast.Observation, err error) {
 		news = append(news, &forecast.Observation{ID: id, Day: forecast.Day(day), Mentions: []forecast.Mention{m}})
 	}
 	if len(news) == 0 {
-		return nil, fmt.Errorf("%s has no facts; give a line for each, with its subject, relation, object and day", file)
+		return nil, fmt.Errorf("%s has no facts; give a line for each: its subject, relation, object and day", file)
 	}
 	slices.SortStableFunc(news, func(a, b *forecast.Observation) int { return cmp.Compare(a.Day, b.Day) })
 	return news, nil
