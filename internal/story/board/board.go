@@ -99,8 +99,8 @@ func read[T any](b *Board, ask func(reader) T) (T, error) {
 
 // state is what is kept of the board as a whole.
 type state struct {
-	// Stories counts the stories that have documents.
-	Stories int
+	// Stories and Incidents count those that have documents.
+	Stories, Incidents int
 	// Issued is the last number that has been given out.
 	Issued number
 	// Clock is the latest time that the stream's clock has shown, and Latest is the time of the latest document.

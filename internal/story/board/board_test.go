@@ -325,8 +325,8 @@ func checkExpires(t *testing.T, b *Board, before time.Time) {
 	if err := b.Expire(before); err != nil {
 		t.Fatal(err)
 	}
-	if count := must(b.Count()); count != 0 {
-		t.Errorf("it counts %d stories", count)
+	if s := must(read(b, reader.state)); s.Stories != 0 || s.Incidents != 0 {
+		t.Errorf("its state is %+v", s)
 	}
 	kept := []string{formatKey, stateKey, markKind, otherLaneKind}
 	err := store.Each(b.db, nil, func(key, _ []byte) (bool, error) {

@@ -15,7 +15,7 @@ func (b *Board) Incidents(q Query) (Page[schemas.Incident], error) {
 
 // incidents returns the page that a query asks for among the incidents of a set.
 func (r reader) incidents(q *Query, chosen set) Page[schemas.Incident] {
-	var ranks []rank
+	ranks := make([]rank, 0, chosen.sizeAmong(r.state().Incidents))
 	r.eachRow(incidentKind, chosen, func(n number, value []byte) {
 		if in := decodeIncidentRow(value); in.sources >= int64(q.Least) {
 			ranks = append(ranks, in.rank(q.Order, n))

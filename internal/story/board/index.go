@@ -185,7 +185,10 @@ func (b *Board) HasPlace(id string) (bool, error) { return b.has(placeField + te
 
 func (b *Board) has(t term) (bool, error) {
 	return read(b, func(r reader) (found bool) {
-		r.Iterate(documentIndex.exactly(t, always), func(it *pebble.Iterator) { found = it.First() })
+		// An incident that is only recalled gives its document no terms.
+		for _, x := range []index{documentIndex, incidentIndex} {
+			r.Iterate(x.exactly(t, always), func(it *pebble.Iterator) { found = found || it.First() })
+		}
 		return found
 	})
 }

@@ -8,7 +8,7 @@ import (
 // A rank is the place of a match. The match with the greater figures comes first.
 type rank struct {
 	figures [4]int64
-	// of is the number of the story or the incident, or the index of the situation.
+	// of is the number of the story or the incident, or else its position in a list.
 	of number
 }
 

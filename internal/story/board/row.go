@@ -118,6 +118,14 @@ type set map[number]bool
 
 func (s set) has(n number) bool { return s == nil || s[n] }
 
+// sizeAmong returns the size of the set, if there are so many numbers in all.
+func (s set) sizeAmong(all int) int {
+	if s == nil {
+		return all
+	}
+	return len(s)
+}
+
 // eachRow gives visit the rows of a kind that have the numbers of a set.
 func (r reader) eachRow(kind string, chosen set, visit func(n number, value []byte)) {
 	// A seek costs as much as some dozens of steps.

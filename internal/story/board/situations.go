@@ -20,55 +20,72 @@ const (
 // Situations returns the situations that have a story that fits a query.
 func (b *Board) Situations(q Query) (Page[schemas.Situation], error) {
 	return read(b, func(r reader) Page[schemas.Situation] {
-		ids, tallies := r.matchSituations(&q)
-		var ranks []rank
-		for i, t := range tallies {
-			if t.documents >= int64(q.Least) {
-				ranks = append(ranks, t.rank(q.Order, number(i)))
+		matches := r.matchStories(&q)
+		stories := r.storiesBeside(matches)
+		groups := groupStories(stories, matches)
+		ranks := make([]rank, 0, len(groups))
+		for i, g := range groups {
+			if g.fits && g.documents >= int64(q.Least) {
+				ranks = append(ranks, g.rank(q.Order, number(i)))
 			}
 		}
 		return pageOf(&q, ranks, func(i number) schemas.Situation {
-			return r.situation(r.storiesIn(ids[i]), listedStories)
+			var members []storyRow
+			for _, position := range groups[i].stories {
+				members = append(members, stories[position])
+			}
+			return r.situation(members, listedStories)
 		})
 	})
 }
 
-// matchSituations returns the situations that fit a query, but for its Least, with the tally of each.
-func (r reader) matchSituations(q *Query) (ids []string, tallies []tally) {
-	matches := r.matchStories(q)
-	positions := map[string]int{}
+// storiesBeside returns at least the stories of each situation that has a story of a set.
+func (r reader) storiesBeside(matches set) (stories []storyRow) {
+	const mostLookups = 64
+	if matches == nil || len(matches) > mostLookups {
+		stories = make([]storyRow, 0, r.state().Stories)
+		r.eachStory(nil, func(s storyRow) { stories = append(stories, s) })
+		return stories
+	}
+	seen := map[string]bool{}
 	r.eachStory(matches, func(s storyRow) {
-		i, known := positions[s.situation]
-		if !known && s.situation != "" {
-			i = len(ids)
-			positions[s.situation] = i
-			ids = append(ids, s.situation)
-			tallies = append(tallies, tally{})
-		}
-		if s.situation != "" {
-			tallies[i].add(s.tally)
+		if !seen[s.situation] {
+			seen[s.situation] = true
+			stories = append(stories, r.storiesIn(s.situation)...)
 		}
 	})
-	if matches == nil {
-		return ids, tallies
-	}
-	// A situation is ranked by all its stories, so those that do not fit are added too.
-	addRest := func(s storyRow) {
-		if i, known := positions[s.situation]; known && !matches[s.number] {
-			tallies[i].add(s.tally)
+	return stories
+}
+
+// A group is the stories of one situation.
+type group struct {
+	tally
+	// stories has their positions in a list.
+	stories []int
+	// fits says that one of them fits a query.
+	fits bool
+}
+
+func groupStories(stories []storyRow, matches set) []group {
+	groups := make([]group, 0, len(stories))
+	bySituation := make(map[string]*group, len(stories))
+	for i := range stories {
+		s := &stories[i]
+		if s.situation == "" {
+			continue
 		}
-	}
-	const mostLookups = 50
-	if len(ids) > mostLookups {
-		r.eachStory(nil, addRest)
-		return ids, tallies
-	}
-	for _, id := range ids {
-		for _, s := range r.storiesIn(id) {
-			addRest(s)
+		g := bySituation[s.situation]
+		if g == nil {
+			// The slice has room for a group for each story, so the pointer stays good.
+			groups = append(groups, group{})
+			g = &groups[len(groups)-1]
+			bySituation[s.situation] = g
 		}
+		g.add(s.tally)
+		g.stories = append(g.stories, i)
+		g.fits = g.fits || matches.has(s.number)
 	}
-	return ids, tallies
+	return groups
 }
 
 // Situation returns the situation that an id leads to, or nil if it leads to none.
@@ -92,12 +109,15 @@ func (r reader) situation(stories []storyRow, outlined int) (out schemas.Situati
 	if len(stories) == 0 {
 		return out
 	}
-	slices.SortFunc(stories, func(a, b storyRow) int {
-		return compareRanks(a.rank(ByImportance, 0), b.rank(ByImportance, 0))
-	})
+	ranks := make([]rank, len(stories))
+	for i := range stories {
+		ranks[i] = stories[i].rank(ByImportance, number(i))
+	}
+	slices.SortFunc(ranks, compareRanks)
 	var total tally
 	var d digest
-	for i, s := range stories {
+	for i, ranked := range ranks {
+		s := stories[ranked.of]
 		total.add(s.tally)
 		out.StoryIDs = append(out.StoryIDs, s.id)
 		if i < outlined {

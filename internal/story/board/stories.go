@@ -15,9 +15,10 @@ const window = 50
 // Stories returns the summaries of the stories that fit a query.
 func (b *Board) Stories(q Query) (Page[schemas.Story], error) {
 	return read(b, func(r reader) Page[schemas.Story] {
-		var ranks []rank
+		chosen := r.matchStories(&q)
+		ranks := make([]rank, 0, chosen.sizeAmong(r.state().Stories))
 		matches := 0
-		r.eachStory(r.matchStories(&q), func(s storyRow) {
+		r.eachStory(chosen, func(s storyRow) {
 			if s.documents < int64(q.Least) {
 				return
 			}

@@ -69,11 +69,15 @@ func (c *change) removeTelling(document number, id string) {
 
 // saveIncident lists an incident by the facts that its tellings now give, or deletes it if it has none left.
 func (c *change) saveIncident(id string, in *touchedIncident) {
+	if in.Terms != nil {
+		c.state.Incidents--
+	}
 	if len(in.tellings) == 0 {
 		c.relist(in.listing, listing{})
 		c.batch.Delete([]byte(incidentIDKind+id), in.Number.key(incidentKind))
 		return
 	}
+	c.state.Incidents++
 	summed := incident.Sum(slices.Collect(maps.Values(in.tellings)))
 	next := listing{Number: in.Number, Day: dayOf(summed.Date), Terms: c.factTerms(&summed.Facts)}
 	if next.Day != in.Day || !slices.Equal(next.Terms, in.Terms) {

@@ -45,15 +45,29 @@ func (r reader) visitors(situation string) (stories []number) {
 
 // storiesIn returns the stories that are now in a situation, and have documents.
 func (r reader) storiesIn(situation string) (stories []storyRow) {
-	candidates := set{}
+	visitors := set{}
 	for _, n := range r.visitors(situation) {
-		candidates[r.survivor(n)] = true
+		visitors[n] = true
 	}
-	r.eachStory(candidates, func(s storyRow) {
-		if s.situation == situation {
+	found := set{}
+	take := func(n number, value []byte) {
+		found[n] = true
+		if s := decodeStoryRow(n, value); s.situation == situation && s.documents > 0 {
 			stories = append(stories, s)
 		}
-	})
+	}
+	r.eachRow(storyKind, visitors, take)
+	// A visitor with no row has been absorbed, and may have brought its survivor into the situation.
+	survivors := set{}
+	for n := range visitors {
+		if found[n] {
+			continue
+		}
+		if survivor := r.survivor(n); !found[survivor] {
+			survivors[survivor] = true
+		}
+	}
+	r.eachRow(storyKind, survivors, take)
 	return stories
 }
 
