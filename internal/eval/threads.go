@@ -9,11 +9,11 @@ import (
 	"ensue/schemas"
 )
 
-// The thresholds of the TF-IDF baseline. Each is the best on the data that ensue's threading is trained on.
+// The thresholds of the TF-IDF baseline. Each is the best of those tried on the data that threading learns from.
 const (
 	articleCosine   = 0.22
-	itemCosine      = 0.16
-	situationCosine = 0.10
+	itemCosine      = 0.35
+	situationCosine = 0.26
 )
 
 // Threads groups some documents in their order, and scores the stories against the true stories, and the situations
