@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
 )
@@ -66,13 +67,18 @@ var ErrNewer = errors.New("upgrade ensue")
 // Marshal sets the version of a record, and returns its msgpack form.
 func Marshal(r Record) ([]byte, error) {
 	r.Head().Version = Version
-	var b bytes.Buffer
-	e := msgpack.NewEncoder(&b)
+	b := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(b)
+	b.Reset()
+	e := msgpack.NewEncoder(b)
 	e.SetCustomStructTag("json")
 	e.UseCompactInts(true)
 	err := e.Encode(r)
-	return b.Bytes(), err
+	return bytes.Clone(b.Bytes()), err
 }
+
+// buffers saves each encoding from growing a buffer of its own by steps.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Unmarshal reads the msgpack form of a record. It passes over unknown fields.
 func Unmarshal(data []byte, r Record) error {

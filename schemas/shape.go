@@ -3,6 +3,7 @@ package schemas
 import (
 	"bytes"
 	"fmt"
+	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -15,11 +16,12 @@ const mostDepth = 64
 // The decoder trusts the message on both points, so five bytes could make it run out of memory, and a long
 // run of brackets could make it run out of stack. A program can recover from neither.
 func checkShape(data []byte) error {
-	return skip(msgpack.NewDecoder(bytes.NewReader(data)), 0)
+	r := bytes.NewReader(data)
+	return skip(msgpack.NewDecoder(r), r, 0)
 }
 
-// skip reads past one value and all the values inside it.
-func skip(d *msgpack.Decoder, depth int) error {
+// skip reads past one value and all the values inside it. The decoder reads from r, and does not read ahead.
+func skip(d *msgpack.Decoder, r *bytes.Reader, depth int) error {
 	code, err := d.PeekCode()
 	if err != nil {
 		return err
@@ -34,6 +36,8 @@ func skip(d *msgpack.Decoder, depth int) error {
 	case msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32:
 		inside, err = d.DecodeMapLen()
 		inside *= 2 // Each entry is a key and a value.
+	case msgpcode.IsString(code) || msgpcode.IsBin(code):
+		return skipText(d, r)
 	default:
 		return d.Skip()
 	}
@@ -41,9 +45,22 @@ func skip(d *msgpack.Decoder, depth int) error {
 		return err
 	}
 	for range inside {
-		if err := skip(d, depth+1); err != nil {
+		if err := skip(d, r, depth+1); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// skipText reads past a string. The decoder's own Skip would copy it, and most of a record is strings.
+func skipText(d *msgpack.Decoder, r *bytes.Reader) error {
+	size, err := d.DecodeBytesLen()
+	if err != nil {
+		return err
+	}
+	if size > r.Len() {
+		return io.ErrUnexpectedEOF
+	}
+	_, err = r.Seek(int64(size), io.SeekCurrent)
+	return err
 }

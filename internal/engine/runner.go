@@ -270,11 +270,12 @@ func (r *runner) try(ctx context.Context, j *job, messages []log.Message) (err e
 	start := time.Now()
 	defer func() { r.metrics.observeBatch(r.Name, time.Since(start), err) }()
 	records := make([]schemas.Record, len(messages))
-	for i, m := range messages {
+	err = r.spread(len(messages), func(i int) error {
 		records[i] = newRecord(r.in)
-		if err := decode(m, records[i]); err != nil {
-			return err
-		}
+		return decode(messages[i], records[i])
+	})
+	if err != nil {
+		return err
 	}
 	return r.instance.Process(ctx, records, func(result stages.Result) error { return r.accept(j, result) })
 }
@@ -284,13 +285,16 @@ func (r *runner) accept(j *job, result stages.Result) error {
 	if r.To == "" {
 		result.Records = nil
 	}
-	out, changes := j.out, j.changes
+	encoded := make([]log.Message, len(result.Records))
+	err := r.spread(len(encoded), func(i int) (err error) {
+		encoded[i], err = r.encode(r.To, result.Records[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	changes := j.changes
 	for _, record := range result.Records {
-		m, err := r.encode(r.To, record)
-		if err != nil {
-			return err
-		}
-		out = append(out, m)
 		if r.From == config.DocumentsTopic && record.Head().Skipped != "" {
 			r.metrics.documents.WithLabelValues("skipped").Inc()
 		}
@@ -302,7 +306,8 @@ func (r *runner) accept(j *job, result stages.Result) error {
 		}
 		changes = append(changes, m)
 	}
-	j.out, j.changes = out, changes
+	j.out = append(j.out, encoded...)
+	j.changes = changes
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/log"
+	"ensue/internal/sys"
 	"ensue/stages"
 )
 
@@ -165,4 +166,18 @@ func (r *runner) runOnce(ctx context.Context) error {
 		return j.err
 	}
 	return errors.Join(r.store(ctx, j), ctx.Err())
+}
+
+// spread calls work with each index below n, and returns an error of one of the calls. A stage that is Alone has
+// one worker, which should spend its time on what no other core can do, so for it the calls run on every core.
+func (r *runner) spread(n int, work func(i int) error) error {
+	if config.KindOf(r.Kind).Alone && n > 1 {
+		return sys.InParallel(n, work)
+	}
+	for i := range n {
+		if err := work(i); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/vmihailenco/msgpack/v5"
@@ -16,6 +17,8 @@ import (
 type Reader struct {
 	from pebble.Reader
 	err  error
+	// seen, if it is not nil, has the value of each key that has been read and not since written.
+	seen map[string][]byte
 }
 
 // NewReader returns a reader that has no error yet.
@@ -29,8 +32,14 @@ func (r *Reader) Check(errs ...error) { r.err = cmp.Or(r.err, explain(errors.Joi
 
 // Bytes returns a copy of a key's value, or nil if the key has none.
 func (r *Reader) Bytes(key []byte) []byte {
+	if value, isSeen := r.seen[string(key)]; isSeen {
+		return value
+	}
 	value, err := Get(r.from, key)
 	r.Check(err)
+	if r.seen != nil && err == nil {
+		r.seen[string(key)] = value
+	}
 	return value
 }
 
@@ -83,6 +92,10 @@ func (r *Reader) Iterate(bounds *pebble.IterOptions, use func(*pebble.Iterator))
 type Batch struct {
 	Reader
 	batch *pebble.Batch
+	// formers has what Remember has noted, and written has the keys of those.
+	db      *pebble.DB
+	formers []Former
+	written map[string]bool
 }
 
 // Update commits the writes that fill makes, unless any of its reads or writes has failed.
@@ -90,7 +103,7 @@ type Batch struct {
 func Update(db *pebble.DB, durability *pebble.WriteOptions, fill func(*Batch)) error {
 	batch := db.NewIndexedBatch()
 	defer batch.Close()
-	b := &Batch{Reader: Reader{from: batch}, batch: batch}
+	b := &Batch{Reader: Reader{from: batch}, batch: batch, db: db}
 	fill(b)
 	if b.err != nil {
 		return b.err
@@ -99,7 +112,10 @@ func Update(db *pebble.DB, durability *pebble.WriteOptions, fill func(*Batch)) e
 }
 
 // Set stores some bytes under a key.
-func (b *Batch) Set(key, value []byte) { b.Check(b.batch.Set(key, value, nil)) }
+func (b *Batch) Set(key, value []byte) {
+	b.noteFormer(key)
+	b.Check(b.batch.Set(key, value, nil))
+}
 
 // Put stores a value in the form of Encode.
 func (b *Batch) Put(key []byte, v any) {
@@ -118,6 +134,7 @@ func (b *Batch) PutRecord(key []byte, record schemas.Record) {
 // Delete removes some keys.
 func (b *Batch) Delete(keys ...[]byte) {
 	for _, key := range keys {
+		b.noteFormer(key)
 		b.Check(b.batch.Delete(key, nil))
 	}
 }
@@ -129,13 +146,18 @@ func (b *Batch) DeleteRange(bounds *pebble.IterOptions) {
 
 // Encode returns the msgpack form of a value. A field is named by its msgpack tag, or else by its json tag.
 func Encode(v any) ([]byte, error) {
-	var b bytes.Buffer
-	e := msgpack.NewEncoder(&b)
+	b := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(b)
+	b.Reset()
+	e := msgpack.NewEncoder(b)
 	e.SetCustomStructTag("json")
 	e.UseCompactInts(true)
 	err := e.Encode(v)
-	return b.Bytes(), err
+	return bytes.Clone(b.Bytes()), err
 }
+
+// buffers saves each encoding from growing a buffer of its own by steps.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Decode reads what Encode wrote.
 func Decode(value []byte, into any) error {

@@ -1,6 +1,6 @@
 package store
 
-import "github.com/cockroachdb/pebble/v2"
+import "bytes"
 
 // A Former is what a key held before a batch changed it.
 type Former struct {
@@ -10,25 +10,37 @@ type Former struct {
 	Value    []byte
 }
 
-// Formers returns what the batch's database holds under each key that the batch has so far set or deleted.
-// The batch must not have deleted a range.
-func (b *Batch) Formers(db *pebble.DB) (formers []Former) {
-	seen := map[string]bool{}
-	writes := b.batch.Reader()
-	for {
-		_, key, _, ok, err := writes.Next()
-		if !ok {
-			b.Check(err)
-			return formers
-		}
-		if seen[string(key)] {
-			continue
-		}
-		seen[string(key)] = true
-		value, err := Get(db, key)
-		b.Check(err)
-		formers = append(formers, Former{Key: append([]byte{}, key...), Held: value != nil, Value: value})
+// Remember has a batch that has written nothing yet note what each key held before the batch changed it. The batch
+// then looks no key up twice, so its caller must not change the values that it reads. It must not delete a range.
+func (b *Batch) Remember() {
+	b.seen = map[string][]byte{}
+	b.written = map[string]bool{}
+}
+
+// noteFormer is called before a key is written.
+func (b *Batch) noteFormer(key []byte) {
+	if b.written == nil {
+		return
 	}
+	value, isSeen := b.seen[string(key)]
+	delete(b.seen, string(key))
+	if b.written[string(key)] {
+		return
+	}
+	b.written[string(key)] = true
+	if !isSeen {
+		var err error
+		value, err = Get(b.db, key)
+		b.Check(err)
+	}
+	b.formers = append(b.formers, Former{Key: bytes.Clone(key), Held: value != nil, Value: value})
+}
+
+// Formers returns what the keys held that the batch has set or deleted since Remember, and stops noting them.
+func (b *Batch) Formers() []Former {
+	formers := b.formers
+	b.formers, b.seen, b.written = nil, nil, nil
+	return formers
 }
 
 // PutBack undoes the batch that some formers were taken from.

@@ -69,7 +69,6 @@ func BenchmarkSerialStep(b *testing.B) {
 		spend(&stamp, func() { must(0, Stamp(d)) })
 		wire = append(wire, must(schemas.Marshal(d)))
 	}
-	b.ReportMetric(float64(len(wire))/stamp.Seconds(), "stamp-articles/s")
 	for b.Loop() {
 		s := must(Open(b.TempDir(), Defaults, time.Now))
 		pass := func(values [][]byte) {
@@ -91,6 +90,7 @@ func BenchmarkSerialStep(b *testing.B) {
 		b.ReportMetric(float64(s.index.Len()), "stories")
 		must(0, s.Close())
 	}
+	b.ReportMetric(float64(len(wire))/stamp.Seconds(), "stamp-articles/s")
 	b.ReportMetric(timed/serial.Seconds(), "store-articles/s")
 	b.ReportMetric(timed/(serial+codec).Seconds(), "with-codec-articles/s")
 }

@@ -52,11 +52,11 @@ type parkedRecord struct {
 	Record []byte `msgpack:"record"`
 }
 
-// step files a numbered document so that it can be undone. The change must not have written anything yet.
+// step files a numbered document so that it can be undone. The change must have called Remember.
 func (c *change) step(d *schemas.Events, f *fingerprint) {
 	c.file(d, f)
 	c.progress.Applied = d.Thread.Sequence
-	c.Put(numberKey(stepPrefix, d.Thread.Sequence), step{Filing: filingOf(d), Formers: c.Formers(c.db)})
+	c.Put(numberKey(stepPrefix, d.Thread.Sequence), step{Filing: filingOf(d), Formers: c.Formers()})
 }
 
 // made reports whether the store's step with a filing's number has that filing.
@@ -261,6 +261,7 @@ func (s *Store) fileWaiting(through int64) {
 				return
 			}
 			if d := c.unpack(p); d != nil {
+				c.Remember()
 				c.step(d, c.fingerprint(d))
 			}
 		})

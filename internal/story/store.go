@@ -3,17 +3,16 @@ package story
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
-	"golang.org/x/sync/errgroup"
 
 	"ensue/internal/store"
 	"ensue/internal/story/clock"
 	"ensue/internal/story/grouping"
 	"ensue/internal/story/incident"
+	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
@@ -171,30 +170,19 @@ func (s *Store) Thread(batch []*schemas.Events) ([]*schemas.Events, error) {
 func prepare(batch []*schemas.Events) ([]*schemas.Events, []*fingerprint, error) {
 	out := make([]*schemas.Events, len(batch))
 	fingerprints := make([]*fingerprint, len(batch))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, in := range batch {
-		d := *in
+	return out, fingerprints, sys.InParallel(len(batch), func(i int) (err error) {
+		d := *batch[i]
 		d.Thread = nil
 		out[i] = &d
-		group.Go(func() (err error) {
-			// The engine catches only the panics of its own goroutine.
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("a fault in ensue: %v", cause)
-				}
-			}()
-			if err := check(&d); err != nil {
-				return err
-			}
-			if err := restamp(&d); err != nil {
-				return err
-			}
-			fingerprints[i], err = fingerprintOf(&d)
+		if err := check(&d); err != nil {
 			return err
-		})
-	}
-	return out, fingerprints, group.Wait()
+		}
+		if err := restamp(&d); err != nil {
+			return err
+		}
+		fingerprints[i], err = fingerprintOf(&d)
+		return err
+	})
 }
 
 func check(d *schemas.Events) error {

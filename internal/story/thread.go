@@ -10,11 +10,12 @@ import (
 )
 
 // originals is the index of the documents that are no copies.
-const originals = copies.Index(copiesPrefix)
+var originals = copies.NewQuickIndex(copiesPrefix)
 
 // thread sets the Story, the Situation, the DuplicateOf and the Thread of a document, and files it unless it is
 // a repeat. A version that has been superseded is given no thread.
 func (c *change) thread(d *schemas.Events, f *fingerprint) {
+	c.Remember()
 	old := c.filing(d.ID)
 	if d.Story == "" || c.resolve(d.Story) == c.resolve(old.Story) {
 		d.Story = old.Story

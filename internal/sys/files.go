@@ -1,5 +1,6 @@
 // Package sys holds the few calls to the operating system that several packages share:
-// replacing a file, looking for one, making a private folder, waiting, and giving way to other processes.
+// replacing a file, looking for one, making a private folder, waiting, using every core, and giving way to
+// other processes.
 //
 // It imports nothing of ensue's, so any package may use it.
 package sys

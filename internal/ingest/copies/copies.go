@@ -25,8 +25,6 @@ type Sketch []byte
 const (
 	sketchPlaces = 128
 	placeBytes   = 2
-	bands        = 32
-	bandPlaces   = 3
 
 	// leastShared is met by a copy with about one word in ten changed.
 	leastShared = 0.5
@@ -92,17 +90,27 @@ func apart(a, b string) bool {
 	return firstErr == nil && secondErr == nil && first.Sub(second).Abs() > farApart
 }
 
-// An Index finds originals by their sketches. Its value starts each of its keys, which go on with
+// An Index finds originals by their sketches. A prefix starts each of its keys, which go on with
 //
 //	k/ID    the sketch and then the date of a document
 //	b/BAND  the id of the latest document to be added with that band in its sketch
-type Index string
+type Index struct {
+	prefix            string
+	bands, bandPlaces int
+}
 
-func (x Index) sketchKey(id string) []byte { return []byte(string(x) + "k/" + id) }
+// NewIndex returns the index under a prefix.
+func NewIndex(prefix string) Index { return Index{prefix: prefix, bands: 32, bandPlaces: 3} }
+
+// NewQuickIndex returns an index that reads and writes half as many keys, and finds a copy as often. Its bands are
+// shorter, so it has more sketches to compare where texts follow a template. It cannot read the keys of NewIndex.
+func NewQuickIndex(prefix string) Index { return Index{prefix: prefix, bands: 16, bandPlaces: 2} }
+
+func (x Index) sketchKey(id string) []byte { return []byte(x.prefix + "k/" + id) }
 
 func (x Index) bandKey(s Sketch, band int) []byte {
-	const size = placeBytes * bandPlaces
-	return fmt.Appendf(nil, "%sb/%c%s", x, 'a'+band, s[size*band:][:size])
+	size := placeBytes * x.bandPlaces
+	return fmt.Appendf(nil, "%sb/%c%s", x.prefix, 'a'+band, s[size*band:][:size])
 }
 
 // Valid reports whether a sketch has the length that SketchOf gives.
@@ -117,7 +125,7 @@ func (x Index) Get(r *store.Reader, id string) Sketch {
 // Add lists a valid sketch under an id, with its document's date.
 func (x Index) Add(b *store.Batch, id string, s Sketch, published string) {
 	// A band keeps only its latest original, so that no text makes a search long.
-	for band := range bands {
+	for band := range x.bands {
 		b.Set(x.bandKey(s, band), []byte(id))
 	}
 	b.Set(x.sketchKey(id), slices.Concat(s, []byte(published)))
@@ -127,7 +135,7 @@ func (x Index) Add(b *store.Batch, id string, s Sketch, published string) {
 func (x Index) Find(r *store.Reader, s Sketch, published string) (original string) {
 	best := leastShared
 	tried := map[string]bool{"": true}
-	for band := range bands {
+	for band := range x.bands {
 		id := string(r.Bytes(x.bandKey(s, band)))
 		if tried[id] {
 			continue

@@ -13,7 +13,7 @@ import (
 )
 
 // A member stands in a line for each of some bands of its sketch. A line costs more than a band of an Index, so the
-// bands are fewer and shorter. Two texts that share half their runs still meet in a line 97 times in 100.
+// bands are fewer. Two texts that share half their runs still meet in a line 97 times in 100.
 const (
 	lines      = 12
 	linePlaces = 2

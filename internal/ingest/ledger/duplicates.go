@@ -19,7 +19,7 @@ func (l *Ledger) markDuplicate(b *store.Batch, d *schemas.Document, twiceInInput
 	if sketch == nil || d.Deleted {
 		return
 	}
-	originals := copies.Index(l.prefix)
+	originals := copies.NewIndex(l.prefix)
 	own := originals.Get(&b.Reader, d.ID)
 	switch {
 	case own == nil:

@@ -61,7 +61,7 @@ func FirstSituation(story string) string { return fmt.Sprintf("t-%.6x", sha256.S
 // is in that story, and only the situation is chosen.
 func (x *Index) Choose(document string, p *Profile, story string) Placement {
 	own := x.probe(p)
-	found := x.search(own, mostFound)
+	found := x.postings.search(own, mostFound)
 	at := Placement{Story: story}
 	if story == "" {
 		at = x.chooseStory(own, found[:min(len(found), mostStories)])

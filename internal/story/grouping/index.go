@@ -30,8 +30,8 @@ type Story struct {
 	shape *shape
 	// keys are the terms under which the index lists the story.
 	keys terms
-	// rough is the story's score during a search, and otherwise zero.
-	rough float32
+	// slot is the story's index in the index's slots, while it is listed.
+	slot int32
 }
 
 // A situation groups some stories.
@@ -77,13 +77,12 @@ type Index struct {
 	judge      Judge
 	stories    *simplelru.LRU[string, *Story]
 	situations map[string]*situation
-	postings   postings
+	postings   *postings
 	recent     *recent
 	// touches is the Touched of the story that changed last.
 	touches int64
-	// found and rows are reused by each search and by each question.
-	found []*Story
-	rows  []float32
+	// rows is reused by each question.
+	rows []float32
 }
 
 // NewIndex returns an index with no stories.
@@ -102,7 +101,7 @@ func NewIndex(o Options, judge Judge) (*Index, error) {
 // The journal is told of the stories that there is no room for.
 func (x *Index) Load(stories []*Story, situations map[string]*Profile, j Journal) {
 	x.stories.Purge()
-	x.postings = postings{}
+	x.postings = &postings{lists: map[uint32][]posting{}}
 	x.recent = new(recent)
 	x.situations = map[string]*situation{}
 	x.touches = 0

@@ -104,7 +104,7 @@ func TestALoadedIndexGoesOnAsTheFirstWould(t *testing.T) {
 			t.Errorf("the situation %s is stored, and has no story", id)
 		}
 	}
-	if terms := len(steady.postings); terms > o.Stories*mostKeys[wording] {
+	if terms := len(steady.postings.lists); terms > o.Stories*mostKeys[wording] {
 		t.Errorf("stories are listed under %d terms", terms)
 	}
 }

@@ -2,7 +2,6 @@ package grouping
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -19,92 +18,116 @@ var keyWeights = [aspects]float32{wording: 1, names: 0.15, actors: 0.1, towns: 0
 // takes no longer when there are more stories, and a story that has been quiet is found by its rarer terms.
 const mostRead = 48
 
-// A posting lists a story under a term, with the term's share of its aspect.
+// A posting lists a story under a term, with the term's share of its aspect. It has no pointer, so that
+// a search touches little memory, and the collector none.
 type posting struct {
-	story   *Story
 	touched int64
+	slot    int32
 	weight  float32
 }
 
-// postings lists the stories under each term, in the order in which they last changed.
-type postings map[uint32][]posting
+// postings finds stories by their terms.
+type postings struct {
+	// lists has the stories under each term, in the order in which they last changed.
+	lists map[uint32][]posting
+	// slots has each listed story, and free has the indexes of the slots that are empty.
+	slots []*Story
+	free  []int32
+	// rough has the score of each slot during a search, and found has the slots whose score is not zero.
+	rough []float32
+	found []int32
+}
 
 // list lists the story that changed last under the terms that it now has.
-func (ps postings) list(s *Story) {
+func (ps *postings) list(s *Story) {
+	if len(ps.free) == 0 {
+		ps.free = append(ps.free, int32(len(ps.slots)))
+		ps.slots = append(ps.slots, nil)
+		ps.rough = append(ps.rough, 0)
+	}
+	s.slot = ps.free[len(ps.free)-1]
+	ps.free = ps.free[:len(ps.free)-1]
+	ps.slots[s.slot] = s
 	s.keys = s.Profile.Terms.cut(&mostKeys)
 	for _, t := range s.keys {
 		share := t.weight / s.shape.lengths[t.aspect()]
-		ps[t.key] = append(ps[t.key], posting{story: s, touched: s.Touched, weight: share})
+		ps.lists[t.key] = append(ps.lists[t.key], posting{touched: s.Touched, slot: s.slot, weight: share})
 	}
 }
 
-// unlist takes a story off its lists. Its Touched must be as it was when it was listed.
-func (ps postings) unlist(s *Story) {
+// unlist takes a story off its lists, if it is on them. Its Touched must be as it was when it was listed.
+func (ps *postings) unlist(s *Story) {
+	if s.keys == nil {
+		return
+	}
+	byTouch := func(p posting, touched int64) int { return cmp.Compare(p.touched, touched) }
 	for _, t := range s.keys {
-		list := ps[t.key]
-		at := since(list, s.Touched)
-		if len(list) == 1 {
-			delete(ps, t.key)
-		} else {
-			ps[t.key] = slices.Delete(list, at, at+1)
+		list := ps.lists[t.key]
+		switch at, _ := slices.BinarySearchFunc(list, s.Touched, byTouch); {
+		case len(list) == 1:
+			delete(ps.lists, t.key)
+		case at == 0:
+			// The story that makes room is first on all its lists, which may be long.
+			ps.lists[t.key] = list[1:]
+		default:
+			ps.lists[t.key] = slices.Delete(list, at, at+1)
 		}
 	}
 	s.keys = nil
-}
-
-// since returns the index of the first posting that is no older than a change.
-func since(list []posting, touched int64) int {
-	at, _ := slices.BinarySearchFunc(list, touched, func(p posting, t int64) int { return cmp.Compare(p.touched, t) })
-	return at
-}
-
-// probe prepares a profile to be compared with the stories that the index now has.
-func (x *Index) probe(p *Profile) *probe {
-	rarity := make([]float32, len(p.Terms))
-	for i, t := range p.Terms {
-		rarity[i] = x.recent.rarity(t.key)
-	}
-	return &probe{shape: shapeOf(p), rarity: rarity, crowd: x.crowd(p)}
+	ps.slots[s.slot] = nil
+	ps.free = append(ps.free, s.slot)
 }
 
 // search returns up to so many of the stories whose key terms best match a probe, best first.
-func (x *Index) search(p *probe, most int) []*Story {
-	found := x.found[:0]
+func (ps *postings) search(p *probe, most int) []*Story {
+	ps.score(p)
+	best := make([]int32, 0, most+1)
+	for _, slot := range ps.found {
+		if len(best) == most && ps.byRough(slot, best[most-1]) > 0 {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(best, slot, ps.byRough)
+		best = slices.Insert(best, at, slot)
+		best = best[:min(len(best), most)]
+	}
+	for _, slot := range ps.found {
+		ps.rough[slot] = 0
+	}
+	stories := make([]*Story, len(best))
+	for i, slot := range best {
+		stories[i] = ps.slots[slot]
+	}
+	return stories
+}
+
+// score fills in rough and found.
+func (ps *postings) score(p *probe) {
+	// least keeps the score of a story that has been found above zero.
+	const least = 1e-20
+	ps.found = ps.found[:0]
 	own := 0
 	for _, t := range p.Terms.cut(&mostSought) {
 		for p.Terms[own].key != t.key {
 			own++
 		}
 		weight := t.weight / p.lengths[t.aspect()] * keyWeights[t.aspect()] * p.rarity[own]
-		list := x.postings[t.key]
+		list := ps.lists[t.key]
 		for _, at := range list[max(0, len(list)-mostRead):] {
-			if at.story.rough == 0 {
-				found = append(found, at.story)
+			if ps.rough[at.slot] == 0 {
+				ps.found = append(ps.found, at.slot)
 			}
-			at.story.rough += max(weight*at.weight, math.SmallestNonzeroFloat32)
+			ps.rough[at.slot] += weight*at.weight + least
 		}
 	}
-	best := make([]*Story, 0, most+1)
-	for _, s := range found {
-		if len(best) == most && byRough(s, best[most-1]) > 0 {
-			continue
-		}
-		at, _ := slices.BinarySearchFunc(best, s, byRough)
-		best = slices.Insert(best, at, s)
-		best = best[:min(len(best), most)]
-	}
-	for _, s := range found {
-		s.rough = 0
-	}
-	clear(found)
-	x.found = found
-	return best
 }
 
-// byRough puts the better match first, and of two that match alike the one that changed last.
-func byRough(a, b *Story) int {
-	if a.rough != b.rough {
-		return cmp.Compare(b.rough, a.rough)
+// byRough puts the slot with the better match first, and of two that match alike the story that changed last.
+func (ps *postings) byRough(a, b int32) int {
+	switch {
+	case ps.rough[a] > ps.rough[b]:
+		return -1
+	case ps.rough[a] < ps.rough[b]:
+		return 1
 	}
-	return cmp.Compare(b.Touched, a.Touched)
+	return cmp.Compare(ps.slots[b].Touched, ps.slots[a].Touched)
 }

@@ -91,6 +91,15 @@ func (x *Index) InStream(document *Profile, date time.Time) *Profile {
 	return &p
 }
 
+// probe prepares a profile to be compared with the stories that the index now has.
+func (x *Index) probe(p *Profile) *probe {
+	rarity := make([]float32, len(p.Terms))
+	for i, t := range p.Terms {
+		rarity[i] = x.recent.rarity(t.key)
+	}
+	return &probe{shape: shapeOf(p), rarity: rarity, crowd: x.crowd(p)}
+}
+
 // crowd returns the share of the last stories that have had news within a day of a profile's last date.
 // On a wire, two reports of one day are no likelier for that to belong together.
 func (x *Index) crowd(p *Profile) float32 {
