@@ -14,6 +14,7 @@ import (
 )
 
 // fingerprintVersion must change whenever a record would be given another fingerprint than before.
+// The storeFormat must then change too, since a parked record has only its fingerprint.
 const fingerprintVersion = "1"
 
 // A fingerprint is all that threading reads of a document's content.

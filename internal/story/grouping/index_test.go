@@ -83,7 +83,8 @@ func TestALoadedIndexGoesOnAsTheFirstWould(t *testing.T) {
 		want := steady.InStream(document, date)
 		got := loaded.InStream(document, date)
 		at := steady.Choose(fmt.Sprint(n), want, "")
-		if other := loaded.Choose(fmt.Sprint(n), got, ""); !reflect.DeepEqual(other, at) || !reflect.DeepEqual(got, want) {
+		other := loaded.Choose(fmt.Sprint(n), got, "")
+		if !reflect.DeepEqual(other, at) || !reflect.DeepEqual(got, want) {
 			t.Fatalf("the loaded index puts document %d at %+v, want %+v", n, other, at)
 		}
 		steady.Add(at, want, NoJournal)
