@@ -1,6 +1,10 @@
 package schemas
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
 
 // Certain is the number that stands for a probability of one in an Outlook.
 const Certain = 100_000
@@ -29,13 +33,39 @@ type Outlook struct {
 	// Kinds has the kinds of incident that are forecast.
 	Kinds []string `json:"kinds"`
 	// Probability has, for each of Kinds, the chance that a new incident is reported in the window, in 100,000ths.
-	Probability []int `json:"probability"`
+	Probability Parts `json:"probability"`
 	// Frequency has the same by the baseline that gives every scope the same odds.
-	Frequency []int `json:"frequency"`
+	Frequency Parts `json:"frequency"`
 	// Recurrence has the same by the baseline that goes by the scope's own past. It is the usual rate.
-	Recurrence []int `json:"recurrence"`
+	Recurrence Parts `json:"recurrence"`
 	// Repeats has the index of each kind that would not be a first time.
 	Repeats []int `json:"repeats,omitempty"`
+}
+
+// Parts is a list of probabilities, each in parts of Certain. It is an ordinary list in msgpack. A stream has many
+// times more of these numbers than of words, so they are written and read without reflection.
+type Parts []int
+
+// EncodeMsgpack implements msgpack.CustomEncoder.
+func (p Parts) EncodeMsgpack(e *msgpack.Encoder) error {
+	err := e.EncodeArrayLen(len(p))
+	for i := 0; i < len(p) && err == nil; i++ {
+		err = e.EncodeInt(int64(p[i]))
+	}
+	return err
+}
+
+// DecodeMsgpack implements msgpack.CustomDecoder.
+func (p *Parts) DecodeMsgpack(d *msgpack.Decoder) error {
+	const usualKinds = 128
+	n, err := d.DecodeArrayLen()
+	*p = make(Parts, 0, min(max(n, 0), usualKinds))
+	for len(*p) < n && err == nil {
+		var parts int
+		parts, err = d.DecodeInt()
+		*p = append(*p, parts)
+	}
+	return err
 }
 
 // Validate reports lists that do not fit the kinds.

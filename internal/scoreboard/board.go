@@ -37,7 +37,7 @@ type Board struct {
 
 // Open opens or makes the board in a folder. The model and the options are those of the stage forecast.
 func Open(dir string, model *forecast.Forecaster, o desk.Options) (*Board, error) {
-	db, err := store.Open(dir, format, false)
+	db, err := store.Open(dir, format, false, desk.Tune)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/bloom"
 
 	"ensue/infer/forecast"
 	"ensue/schemas"
@@ -47,6 +48,15 @@ type Desk struct {
 	work, checkpointCost time.Duration
 	// thrift makes checkpoints so many times rarer, where they serve only a restart.
 	thrift time.Duration
+}
+
+// Tune suits a database to a desk. Each flush overlaps every file, since it has keys of every kind, so large flushes
+// keep down the merging, and filters spare most reads.
+func Tune(o *pebble.Options) {
+	o.MemTableSize = 16 << 20
+	o.CacheSize = 56 << 20
+	o.L0CompactionThreshold = 8
+	o.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 }
 
 // Open returns the desk in a database.

@@ -340,7 +340,7 @@ func TestTheDayOfTheStream(t *testing.T) {
 }
 
 func TestAQuietStoryIsKeptCurrent(t *testing.T) {
-	docs := append([]*schemas.Events{newstest.Doc("q", "quiet", 0, "flood")}, archive()...)
+	docs := append([]*schemas.Events{newstest.Doc("1", "quiet", 0, "flood"), newstest.Doc("2", "quiet", 1)}, archive()...)
 	var got []string
 	for key, o := range run(t, newstest.Thread(docs)).finals {
 		if o.About == "quiet" {
@@ -348,7 +348,7 @@ func TestAQuietStoryIsKeptCurrent(t *testing.T) {
 		}
 	}
 	slices.Sort(got)
-	want := []string{"2020-03-02 true", "2020-03-08 false", "2020-03-15 false", "2020-03-22 false"}
+	want := []string{"2020-03-02 true", "2020-03-03 true", "2020-03-10 false", "2020-03-17 false"}
 	if !slices.Equal(got[:min(len(got), len(want))], want) {
 		t.Errorf("its outlooks are %q, want %q", got, want)
 	}

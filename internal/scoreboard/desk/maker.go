@@ -53,7 +53,7 @@ type draftKey struct{ id, day string }
 
 // OpenMaker opens or makes a maker in a folder. The clock only paces the drafts.
 func OpenMaker(dir string, model *forecast.Forecaster, o Options, now func() time.Time) (*Maker, error) {
-	db, err := store.Open(dir, makerFormat, false)
+	db, err := store.Open(dir, makerFormat, false, Tune)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"ensue/infer/forecast"
 	"ensue/schemas"
@@ -47,15 +46,20 @@ func (d *Desk) outlooks(s *stream, wanted func(scope forecast.Scope, scored bool
 }
 
 // renewed returns the scopes that get an outlook as of the open day only to keep them current: the countries and the
-// pairs that have had a new incident, and on a Sunday the stories that have gone quiet.
+// pairs that have had a new incident, and the stories that have been quiet for another week. Most stories have news
+// on one day alone, and their odds are next to nothing after a week, so such a story is renewed only once.
 func (s *stream) renewed() (scopes []forecast.Scope) {
 	for level, fresh := range s.Fresh {
 		for about := range fresh {
 			scopes = append(scopes, forecast.Scope{Level: level, About: about})
 		}
 	}
-	if s.Open.Weekday() == time.Sunday {
-		scopes = append(scopes, s.World.Live(forecast.Story, s.Open)...)
+	for story, l := range s.Lulls {
+		quiet := s.Open - l.Since
+		due := quiet == week || l.Running && quiet%week == 0 && 0 < quiet && quiet <= longestLull
+		if due && s.World.Survivor(story) == story {
+			scopes = append(scopes, forecast.Scope{Level: forecast.Story, About: story})
+		}
 	}
 	return scopes
 }

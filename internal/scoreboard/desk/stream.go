@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -20,6 +21,8 @@ const (
 	// longestGap is the most days that today is taken across before the clock has followed. One stray date must not
 	// settle forecasts. A stream of fewer than patience documents has no bulk for a date to stray from.
 	longestGap = 31
+	// longestLull is how many days after its last news a story is last renewed.
+	longestLull = 4 * week
 )
 
 // An entry is what a desk keeps of one record.
@@ -48,10 +51,20 @@ type stream struct {
 	Fresh map[forecast.Level]map[string]bool `json:"fresh"`
 	// Countries has the first country of the news that each story has had since then.
 	Countries map[string]string `json:"countries"`
+	// Lulls has, for each story with news in the last longestLull days, how it has gone quiet.
+	Lulls map[string]lull `json:"lulls"`
+}
+
+// A lull is the quiet since a story's last news.
+type lull struct {
+	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // The encoder reads it.
+	Since    forecast.Day
+	// Running says that the story has had news on more than one day.
+	Running bool
 }
 
 func newStream(f *forecast.Forecaster) *stream {
-	s := &stream{World: f.NewWorld(), Open: Never}
+	s := &stream{World: f.NewWorld(), Open: Never, Lulls: map[string]lull{}}
 	s.forgetDay()
 	return s
 }
@@ -102,6 +115,13 @@ func (s *stream) observe(o *forecast.Observation) {
 	if o.Gone {
 		return
 	}
+	if !o.Copy {
+		last, known := s.Lulls[o.Story]
+		if !known {
+			last.Since = o.Day
+		}
+		s.Lulls[o.Story] = lull{Since: max(last.Since, o.Day), Running: last.Running || last.Since != o.Day}
+	}
 	for i := range o.Mentions {
 		m := &o.Mentions[i]
 		if s.Countries[o.Story] == "" {
@@ -127,6 +147,7 @@ func (s *stream) advance(f *forecast.Forecaster, to forecast.Day, closing func(*
 		}
 		f.Close(s.World, s.Open)
 		s.forgetDay()
+		maps.DeleteFunc(s.Lulls, func(_ string, l lull) bool { return s.Open-l.Since >= longestLull })
 		s.open(s.Open + 1)
 	}
 }
