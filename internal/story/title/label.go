@@ -23,8 +23,8 @@ type label struct {
 	kinds  []string
 	// terms is nil unless the label is a document's own words. It has the documents that have each of those.
 	terms []set
-	// toll says that the label counts casualties.
-	toll bool
+	// clause says that those words are no headline, and toll that they count casualties.
+	clause, toll bool
 }
 
 // worth returns the merit of a label as the title of the documents that have been read. It is zero if the label
@@ -48,8 +48,14 @@ func (s *sample) promise(l label, t taste) float64 {
 	}
 	// The best headline is the one whose words the other documents use most.
 	var typical float64
+	rarest := 1.0
 	for _, docs := range l.terms {
 		typical += s.share(docs) / float64(len(l.terms))
+		rarest = min(rarest, s.share(docs))
+	}
+	// A word that hardly any other document has marks one moment of the story.
+	if rarest < 0.2 && !l.clause {
+		worth *= 0.5
 	}
 	return worth * (0.3 + typical) * t.headline
 }
@@ -133,6 +139,7 @@ func (s *sample) headlineOf(d Summary) label {
 	l := label{text: d.Headline, says: saidByHeadline, single: true, toll: hasToll(d.Headline), terms: []set{}}
 	if d.Clause {
 		l.says = saidByClause
+		l.clause = true
 	}
 	for _, term := range contentTerms(d.Headline) {
 		l.terms = append(l.terms, s.withWord(term))
