@@ -10,6 +10,7 @@ import (
 
 	"ensue/internal/engine"
 	"ensue/internal/scoreboard"
+	"ensue/internal/story/search"
 	"ensue/stages"
 )
 
@@ -35,10 +36,11 @@ func refuse(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
 	known, isFailure := errors.AsType[*Failure](err)
 	_, isMistake := errors.AsType[scoreboard.Mistake](err)
+	_, isRefusal := errors.AsType[search.Refusal](err)
 	switch {
 	case isFailure:
 		status = known.Status
-	case isMistake:
+	case isMistake, isRefusal:
 		status = http.StatusBadRequest
 	case errors.Is(err, stages.ErrNoForecasts):
 		status = http.StatusNotFound

@@ -34,6 +34,8 @@ var routes = []route{
 		serve:      (*Server).stream,
 	},
 	get("/v1/forecasts", (*Server).forecasts, "List the likeliest forecasts for stories, countries and pairs."),
+	get("/v1/ask", (*Server).ask, "Get the odds that a plain question asks for, with reasons and evidence."),
+	get("/v1/brief", (*Server).brief, "Get the morning's note on a place, an actor, a story or a situation."),
 	get("/v1/scores", (*Server).scores, "Get the scoreboard."),
 	get("/v1/rules", (*Server).rules, "List the causes and the effects of an event, strongest first."),
 	get("/v1/after", (*Server).after, "List what has followed a kind of incident, the most telling first."),

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
 
@@ -72,9 +71,6 @@ func searchBoard[T any](
 		Kind: p.Kind, Country: p.Country, Actor: p.Actor, Place: p.Place, Since: p.Since, Until: p.Until,
 		Words: p.Words, Story: p.Story, Situation: p.Situation, Sort: p.Sort,
 	})
-	if refusal, refused := errors.AsType[search.Refusal](err); refused {
-		return nil, paging, badRequest("%s", refusal)
-	}
 	if err != nil {
 		return nil, paging, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"ensue/internal/config"
 	"ensue/internal/engine"
+	"ensue/internal/scoreboard/analyst"
 	"ensue/internal/story/board"
 	"ensue/internal/story/search"
 	"ensue/schemas"
@@ -29,6 +30,7 @@ type Server struct {
 	working, waiting, streams chan struct{}
 	lags                      lagHistory
 	filters                   *search.Reader
+	analyst                   *analyst.Analyst
 
 	// life ends when the server is closed, which waits for the tasks.
 	life  context.Context
@@ -45,6 +47,7 @@ func NewServer(p *engine.Pipeline) *Server {
 		filters:  search.NewReader(p.Config().Glossary),
 		streams:  make(chan struct{}, mostStreams),
 	}
+	s.analyst = analyst.New(s.filters, time.Now)
 	s.life, s.end = context.WithCancel(context.Background())
 	mux := s.routes()
 	mux.Handle("GET /metrics", s.metricsHandler())

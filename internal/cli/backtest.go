@@ -106,7 +106,7 @@ func (o *backtestOptions) narrow(settings *config.Pipeline) error {
 	if !dated && o.from != "" {
 		return fmt.Errorf("--from %.40q is no day; write it as 2026-03-04", o.from)
 	}
-	days, err := parseHorizon(o.horizon)
+	days, err := config.ParseHorizon(o.horizon)
 	if err != nil {
 		return err
 	}

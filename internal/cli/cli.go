@@ -98,7 +98,9 @@ tar, zip, gzip or zstd.`,
 	a.addSharedFlags(root.PersistentFlags())
 	root.AddCommand(
 		a.annotateCommand(),
+		a.askCommand(),
 		a.backtestCommand(),
+		a.briefCommand(),
 		a.demoCommand(),
 		a.dlqCommand(),
 		a.doctorCommand(),

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -65,22 +63,6 @@ func ifForecasting(ctx context.Context, p *engine.Pipeline, use func(*scoreboard
 	return use(b)
 }
 
-// parseHorizon reads a horizon such as 7d, 2w or 7, and returns its days. Empty text is zero.
-func parseHorizon(text string) (days int, err error) {
-	const day = 24 * time.Hour
-	if text == "" {
-		return 0, nil
-	}
-	days, err = strconv.Atoi(text)
-	if length, parseErr := config.ParseDuration(text); parseErr == nil && length%day == 0 {
-		days, err = int(length/day), nil
-	}
-	if err != nil || days < 1 || days > forecast.MostDays {
-		return 0, fmt.Errorf("%.40q is no horizon; give whole days from 1d to %dd", text, forecast.MostDays)
-	}
-	return days, nil
-}
-
 type forecastsOptions struct {
 	query    scoreboard.Query
 	within   string
@@ -119,7 +101,7 @@ func (a *app) listForecasts(ctx context.Context, o forecastsOptions) (err error)
 	if o.query.Top < 1 {
 		return errors.New("--top must be at least 1")
 	}
-	o.query.Days, err = parseHorizon(o.within)
+	o.query.Days, err = config.ParseHorizon(o.within)
 	if err != nil {
 		return err
 	}
