@@ -41,7 +41,7 @@ func BenchmarkQuestions(b *testing.B) {
 	for _, daily := range []int{15, 1000} {
 		board := must(Open(b.TempDir(), rateModel, weekly))
 		news := madeUpStream(daily)
-		for batch := range slices.Chunk(news, entriesPerWrite) {
+		for batch := range slices.Chunk(news, 512) {
 			if err := errors.Join(board.ApplyThreads(batch, nil), board.EndRound()); err != nil {
 				b.Fatal(err)
 			}
@@ -51,7 +51,9 @@ func BenchmarkQuestions(b *testing.B) {
 		}
 		ask := func(b *testing.B, day forecast.Day) {
 			err := board.At(day, func(m Moment) error {
-				must(m.Forecast(forecast.Scope{Level: forecast.Country, About: "AB"}, "protest", 14), nil)
+				if m.Forecast(forecast.Scope{Level: forecast.Country, About: "AB"}, "protest", 14) == nil {
+					return errors.New("there is no forecast")
+				}
 				return nil
 			})
 			must(board.Record(forecast.Country, 0.3, day))
@@ -86,5 +88,3 @@ func BenchmarkQuestions(b *testing.B) {
 		}
 	}
 }
-
-const entriesPerWrite = 512

@@ -23,6 +23,8 @@ const (
 type Board struct {
 	db     *pebble.DB
 	scores scoreCache
+	// lasting says that the database is no shadow.
+	lasting bool
 
 	// mu guards the rest, and is held for the whole of a write.
 	mu      sync.Mutex
@@ -42,6 +44,7 @@ func Open(dir string, model *forecast.Forecaster, o desk.Options) (*Board, error
 		return nil, err
 	}
 	b := &Board{db: db, legends: legends{}, days: map[forecast.Day]*dayRecord{}, unsummed: map[forecast.Day]bool{}}
+	b.lasting = !store.IsShadow(dir)
 	b.desk, err = desk.Open(db, model, o)
 	if err := errors.Join(err, b.load()); err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -70,8 +73,13 @@ func (b *Board) load() error {
 	return r.Err()
 }
 
-// Close closes the board.
-func (b *Board) Close() error { return b.db.Close() }
+// Close closes the board. It leaves little for the next reader to do over again.
+func (b *Board) Close() error {
+	if !b.lasting {
+		return b.db.Close()
+	}
+	return errors.Join(b.desk.Rest(), b.db.Flush(), b.db.Close())
+}
 
 // SetModel has another model give the odds from now on.
 func (b *Board) SetModel(model *forecast.Forecaster) {

@@ -119,6 +119,7 @@ func TestHowAForecastSettles(t *testing.T) {
 	copied.DuplicateOf = "f"
 	recalled := doc("r", "s", 33, "flood")
 	recalled.Thread.Reports[0].Recalled = true
+	theirs := doc("f", "t", 33, "flood")
 	steady := daily(0, 45, 1)
 	tests := map[string]struct {
 		news docs
@@ -130,16 +131,16 @@ func TestHowAForecastSettles(t *testing.T) {
 		"on its last day":        {inOrder(steady, docs{doc("f", "s", 37, "flood")}), "hit after 7"},
 		"a day too late":         {inOrder(steady, docs{doc("f", "s", 38, "flood")}), "miss"},
 		"another kind":           {inOrder(steady, docs{doc("f", "s", 33, "fire")}), "miss"},
-		"another story":          {inOrder(steady, docs{doc("f", "t", 33, "flood")}), "miss"},
+		"another story":          {inOrder(steady, docs{theirs}), "miss"},
 		"a retelling":            {inOrder(steady, docs{doc("f", "s", 33, "flood?")}), "miss"},
 		"a look back":            {inOrder(steady, docs{recalled}), "miss"},
 		"a copy":                 {inOrder(steady, docs{copied}), "miss"},
 		"a late document":        {slices.Concat(steady, docs{flood}), "hit after 3"},
 		"retracted":              {append(inOrder(steady, docs{flood}), newstest.Retraction(flood)), "miss"},
 		"corrected":              {append(inOrder(steady, docs{flood}), doc("f", "s", 33, "fire")), "miss"},
-		"absorbed before":        {inOrder(steady, docs{merging(doc("m", "t", 32), "s"), doc("f", "t", 34, "flood")}), "hit after 4"},
-		"absorbed after":         {inOrder(steady, docs{doc("f", "t", 32, "flood"), merging(doc("m", "t", 34), "s")}), "miss"},
-		"absorbing another":      {inOrder(steady, docs{doc("f", "t", 32, "flood"), merging(doc("m", "s", 34), "t")}), "miss"},
+		"absorbed before":        {inOrder(steady, docs{merging(doc("m", "t", 31), "s"), theirs}), "hit after 3"},
+		"absorbed after":         {inOrder(steady, docs{theirs, merging(doc("m", "t", 34), "s")}), "miss"},
+		"absorbing another":      {inOrder(steady, docs{theirs, merging(doc("m", "s", 34), "t")}), "miss"},
 		"the last day is open":   {inOrder(daily(0, 38, 1), docs{flood}), "open"},
 		"an outage":              {inOrder(daily(0, 32, 1), daily(38, 45, 1)), "void"},
 		"a hit in an outage":     {inOrder(daily(0, 31, 1), docs{flood}, daily(38, 45, 1)), "void"},
@@ -214,9 +215,11 @@ func TestOrderRedeliveryAndRestartsChangeNothing(t *testing.T) {
 	show := func(b *Board) []any {
 		story := schemas.Story{Outline: schemas.Outline{ID: news[len(news)-1].Story}}
 		check(t, b.Fill(&story))
-		return []any{must(b.Scores(t.Context(), ScoreQuery{})), must(b.Totals()), must(b.Forecasts(Query{Top: 5})), story}
+		scores := must(b.Scores(t.Context(), ScoreQuery{}))
+		return []any{scores, must(b.Totals()), must(b.Forecasts(Query{Top: 5})), story}
 	}
-	got, want := show(b), show(calm)
+	got := show(b)
+	want := show(calm)
 	for i := range want {
 		if !reflect.DeepEqual(got[i], want[i]) {
 			t.Errorf("got  %+v\nwant %+v", got[i], want[i])
@@ -232,7 +235,8 @@ func TestOrderRedeliveryAndRestartsChangeNothing(t *testing.T) {
 func TestTheScoresAreThoseOfTheRows(t *testing.T) {
 	news := newstest.Archive(rand.New(rand.NewPCG(3, 4)), 40)
 	b := filled(t, news, made(t, newstest.Thread(news))...)
-	rows := slices.DeleteFunc(verdicts(t, b, Filter{Scope: "story"}), func(v schemas.Verdict) bool { return v.Outcome == nil })
+	rows := verdicts(t, b, Filter{Scope: "story"})
+	rows = slices.DeleteFunc(rows, func(v schemas.Verdict) bool { return v.Outcome == nil })
 	slices.SortStableFunc(rows, func(a, b schemas.Verdict) int { return cmp.Compare(b.Probability, a.Probability) })
 	var own, usual, precisions float64
 	var firstTimes, hits int
@@ -353,8 +357,9 @@ func TestForecastsOfAnyScopeAndHorizon(t *testing.T) {
 	if month := one(Query{About: "no", Days: 30}); month.Probability <= week.Probability {
 		t.Errorf("a month has %+v, and a week %+v", month, week)
 	}
-	if got := one(Query{About: "Chile > Norway", AsOf: "2020-03-02"}); got.About != "CL>NO" || got.AsOf != "2020-03-02" {
-		t.Errorf("got %+v", got)
+	pair := one(Query{About: "Chile > Norway", AsOf: "2020-03-02"})
+	if pair.About != "CL>NO" || pair.AsOf != "2020-03-02" {
+		t.Errorf("got %+v", pair)
 	}
 	if got := must(b.Forecasts(Query{Top: 1, AsOf: "2019-01-01"})); len(got) > 0 {
 		t.Errorf("before any news there are the forecasts %+v", got)
@@ -369,7 +374,8 @@ func TestForecastsOfAnyScopeAndHorizon(t *testing.T) {
 }
 
 func TestExpiry(t *testing.T) {
-	b := filled(t, inOrder(daily(0, 40, 1), docs{doc("f", "s", 2, "flood")}), outlook("s", 0, 0.5), outlook("s", 20, 0.5))
+	news := inOrder(daily(0, 40, 1), docs{doc("f", "s", 2, "flood")})
+	b := filled(t, news, outlook("s", 0, 0.5), outlook("s", 20, 0.5))
 	check(t, b.Expire((newstest.Start + 10).Time()))
 	got := verdicts(t, b, Filter{Until: (newstest.Start + 25).String()})
 	r := store.NewReader(b.db)
@@ -388,13 +394,16 @@ func TestEveryKindHasWords(t *testing.T) {
 			t.Errorf("the kind %s has no words in wordings", k.Name)
 		}
 	}
-	for want, got := range map[string]string{
-		"sanctions by the United States on Chile":     Phrase(forecast.PairOf("US", "CL"), "sanction"),
-		"a takeover of Brask Air by Corvane Lines":    Phrase(forecast.PairOf("corvane-lines", "brask-air"), "acquisition"),
-		"a case of product recall in the Netherlands": Phrase(forecast.Scope{Level: forecast.Country, About: "NL"}, "product_recall"),
+	for _, test := range []struct {
+		scope      forecast.Scope
+		kind, want string
+	}{
+		{forecast.PairOf("US", "CL"), "sanction", "sanctions by the United States on Chile"},
+		{forecast.PairOf("corvane-lines", "brask-air"), "acquisition", "a takeover of Brask Air by Corvane Lines"},
+		{forecast.Scope{Level: forecast.Country, About: "NL"}, "bad_food", "a case of bad food in the Netherlands"},
 	} {
-		if got != want {
-			t.Errorf("got %q, want %q", got, want)
+		if got := Phrase(test.scope, test.kind); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
 }

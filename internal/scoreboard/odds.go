@@ -14,6 +14,8 @@ import (
 const (
 	// perScope is how many forecasts of one scope a list of many scopes has, so that one war does not fill it.
 	perScope = 3
+	// mostCandidates is about how many scopes of a level a list chooses from.
+	mostCandidates = 2000
 	// scopesAtOnce bounds the outlooks that are in memory together.
 	scopesAtOnce = 512
 )
@@ -222,10 +224,22 @@ func (m Moment) scopesOf(q Query) (levels [][]forecast.Scope, each int, err erro
 	}
 	for _, level := range forecast.Levels {
 		if q.Scope == "" || q.Scope == string(level) {
-			levels = append(levels, m.World.Live(level, m.Day))
+			levels = append(levels, m.busiest(level))
 		}
 	}
 	return levels, perScope, nil
+}
+
+// busiest returns the live scopes of a level. A wire has too many to forecast for one list, so it then returns those
+// that have had a new incident most lately.
+func (m Moment) busiest(level forecast.Level) []forecast.Scope {
+	scopes := m.World.Live(level, m.Day)
+	for days := forecast.Day(16); len(scopes) > mostCandidates && days > 1; days /= 2 {
+		scopes = slices.DeleteFunc(scopes, func(s forecast.Scope) bool {
+			return len(m.World.FirstReports(s, m.Day-days, m.Day)) == 0
+		})
+	}
+	return scopes
 }
 
 // Find returns the scope that some words name: a live story by its id, a country, or two actors with ">" between

@@ -78,11 +78,17 @@ func (d *Desk) copyStream() (*stream, error) {
 	return s, store.Decode(stored, s)
 }
 
-// checkpointIfDue stores the stream if enough work has gone into it since the last checkpoint.
+// Rest stores the stream, unless whoever next opens the desk can get it back quickly.
+func (d *Desk) Rest() error { return d.checkpointAfter(leastWork) }
+
 func (d *Desk) checkpointIfDue() error {
+	return d.checkpointAfter(max(leastWork, d.thrift*workPerCheckpoint*d.checkpointCost))
+}
+
+// checkpointAfter stores the stream if so much work has gone into it since the last checkpoint.
+func (d *Desk) checkpointAfter(work time.Duration) error {
 	s := d.stream
-	isNew := s.Sequence > d.labels[len(d.labels)-1].Sequence
-	if !isNew || d.work < max(leastWork, d.thrift*workPerCheckpoint*d.checkpointCost) {
+	if d.work < work || s.Sequence <= d.labels[len(d.labels)-1].Sequence {
 		return nil
 	}
 	start := time.Now()

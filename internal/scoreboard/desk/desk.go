@@ -8,6 +8,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/bloom"
 
 	"ensue/infer/forecast"
+	"ensue/internal/store"
 	"ensue/schemas"
 )
 
@@ -53,6 +54,7 @@ type Desk struct {
 // Tune suits a database to a desk. Each flush overlaps every file, since it has keys of every kind, so large flushes
 // keep down the merging, and filters spare most reads.
 func Tune(o *pebble.Options) {
+	store.DropJournals(o)
 	o.MemTableSize = 16 << 20
 	o.CacheSize = 56 << 20
 	o.L0CompactionThreshold = 8

@@ -132,7 +132,8 @@ func TestRemovingAllLaterDocumentsChangesNoForecast(t *testing.T) {
 		cut := run(t, newstest.Thread(newstest.Through(docs, day)))
 		maps.Copy(cut.finals, cut.drafts)
 		want := maps.Clone(whole)
-		maps.DeleteFunc(want, func(_ string, o *schemas.Outlook) bool { return o.Revision > int64(newstest.Start)+int64(day) })
+		last := int64(newstest.Start) + int64(day)
+		maps.DeleteFunc(want, func(_ string, o *schemas.Outlook) bool { return o.Revision > last })
 		wantOutlooks(t, fmt.Sprintf("with no news after day %d,", day), cut.finals, want)
 	}
 }
@@ -311,6 +312,7 @@ func TestDraftsComeAtOnceAndThenArePaced(t *testing.T) {
 }
 
 func TestTheDayOfTheStream(t *testing.T) {
+	sparse := []*schemas.Events{newstest.Doc("1", "a", 0), newstest.Doc("2", "a", 90)}
 	undated := newstest.Thread(archive())
 	for _, d := range undated {
 		d.Thread.Clock = ""
@@ -323,7 +325,7 @@ func TestTheDayOfTheStream(t *testing.T) {
 	}{
 		"an archive":   {newstest.Thread(archive()), days - 1, days - 5},
 		"a stray date": {newstest.Thread(append(archive(), newstest.Doc("x", "a", 900, "coup"))), days - 1, days - 5},
-		"two reports":  {newstest.Thread([]*schemas.Events{newstest.Doc("1", "a", 0), newstest.Doc("2", "a", 90)}), 90, 0},
+		"two reports":  {newstest.Thread(sparse), 90, 0},
 		"no dates":     {undated, days - 1, days - 15},
 	}
 	for name, test := range tests {
@@ -340,7 +342,8 @@ func TestTheDayOfTheStream(t *testing.T) {
 }
 
 func TestAQuietStoryIsKeptCurrent(t *testing.T) {
-	docs := append([]*schemas.Events{newstest.Doc("1", "quiet", 0, "flood"), newstest.Doc("2", "quiet", 1)}, archive()...)
+	docs := []*schemas.Events{newstest.Doc("1", "quiet", 0, "flood"), newstest.Doc("2", "quiet", 1)}
+	docs = append(docs, archive()...)
 	var got []string
 	for key, o := range run(t, newstest.Thread(docs)).finals {
 		if o.About == "quiet" {

@@ -66,7 +66,7 @@ func OpenMaker(dir string, model *forecast.Forecaster, o Options, now func() tim
 }
 
 // Close closes the maker.
-func (m *Maker) Close() error { return m.db.Close() }
+func (m *Maker) Close() error { return errors.Join(m.Rest(), m.db.Close()) }
 
 // Mark returns the last mark that was given to Apply, or nil.
 func (m *Maker) Mark() ([]byte, error) { return store.Get(m.db, []byte(markKey)) }

@@ -82,7 +82,8 @@ func Archive(random *rand.Rand, days int) (docs []*schemas.Events) {
 			facts.Subject = &schemas.Party{ID: countries[random.IntN(len(countries))]}
 			facts.Object = &schemas.Party{ID: facts.Place.Country}
 			docs = append(docs, d)
-			switch other := (at + 1) % len(stories); random.IntN(20) {
+			other := (at + 1) % len(stories)
+			switch random.IntN(20) {
 			case 0:
 				docs = append(docs, Retraction(d))
 			case 1:
