@@ -217,8 +217,8 @@ func (q *sequel) remember(c Case) {
 	}
 }
 
-// Clone returns a table that later mining of this one does not change.
-func (t *Table) Clone() *Table {
+// clone returns a table that later mining of this one does not change.
+func (t *Table) clone() *Table {
 	clone := new(Table)
 	for link, tallies := range t.tallies {
 		for cause, y := range tallies {
@@ -230,7 +230,7 @@ func (t *Table) Clone() *Table {
 
 // Export returns a clone for use with other streams. It lacks the ids of stories, which mean nothing there.
 func (t *Table) Export() *Table {
-	clone := t.Clone()
+	clone := t.clone()
 	for _, y := range clone.tallies[SameStory] {
 		for i, q := range y.sequels {
 			y.sequels[i].examples = nil
