@@ -137,6 +137,11 @@ func (s *sitting) aimAtPlace(q *question.Question, place *schemas.Place) (a aim)
 	if place.Country != "" && !isCountry(place) {
 		a.place = place
 	}
+	// Most made-up names are those of some village.
+	if a.place != nil && !s.Places.IsFamous(place.ID) && s.count(s.lately(placeFocus(place), 0)) == 0 {
+		return aim{note: fmt.Sprintf("There is too little to go on: %s is known only as a small place in %s, "+
+			"of which no news has been read.", place.Name, scoreboard.Name(place.Country))}
+	}
 	for _, n := range []*question.Name{q.Subject, q.Object} {
 		switch party := partyOf(n); {
 		case n == nil || party.ID == place.Country || n.Place == place:

@@ -158,15 +158,18 @@ func TestAnAnswerIsTheBoardsForecastWithItsEvidence(t *testing.T) {
 func TestWhatCannotBeAnsweredGetsANote(t *testing.T) {
 	b := boardsOf(t, news())
 	for question, note := range map[string]string{
-		"will putin be arrested":            "named person",
-		"will the king of Norway die":       "named person",
-		"a flood in Kenyaland":              `"Kenyaland"`,
-		"a flood in Zenya":                  "Kenya",
-		"will it rain frogs in Kenya":       "No kind",
-		"will there be a flood":             "where or who",
-		"will Bhutan strike Paraguay":       "too little",
-		"an arrest in the spaceship story":  "No story",
-		"a flood in the Pacific Ocean soon": "lies in none",
+		"will putin be arrested":             "named person",
+		"will the king of Norway die":        "named person",
+		"will putin die in a flood":          "named person",
+		"will john smith be jailed in Kenya": "named person",
+		"a flood in Atlantis":                "small place",
+		"a flood in Kenyaland":               `"Kenyaland"`,
+		"a flood in Zenya":                   "Kenya",
+		"will it rain frogs in Kenya":        "No kind",
+		"will there be a flood":              "where or who",
+		"will Bhutan strike Paraguay":        "too little",
+		"an arrest in the spaceship story":   "No story",
+		"a flood in the Pacific Ocean soon":  "lies in none",
 	} {
 		if a := ask(b, question); a.Probability != nil || !strings.Contains(a.Note, note) {
 			t.Errorf("%q gives %+v", question, a)

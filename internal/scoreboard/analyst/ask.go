@@ -80,7 +80,7 @@ func (w *answering) read(in Inquiry) {
 	w.showNames()
 	unnamed := q.Subject == nil && q.Object == nil && q.Place == nil && w.out.Question.Story == nil
 	switch {
-	case q.Personal && slices.ContainsFunc(q.Kinds, forecast.Grave):
+	case q.Personal && (q.Grim || slices.ContainsFunc(q.Kinds, forecast.Grave)):
 		w.refusePerson()
 	case q.Refusal != "":
 		w.notef("%s", q.Refusal)
@@ -183,9 +183,10 @@ func (w *answering) refusePerson() {
 	w.notef("No forecast is made of a named person's crime, arrest or death. Ask about a country or a group.")
 	q := &w.q
 	subject := partyOf(q.Subject)
-	object := partyOf(cmp.Or(q.Object, q.Place))
+	object := partyOf(q.Object)
 	// A leader's name often stands for the state.
-	if subject.Sort == actors.Person && subject.Country != "" && isState(object) && subject.Country != object.ID {
+	isLeader := subject.Sort == actors.Person && subject.Country != ""
+	if isLeader && isState(object) && subject.Country != object.ID && forcible[cmp.Or(q.Kinds...)] {
 		w.suggest(scoreboard.Phrase(forecast.PairOf(subject.Country, object.ID), q.Kinds[0]))
 	}
 }
@@ -323,8 +324,11 @@ func (w *answering) refuseOdds(a aim) {
 		w.out.Note += ` No news has been read; "ensue run" reads some.`
 	}
 	country := partyOf(cmp.Or(w.q.Place, w.q.Object, w.q.Subject)).Country
-	if country != "" && !w.q.Personal && w.forecastOf(countryScope(country), kind, w.out.Days) != nil {
-		w.suggest(scoreboard.Phrase(countryScope(country), kind))
+	if country == "" || w.q.Personal {
+		return
+	}
+	if f := w.forecastOf(countryScope(country), kind, w.out.Days); f != nil && isTelling(f) {
+		w.suggest(f.Text)
 	}
 }
 
@@ -359,7 +363,7 @@ func (w *answering) addCaveats(a *aim) {
 
 // hasRival reports whether a place of another country has as good a claim to a name.
 func (w *answering) hasRival(n *question.Name) bool {
-	return slices.ContainsFunc(n.Namesakes, func(p schemas.Place) bool {
+	return n.Actor.Sort != actors.Seat && slices.ContainsFunc(n.Namesakes, func(p schemas.Place) bool {
 		return p.Country != n.Place.Country && (w.Places.IsFamous(p.ID) || !w.Places.IsFamous(n.Place.ID))
 	})
 }

@@ -15,6 +15,8 @@ import (
 const (
 	// A forecast is newly likely if it reaches leastNew, and its odds are at least leastRise times the usual odds.
 	leastNew, leastRise = 0.15, 2.0
+	// Its odds must also be leastStep times those that it had before the period.
+	leastStep = 1.5
 	// What usually has highestUsual or more is never newly likely.
 	highestUsual = 0.5
 	// leastAlways is the probability from which any other forecast is always likely.
@@ -54,6 +56,9 @@ func (w *briefing) prospectOf(f *schemas.Forecast) schemas.Prospect {
 	}
 	odds := func(chance float64) float64 { return chance / (1 - chance) }
 	raised := f.Probability >= leastNew && usual < highestUsual && odds(f.Probability) >= leastRise*odds(usual)
+	if p.Before != nil && odds(f.Probability) < leastStep*odds(*p.Before) {
+		raised = false
+	}
 	switch {
 	case raised && w.hasFreshCause(f):
 		p.Standing = schemas.NewlyLikely

@@ -32,8 +32,8 @@ func (s *sitting) storyWithID(id string) *schemas.Topic {
 	return &schemas.Topic{Type: "story", ID: id, Name: title}
 }
 
-// storyWithWords returns the story that has most of the latest documents with some words, or nil. Personal says
-// that the words are part of a person's name there.
+// storyWithWords returns a recent story whose title has some words, or else the story that has most of the latest
+// documents with those words, or nil. Personal says that the words are part of a person's name there.
 func (s *sitting) storyWithWords(words string) (story *schemas.Topic, personal bool) {
 	const mostDocuments = 20
 	if words == "" {
@@ -51,6 +51,9 @@ func (s *sitting) storyWithWords(words string) (story *schemas.Topic, personal b
 		}
 		personal = personal || namesPerson(d, words)
 	}
+	if titled, d := s.storyTitled(words); titled != nil {
+		return titled, personal || namesPerson(d, words)
+	}
 	if best == "" {
 		return nil, false
 	}
@@ -58,6 +61,32 @@ func (s *sitting) storyWithWords(words string) (story *schemas.Topic, personal b
 		s.caveatf("Several stories have the words %q. This is the one most in the news of late.", words)
 	}
 	return s.storyWithID(best), personal
+}
+
+// storyTitled returns a story whose title has all of several words, with one of its documents, or nil. A title may
+// have words that no document has, so the stories of the latest documents with any of the words are tried.
+func (s *sitting) storyTitled(words string) (*schemas.Topic, *schemas.Events) {
+	const mostWords, documentsPerWord = 4, 6
+	each := strings.Fields(words)
+	if len(each) < 2 {
+		return nil, nil
+	}
+	tried := map[string]bool{}
+	for _, word := range each[:min(len(each), mostWords)] {
+		for _, d := range s.documents(s.lately(board.Focus{Query: board.Query{Words: word}}, 0), documentsPerWord) {
+			id := s.survivor(d.Story)
+			if tried[id] {
+				continue
+			}
+			tried[id] = true
+			story := s.storyWithID(id)
+			lacks := func(word string) bool { return !entity.Occurs(word, story.Name) }
+			if story != nil && !slices.ContainsFunc(each, lacks) {
+				return story, d
+			}
+		}
+	}
+	return nil, nil
 }
 
 // namesPerson reports whether any of some words is in the name of a person in a document.

@@ -86,7 +86,7 @@ var (
 		massacre shooting stabbing mass terror terrorist terrorism suicide car nuclear referendum impeach impeachment
 		curfew lockdown martial pandemic cholera ebola measles covid mpox bird dengue recession inflation interest
 		market stock stampede hijack hijacking derail derailment shipwreck boycott extradite pardon default peace
-		ransomware blackout power drone missile rocket satellite veto`)
+		ransomware blackout power drone satellite veto`)
 	// weak has the cues that yield to any other, as "launch" does in "launch an offensive".
 	weak = text.Set(`launch open fire pass agree agreement deal rise fall grow surge close halt ground block bar
 		rule clear free save win beat defeat draw qualify buy hire succeed pledge vow advance operation

@@ -2,6 +2,7 @@ package question
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"ensue/infer/forecast"
 	"ensue/internal/lang/text"
 )
 
@@ -131,7 +133,10 @@ func (d *reading) upTo(m timeMatch, first, last time.Time) time.Time {
 	case "by", "until", "till", "through":
 		return last
 	}
-	if first.After(d.Today.AddDate(0, 0, 1)) {
+	switch {
+	case first.After(d.Today.AddDate(0, 0, forecast.MostDays)):
+		d.Refusal = fmt.Sprintf("No forecast looks past %d days, and %q starts later.", forecast.MostDays, m[""])
+	case first.After(d.Today.AddDate(0, 0, 1)):
 		d.caveatf("The odds are for any day up to %s, and not for %q alone.", last.Format("2 January"), m[""])
 	}
 	return last

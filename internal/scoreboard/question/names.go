@@ -38,23 +38,43 @@ func (d *reading) exactName(words []word, located bool) *Name {
 	famous := len(places) > 0 && d.places.IsFamous(places[0].ID)
 	// Hamas is an old spelling of a German town, so only a place's own name may outweigh an actor's.
 	ownName := famous && actors.Key(places[0].Name) == actors.Key(spelt)
+	famous = famous && (ownName || located || !plain || d.places.Level(places[0].ID) != gazetteer.Feature)
 	bearers := d.bearers(words, plain)
 	actor := cmp.Or(bearers...)
 	switch {
 	case actor.IsCountry():
 		return &Name{Typed: spelt, Actor: actor, Place: d.places.Place(actor.ID)}
 	case famous && (actor.ID == "" || actor.Sort == actors.Seat || ownName && (actor.Mined || located)):
-		name := d.placeName(spelt, places)
-		if actor.Sort == actors.Seat {
-			name.Actor = actor
-		}
-		return name
+		return d.famousName(spelt, places, actor, ownName)
 	case actor.ID != "":
 		return &Name{Typed: spelt, Actor: actor, bearers: bearers}
 	case len(places) > 0 && located && (words[0].marked || len(words) > 1 && !plain):
 		return d.placeName(spelt, places)
 	}
 	return nil
+}
+
+// famousName returns the name of a famous place, which may be the seat of an actor.
+func (d *reading) famousName(spelt string, places []schemas.Place, actor actors.Actor, ownName bool) *Name {
+	if actor.Sort == actors.Seat {
+		// Washington is the capital, and not the state.
+		isCapital := func(p schemas.Place) bool {
+			return p.Country == actor.Country && d.places.Level(p.ID) == gazetteer.Town
+		}
+		name := d.placeName(spelt, places[max(0, slices.IndexFunc(places, isCapital)):])
+		name.Actor = actor
+		return name
+	}
+	// Columbia is more often a slip for the country than a short name of the district.
+	if !ownName && d.places.Level(places[0].ID) != gazetteer.Country {
+		const shortest = 6
+		near := d.nearest(spelt, 1)
+		if i := slices.IndexFunc(near, func(s spelling) bool { return s.country }); i >= 0 && len(spelt) >= shortest {
+			d.caveatf("%q is read as %s.", spelt, near[i].name)
+			return d.placeName(spelt, d.places.Find(near[i].name))
+		}
+	}
+	return d.placeName(spelt, places)
 }
 
 // bearers returns the actors of the table that some words may name, the likeliest first.

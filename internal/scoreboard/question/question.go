@@ -53,6 +53,8 @@ type Question struct {
 	Negated bool
 	// Personal says that the question is about someone in particular, by name or by office.
 	Personal bool
+	// Grim says that the question speaks of dying, of injury or of extradition, whatever its kind.
+	Grim bool
 	// Unknown has what looks like a name, and is none that is known. Ignored has the other words that were not read.
 	Unknown, Ignored []string
 	// Caveats has a sentence for each liberty that the reading has taken.
@@ -62,7 +64,9 @@ type Question struct {
 }
 
 func (q *Question) caveatf(format string, args ...any) {
-	q.Caveats = append(q.Caveats, fmt.Sprintf(format, args...))
+	if caveat := fmt.Sprintf(format, args...); !slices.Contains(q.Caveats, caveat) {
+		q.Caveats = append(q.Caveats, caveat)
+	}
 }
 
 // A Context is what a question is read against.

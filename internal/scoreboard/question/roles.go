@@ -17,6 +17,7 @@ var (
 	endings  = text.Set("stop end cease halt")
 	outcomes = text.Set(`lift ease repeal cancel postpone delay collapse fail succeed win lose last survive violate
 		scrap drop reverse reject refuse lower reduce cut remove suspend`)
+	grim       = text.Set("die death dead kill perish injure wound extradite extradition")
 	pastTenses = text.Set("did was were has had yesterday ago happened")
 )
 
@@ -52,7 +53,20 @@ func (d *reading) readForm(parts []*part, head int) {
 				`it is undone, so it cannot answer "` + typed(p.words) + `".`
 		}
 		d.Personal = d.Personal || offices[p.key()]
+		d.Grim = d.Grim || p.isAny(grim)
 	}
+	d.Personal = d.Personal || head >= 0 && hasPlainName(parts, head)
+}
+
+// hasPlainName reports whether the one who is to die or to suffer has two ordinary words for a name, as in "will
+// john smith be arrested".
+func hasPlainName(parts []*part, head int) bool {
+	at := 1 + slices.IndexFunc(parts, func(p *part) bool { return auxiliaries[p.key()] })
+	mayName := func(p *part) bool {
+		return p.key() != "" && p.cue == nil && !p.isGrammar() && !p.isAny(idle) && !strings.HasSuffix(p.key(), "s")
+	}
+	suffers := isPassive(parts, head) || parts[head].isAny(grim)
+	return at > 0 && at+1 < head && mayName(parts[at]) && mayName(parts[at+1]) && suffers
 }
 
 // isBreach reports whether a part asks if a ceasefire or an agreement holds or is broken.
