@@ -83,13 +83,17 @@ func (b *Board) Clock() (time.Time, error) {
 }
 
 // A reader reads a snapshot of the board, or the board as a write has left it so far.
-type reader struct{ *store.Reader }
+type reader struct {
+	*store.Reader
+	// snapshot is nil in a write.
+	snapshot *pebble.Snapshot
+}
 
 // read returns what ask finds in a snapshot of a board.
 func read[T any](b *Board, ask func(reader) T) (T, error) {
 	snapshot := b.db.NewSnapshot()
 	defer snapshot.Close()
-	r := reader{store.NewReader(snapshot)}
+	r := reader{Reader: store.NewReader(snapshot), snapshot: snapshot}
 	answer := ask(r)
 	if err := r.Err(); err != nil {
 		return *new(T), err

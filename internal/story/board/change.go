@@ -25,7 +25,7 @@ func (b *Board) write(fill func(*change)) error {
 	// What a crash loses is read again from the topics, so the write need not wait for the disk.
 	return store.Update(b.db, pebble.NoSync, func(batch *store.Batch) {
 		c := &change{
-			reader:    reader{&batch.Reader},
+			reader:    reader{Reader: &batch.Reader},
 			batch:     batch,
 			now:       b.now,
 			stories:   map[number]*touchedStory{},

@@ -21,7 +21,7 @@ func (r reader) incidents(q *Query, chosen set) Page[schemas.Incident] {
 			ranks = append(ranks, in.rank(q.Order, n))
 		}
 	})
-	return pageOf(q, ranks, r.incident)
+	return pageOf(r, q, ranks, reader.incident)
 }
 
 // Incident returns the incident with an id, or nil.

@@ -2,7 +2,12 @@ package board
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"ensue/internal/store"
 )
 
 // A rank is the place of a match. The match with the greater figures comes first.
@@ -36,19 +41,27 @@ func (in *incidentRow) rank(order Order, of number) rank {
 }
 
 // pageOf returns the page that a query asks for among some ranks, with each item as show gives it.
-func pageOf[T any](q *Query, ranks []rank, show func(number) T) Page[T] {
+// Titles are most of the work, so it calls show on all cores, each time with a new reader of the same snapshot.
+func pageOf[T any](r reader, q *Query, ranks []rank, show func(reader, number) T) Page[T] {
 	from := min(max(q.Offset, 0), len(ranks))
 	to := len(ranks)
 	if q.Top > 0 {
 		to = from + min(q.Top, len(ranks)-from)
 	}
-	page := Page[T]{Items: []T{}, Matches: len(ranks), More: to < len(ranks)}
+	page := Page[T]{Items: make([]T, to-from), Matches: len(ranks), More: to < len(ranks)}
 	if from == to {
 		return page
 	}
-	for _, r := range foremostRanks(ranks, to)[from:] {
-		page.Items = append(page.Items, show(r.of))
+	var shows errgroup.Group
+	shows.SetLimit(runtime.GOMAXPROCS(0))
+	for i, ranked := range foremostRanks(ranks, to)[from:] {
+		shows.Go(func() error {
+			own := reader{Reader: store.NewReader(r.snapshot), snapshot: r.snapshot}
+			page.Items[i] = show(own, ranked.of)
+			return own.Err()
+		})
 	}
+	r.Check(shows.Wait())
 	return page
 }
 

@@ -14,7 +14,7 @@ const (
 	// listedStories is how many of its stories a situation outlines in a list, and shownStories is how many alone.
 	listedStories, shownStories = 3, 200
 	// The digest of a situation is made from up to so many stories, which share about so many documents.
-	sampledStories, sampledDocuments = 32, 48
+	sampledStories, sampledDocuments = 20, 24
 )
 
 // Situations returns the situations that have a story that fits a query.
@@ -29,7 +29,7 @@ func (b *Board) Situations(q Query) (Page[schemas.Situation], error) {
 				ranks = append(ranks, g.rank(q.Order, number(i)))
 			}
 		}
-		return pageOf(&q, ranks, func(i number) schemas.Situation {
+		return pageOf(r, &q, ranks, func(r reader, i number) schemas.Situation {
 			var members []storyRow
 			for _, position := range groups[i].stories {
 				members = append(members, stories[position])

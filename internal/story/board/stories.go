@@ -27,7 +27,7 @@ func (b *Board) Stories(q Query) (Page[schemas.Story], error) {
 				ranks = append(ranks, s.rank(q.Order, s.number))
 			}
 		})
-		page := pageOf(&q, ranks, func(n number) schemas.Story { return r.summary(r.story(n)) })
+		page := pageOf(r, &q, ranks, func(r reader, n number) schemas.Story { return r.summary(r.story(n)) })
 		page.Matches = matches
 		return page
 	})
