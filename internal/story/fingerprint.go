@@ -91,6 +91,7 @@ func seal(d *schemas.Events, encoded []byte) uint64 {
 	for i := range d.Sentences {
 		sentence := &d.Sentences[i]
 		s.texts(sentence.Text)
+		s.numbers(sentence.Start, sentence.End)
 		s.texts(sentence.Words...)
 		for _, name := range sentence.Names {
 			s.texts(name.Text, name.Type)
@@ -101,6 +102,7 @@ func seal(d *schemas.Events, encoded []byte) uint64 {
 	}
 	for i := range d.Places {
 		s.place(&d.Places[i].Place)
+		s.numbers(d.Places[i].Start)
 	}
 	return xxhash.Sum64(s.content)
 }
@@ -124,7 +126,8 @@ func (s *sealer) event(e *schemas.Event) {
 	s.texts(e.Kind, e.Lemma, e.Text, e.Form, e.Modality, e.Source)
 	s.numbers(e.Sentence, e.Start)
 	for _, slot := range []*schemas.Slot{&e.Subject, &e.Object, &e.Modifier} {
-		s.texts(slot.Text, slot.Name, slot.Type, slot.Word, slot.ID, slot.Country)
+		s.texts(slot.Text, slot.Name, slot.Type, slot.Word, slot.ID, slot.Country, slot.Kind)
+		s.numbers(slot.Entity)
 	}
 	s.place(e.Place)
 	if e.Time != nil {

@@ -16,6 +16,8 @@ const (
 	mostEvents = 16
 	// topicSentences is how far a text is read for its topic.
 	topicSentences = 12
+	// itemSentences is the length of the longest text that is taken for an item of a digest.
+	itemSentences = 2
 )
 
 // Claims is what one document tells of incidents. It is plain data, to be sent as msgpack with the document.
@@ -100,6 +102,10 @@ const (
 	isPeriodic
 	// isDeed marks what the first sentence tells with a verb.
 	isDeed
+	// isItem marks what is told in a text as short as an item of a digest.
+	isItem
+	// isSole marks a claim whose document has no other solid claim of its kind.
+	isSole
 	namesSubject
 	namesObject
 )
@@ -137,7 +143,23 @@ func Read(d *schemas.Events) Claims {
 		}
 		claims.List = append(claims.List, c)
 	}
+	markSole(claims.List)
 	return claims
+}
+
+// markSole marks the claims that nothing else in their document could be mistaken for.
+func markSole(claims []Claim) {
+	solid := map[string]int{}
+	for i := range claims {
+		t := &claims[i].Traits
+		solid[t.Kind] += count(t.is(isSolid))
+	}
+	for i := range claims {
+		t := &claims[i].Traits
+		if solid[t.Kind] == count(t.is(isSolid)) {
+			t.Marks |= isSole
+		}
+	}
 }
 
 func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Traits {
@@ -157,12 +179,13 @@ func (g *group) traits(d *schemas.Events, today int32, recalled, solid bool) Tra
 	}
 	for mark, holds := range map[marks]bool{
 		isRecalled:   recalled,
+		isItem:       len(d.Sentences) <= itemSentences,
 		isSolid:      solid,
 		isLead:       g.inLead(),
 		isUpdate:     g.isUpdate(),
 		isNovel:      !head.bare && head.isNovel(),
 		isOld:        recalled && (head.isPrior() || f.Time != nil && !isBrief(f.Time)),
-		isPeriodic:   periodic[f.Kind] || head.isTally(),
+		isPeriodic:   periodic[f.Kind] || head.isTally() || head.isDealing(&d.Sentences[0]),
 		isDeed:       head.Sentence == 0 && !isNoun(head.Event),
 		isStated:     stated,
 		isMany:       !g.has(func(m *mention) bool { return !m.isPlural() }),

@@ -1,7 +1,6 @@
 package incident
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -29,17 +28,24 @@ const (
 	toldApart = 1
 	// hopeless is so low that no other entry of the incident is worth comparing.
 	hopeless = -4
+	// worstWitness is the least that one of its other entries counts for, since that entry may have a misread fact.
+	worstWitness = -2.5
 	// toKeep is what it needs to keep an incident of its earlier version or its original, which it most likely repeats.
 	toKeep = -3
 )
 
 // Decide returns the reports of a document, in the order of its text. It changes nothing. A claim joins the incident
 // that it is most like, or else founds one if it tells enough. A corrected document keeps the incidents that it still
-// tells of, so the earlier version must not have been withdrawn yet. A copy has the incidents of its original.
+// tells of, so the earlier version must not have been withdrawn yet. A copy has the incidents of its original, unless
+// it only borrows the original's words for other news.
 func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 	p := paperOf(d, claims)
-	isCopy := d.DuplicateOf != ""
-	model := r.papers[cmp.Or(d.DuplicateOf, d.ID)]
+	original := r.papers[d.DuplicateOf]
+	isCopy := d.DuplicateOf != "" && (original == nil || !p.hasOtherNews(original))
+	model := r.papers[d.ID]
+	if isCopy {
+		model = original
+	}
 	if model != nil {
 		inherit(p, model)
 	}
@@ -78,6 +84,7 @@ func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 var correctable = []int{
 	otherToll, otherFigures, figuresApart, otherTown, otherScene, otherCountry, elsewhere, repeated, rivalNews,
 	otherDays, deedAgain, windowsApart, daysApart, lastingApart, silence, bothFresh, undated,
+	violentSilence,
 }
 
 // inherit gives each incident of a paper's earlier version, or of its original, to the entry that is most like it.
@@ -186,7 +193,7 @@ func (r *Register) likeness(e, candidate *entry) float64 {
 		c = compare(e, other, entries)
 		odds := c.odds()
 		best = max(best, odds)
-		sum += odds
+		sum += max(odds, worstWitness)
 		compared++
 	}
 	return (best + sum/compared) / 2

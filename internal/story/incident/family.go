@@ -19,6 +19,8 @@ var families = map[string][]string{
 		"protest riot",
 		"explosion fire accident",
 		"crash accident",
+		"crash explosion",
+		"crash attack",
 		"storm flood landslide",
 		"landslide accident",
 		"earthquake", "eruption", "execution", "death injury",

@@ -72,7 +72,9 @@ func (g *group) bond(m *mention) int {
 	detail := harm && (head.Sentence < leadSentences || m.Sentence-head.Sentence <= 2)
 	rival := differentSlots(g.object, m.Object) || differentSlots(g.subject, m.Subject)
 	plain := sameKind && (!rival || shared > 0 || singular[m.Kind] || lasting[m.Kind] || m.Lemma == head.Lemma)
-	recalls := m.isDefinite() && (sameKind || harm || m.Lemma == head.Lemma)
+	// An agreement to buy is called "the acquisition" in the next sentence.
+	renamed := !rival && !m.nature.casualty && !g.nature.casualty
+	recalls := m.isDefinite() && (sameKind || harm || renamed || m.Lemma == head.Lemma)
 	if !detail && !plain && !recalls && shared < 2 && !sameToll {
 		return 0
 	}
@@ -95,8 +97,10 @@ func (g *group) otherTime(m *mention) bool {
 	case m.Time == nil:
 		return false
 	case known == nil:
-		// The news of a lead is recent, and so is not dated to a whole month or year.
-		return !isBrief(m.Time) && g.inLead() && !head.isPresupposed() && m.Sentence != head.Sentence
+		// The news of a lead is recent, and so is not dated to a whole month or year. Nor is it another event
+		// like it, which the body tells of last week.
+		old := !isBrief(m.Time) || m.stale && !m.isDefinite() && m.Sentence >= leadSentences
+		return old && g.inLead() && !head.isPresupposed() && m.Sentence != head.Sentence
 	case !apart(m.Time, known) || m.isUpdate():
 		return false
 	}

@@ -17,6 +17,12 @@ const (
 	strangeNames
 	// strangeLeads is the same for the names of the first sentences. A wire tells of many companies in the same words.
 	strangeLeads
+	// namelessLeads is strangeLeads again, where an entry has no names of its own to go by, and strangeMatters is the
+	// same for documents of different stories that share few names at all.
+	namelessLeads
+	strangeMatters
+	// sole says that neither document has another incident of the kind.
+	sole
 	// popular is the logarithm of the incident's reports so far.
 	popular
 
@@ -40,6 +46,8 @@ const (
 	otherPerson
 	// strangeParty is the share of the two entries that name a party of whom the other document says nothing.
 	strangeParty
+	// partiesTold is how fully one document names both parties of the other's entry.
+	partiesTold
 
 	// sameTown says that the entries are in one town, or that one is in the district or the region of the other.
 	sameTown
@@ -58,6 +66,7 @@ const (
 	// they share none.
 	figuresApart
 	otherFigures
+	figuresAlike
 
 	// sameDays says that the entries are dated to the same few days, and samePeriod to periods that overlap.
 	sameDays
@@ -75,6 +84,8 @@ const (
 	// the news of another day.
 	silence
 	bothFresh
+	// violentSilence is silence again, for the kinds that a war brings many of.
+	violentSilence
 	// oldAndFresh sets what is told as long past against what is told as news.
 	oldAndFresh
 	// undated says that a document has no date. The story, words, figures and weekdays must then stand in for one.
@@ -152,12 +163,17 @@ func (c *cues) compareWords(a, b *entry) {
 	c.set(sameStory, a.paper.Story == b.paper.Story && a.paper.Story != "")
 	c.set(sameSituation, a.paper.Situation == b.paper.Situation && a.paper.Situation != "")
 	c.set(unrelated, c[sameStory] == 0 && x.Topic.cosine(y.Topic) < fewWords)
+	c.set(sole, a.is(isSole) && b.is(isSole))
 	if len(a.Names) > 0 && len(b.Names) > 0 {
 		c[strangeNames] = 1 - max(a.Names.within(y.Cast), b.Names.within(x.Cast))
 	}
 	if len(x.Lead) > 0 && len(y.Lead) > 0 {
 		c[strangeLeads] = 1 - max(x.Lead.within(y.Cast), y.Lead.within(x.Cast))
 	}
+	if len(a.Names) == 0 || len(b.Names) == 0 {
+		c[namelessLeads] = c[strangeLeads]
+	}
+	c[strangeMatters] = c[strangeLeads] * (1 - c[sameStory]) * (1 - c[castAlike])
 }
 
 func (c *cues) compareParties(a, b *entry) {
@@ -180,6 +196,13 @@ func (c *cues) compareParties(a, b *entry) {
 		c.set(otherPerson, c[otherObject] == 1 || a.Kind == resignation && c[otherSubject] == 1)
 	}
 	c[strangeParty] = float64(count(a.namesStranger(b), b.namesStranger(a))) / 2
+	c[partiesTold] = max(a.partiesWithin(b), b.partiesWithin(a))
+}
+
+// partiesWithin returns how fully another entry's document names the less known of an entry's two parties.
+func (e *entry) partiesWithin(other *entry) float64 {
+	cast := other.paper.Setting.Cast
+	return min(e.Subject.within(cast), e.Object.within(cast))
 }
 
 // namesStranger reports whether an entry has a named party of whom another entry's document says nothing.
@@ -222,6 +245,7 @@ func (c *cues) compareFigures(a, b *entry) {
 	}
 	shared := max(a.Figures.within(b.Figures), b.Figures.within(a.Figures))
 	c.set(otherFigures, shared == 0 && c[otherToll] == 0 && a.is(isLead) == b.is(isLead))
+	c[figuresAlike] = a.Figures.cosine(b.Figures)
 	if !a.nature.harm || a.is(isPeriodic) {
 		c[figuresApart] = 1 - shared
 	}
@@ -233,6 +257,7 @@ func (c *cues) compareDocumentDays(a, b *entry) {
 	if x.Day > 0 && y.Day > 0 {
 		c[silence] = math.Log1p(math.Abs(float64(x.Day - y.Day)))
 		c.set(bothFresh, a.isFresh() && b.isFresh() && c[silence] > 0)
+		c[violentSilence] = c[silence] * float64(count(a.nature.violent))
 		return
 	}
 	c[undated] = 1
@@ -274,7 +299,10 @@ func (c *cues) compareWindows(a, b, founder *entry) {
 		c.set(otherDays, !slip && (!lasts || fresh && gap > 2))
 		return
 	}
-	c.set(otherDays, fresh && (gap > 3 || gap > 1 && c[sameToll] == 0) && (!lasts || a.nature.harm && gap > 3))
+	late := fresh && (gap > 3 || gap > 1 && c[sameToll] == 0) && (!lasts || a.nature.harm && gap > 3)
+	// What has no date and is not the main verb may be older than it looks.
+	doubtful := !a.isPinned() && !a.is(isDeed) && (!a.nature.harm || c[sameToll] > 0)
+	c.set(otherDays, late && !doubtful)
 }
 
 // daysBetween returns the days between the windows of two entries, or 0 if they overlap.
@@ -289,6 +317,9 @@ func (c *cues) compareKinds(a, b *entry) {
 		return
 	}
 	c[repeated] = 1
+	if c[otherCountry]+c[otherTown] > 0 {
+		return
+	}
 	if len(a.Figures) > 0 && len(b.Figures) > 0 {
 		c[repeatedFigures] = math.Pow(1-c[figuresApart], 4)
 	}

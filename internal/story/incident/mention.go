@@ -19,6 +19,8 @@ type mention struct {
 	before, after []string
 	// verb is the last word of the nearest verb before the event in its sentence, if that verb is an event too.
 	verb string
+	// stale says that the event is dated to some days before its document.
+	stale bool
 	// first says that no mention comes before this one, and that it is in the first sentence.
 	first bool
 	// bare says that the event came with no text, and headline that its sentence does not end as a sentence does.
@@ -61,6 +63,11 @@ var (
 	tallies = text.Set("record daily 24 new")
 	// milestones has the words with which a running total is given.
 	milestones = text.Set("surpass surpasses surpassed nationwide worldwide")
+	// These have the words with which a central bank's daily business is told.
+	markets    = text.Set("market liquidity")
+	dealers    = text.Set("dealer broker trader intervene intervention")
+	currencies = text.Set("dollars euros yen pounds sterling francs")
+	dealings   = text.Set("bills repurchase repurchases intervened intervening intervention")
 	weekdays   = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 )
 
@@ -83,6 +90,7 @@ func mentionsOf(d *schemas.Events, most int) (mentions []*mention) {
 			before:   text.Terms(before),
 			after:    text.Terms(after),
 			verb:     verbBefore(d, i),
+			stale:    e.Time != nil && dayNumber(d.Published)-dayNumber(e.Time.To) >= staleInBody,
 			first:    len(mentions) == 0 && e.Sentence == 0,
 			bare:     isBare(d, e),
 			headline: !isWhole(d.Sentences[e.Sentence].Text),
@@ -226,6 +234,20 @@ func (m *mention) isUpdate() bool {
 // isTally reports whether the mention is one of a series of counts, such as a day's deaths from a disease.
 func (m *mention) isTally() bool {
 	return m.nature.casualty && (m.follows(tellers, 8) && m.near(tallies, 10) || m.near(milestones, 10))
+}
+
+// isDealing reports whether the mention is one of the day's dealings in a market, in a text with some first sentence.
+func (m *mention) isDealing(lead *schemas.Gist) bool {
+	words := lead.Words[:min(len(lead.Words), text.MaxSentence)]
+	switch m.Kind {
+	case "aid":
+		return hasAny(words, markets)
+	case "acquisition":
+		return m.near(dealings, 6) || hasAny(words, dealers) && m.near(currencies, 6)
+	case "agreement":
+		return m.near(dealings, 6)
+	}
+	return false
 }
 
 // weekday returns the nearest day of the week that the sentence names, from 1 for Monday, or else 0.

@@ -122,8 +122,8 @@ func TestAWithdrawnDocumentLeavesNoTrace(t *testing.T) {
 
 func TestACopyHasItsOriginalsIncidents(t *testing.T) {
 	k := newDesk(t, DefaultCapacity)
-	original := k.first(news(t, "a", wednesday, strike))
-	wire := news(t, "b", "2026-03-13", strike+" Police arrested Ivo Brandt in Oslo on Friday.")
+	original := k.first(news(t, "a", wednesday, article))
+	wire := news(t, "b", "2026-03-13", article+" Police arrested Ivo Brandt in Oslo on Friday.")
 	wire.DuplicateOf = "a"
 	got := k.take(wire)
 	if len(got) != 1 || got[0].Incident != original.Incident || got[0].New {

@@ -83,6 +83,9 @@ func (g *group) isSolid(recalled bool) bool {
 		definite := f.Time != nil || !isNoun(head.Event) || named > 0 || inTown || g.hasToll()
 		return head.Sentence == 0 && (definite || !empty || !head.isPlural()) || definite && !empty
 	}
+	if recalled && singular[f.Kind] && isPerson(f.Object) {
+		return true
+	}
 	if empty || !g.hasToll() && !g.has(func(m *mention) bool { return !m.isPlural() }) && !g.inLead() {
 		return false
 	}
@@ -91,9 +94,26 @@ func (g *group) isSolid(recalled bool) bool {
 	if deed && !slight[f.Kind] {
 		return true
 	}
+	if recalled && g.isParticular() {
+		return true
+	}
 	details := named + count(inTown, g.hasToll(), f.Time != nil, g.inLead(), len(g.mentions) > 1)
 	anchored := f.Time != nil || inTown || g.hasToll() || g.inLead() || !recalled || singular[f.Kind] && named > 0
 	return anchored && details+count(!isNoun(head.Event)) >= 2
+}
+
+// isParticular reports whether a group says enough for another document's mention of it to be known as the same.
+func (g *group) isParticular() bool {
+	f := &g.facts
+	named := count(isNamed(f.Subject), isNamed(f.Object))
+	switch {
+	case named == 2 || f.Place != nil && !isCountry(f.Place):
+		return true
+	case isNoun(g.head().Event):
+		// One party has many deals and meetings.
+		return named == 1 && !g.nature.mutual && !slight[f.Kind]
+	}
+	return named == 1 || (f.Subject != nil || f.Object != nil) && !slight[f.Kind]
 }
 
 // window returns the first and the last day on which a group's happening may have taken place, as far as a document

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"strconv"
 
 	"ensue/schemas"
@@ -29,8 +30,10 @@ func sumToll(in *schemas.Incident, field string, all []*Telling, figureOf func(*
 		}
 		given[t.Document] = *figure
 		support := versions.add(strconv.Itoa(*figure), t.Document)
+		// A text that is sent out again with a higher toll is the later one, whatever its date.
+		raised := last != nil && t.DuplicateOf == cmp.Or(last.DuplicateOf, last.Document) && *figure > *latest
 		switch {
-		case latest == nil || *figure == *latest:
+		case latest == nil || *figure == *latest || raised:
 			latest = figure
 		case t.Undated || last.Undated || t.Filed == last.Filed:
 			disputed = true

@@ -92,6 +92,9 @@ func addFigures(weights map[string]float64, s *schemas.Gist, weight float64) {
 func settingOf(d *schemas.Events, groups []*group) setting {
 	names, numbers := map[string]float64{}, map[string]float64{}
 	addNames(names, &d.Sentences[0], 1)
+	// The first name is mostly whom the text is about. Those after it, such as a regulator's, are in many texts.
+	lead := d.Sentences[0].Names
+	addNames(names, &schemas.Gist{Names: lead[:min(len(lead), 1)]}, 2)
 	var days uint8
 	for i := range min(len(d.Sentences), topicSentences) {
 		s := &d.Sentences[i]
