@@ -139,16 +139,13 @@ func (b *base) connect(g *graph, witnesses []witness) bool {
 			witnesses = witnesses[support:]
 			from.out[i] = e
 			g.weigh(e, support)
-			e.baseSupport = e.support
 		}
 	}
 	if numbers.failed || len(witnesses) > 0 {
 		return false
 	}
-	g.baseSupport = g.support
 	// Indexing looks for reverse edges, so it waits until all the edges are there.
 	for _, from := range nodes {
-		from.baseSupport = from.support
 		for _, e := range from.out {
 			g.index(e, nil)
 		}

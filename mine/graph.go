@@ -27,8 +27,6 @@ type graph struct {
 	kin [2]map[string][]*node
 	// support is the total support of all the edges.
 	support int
-	// baseSupport is the part of support that the base gives, here and in nodes and edges. It never changes.
-	baseSupport int
 }
 
 // A node is one predicate.
@@ -39,9 +37,7 @@ type node struct {
 	// heavy has, for each way, the node's heavy edges.
 	heavy [2][]*edge
 	// support has, for each way, the total support of the node's edges.
-	support, baseSupport [2]int
-	// baseSteps caches, for each way, the mined rules that the base alone gives the node.
-	baseSteps [2]atomic.Pointer[[]step]
+	support [2]int
 }
 
 // An edge holds the evidence that one predicate leads to another.
@@ -51,7 +47,7 @@ type edge struct {
 	// witnesses is sorted by glossary.compare.
 	witnesses []witness
 	// support counts the distinct sentences among the witnesses.
-	support, baseSupport int32
+	support int32
 	// heavy says that the edge has at some time had enough support for a rule.
 	heavy bool
 	// reverse is the edge from the effect to the cause, if there is such an edge. It is reliable only on a heavy edge.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -182,39 +180,6 @@ func TestAFrameOutlivesTheRetractionOfARule(t *testing.T) {
 	want := glosses(build(t, "none", right).Rules())
 	if got != want || !strings.Contains(want, "Killing") {
 		t.Errorf("got %q after a correction, and %q with none", got, want)
-	}
-}
-
-func TestTheBaseIsConsultedAsIfNothingHadBeenAdded(t *testing.T) {
-	r := rand.New(rand.NewPCG(5, 6))
-	corpus := func(yield func(*schemas.Pairs, error) bool) {
-		for id := range 12 {
-			yield(Pairs(randomDocument(r, fmt.Sprint(id))))
-		}
-	}
-	file, err := EncodeBase(corpus, "", "", nil)
-	check(t, err)
-	base := filepath.Join(t.TempDir(), "base")
-	check(t, os.WriteFile(base, file, 0o600))
-	d := randomDocument(r, "asked")
-	d.Links = nil
-	want, err := build(t, base).Consult(d)
-	check(t, err)
-
-	history, _ := randomHistory(r, false)
-	k := build(t, base, history...)
-	// The second round reads what the first has cached.
-	for range 2 {
-		all, err := k.Consult(d)
-		check(t, err)
-		got, err := k.ConsultBase(d)
-		check(t, err)
-		if !reflect.DeepEqual(got.Effects, want.Effects) || !reflect.DeepEqual(got.Causes, want.Causes) {
-			t.Errorf("got %s, want %s", glosses(slices.Concat(got.Effects...)), glosses(slices.Concat(want.Effects...)))
-		}
-		if len(slices.Concat(want.Effects...)) == 0 || reflect.DeepEqual(all.Effects, want.Effects) {
-			t.Error("the base has no rules, or the documents change none")
-		}
 	}
 }
 

@@ -98,17 +98,6 @@ func (k *Knowledge) Consult(d *schemas.Events) (Advice, error) {
 	return k.advice(k.view(own.Pairs), d, k.version()), nil
 }
 
-// ConsultBase returns the rules that bear on a document, of the whole base and the declared rules alone.
-// So its advice is the same whichever documents have been mined.
-func (k *Knowledge) ConsultBase(d *schemas.Events) (Advice, error) {
-	if err := d.Validate(); err != nil {
-		return Advice{}, err
-	}
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	return k.advice(k.baseView(), d, k.name()), nil
-}
-
 func (k *Knowledge) advice(v *view, d *schemas.Events, version string) Advice {
 	return Advice{Version: version, Effects: k.advise(v, d.Events, forward), Causes: k.advise(v, d.Events, backward)}
 }

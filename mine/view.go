@@ -2,7 +2,6 @@ package mine
 
 import (
 	"math"
-	"slices"
 
 	"ensue/internal/lang/text"
 	"ensue/schemas"
@@ -36,8 +35,6 @@ var loose = text.Set("participle and as before upon when if during")
 // so it is for one goroutine, and lasts only while the graph does not change.
 type view struct {
 	*graph
-	// onlyBase says that the view leaves out every document, and reads the base alone.
-	onlyBase bool
 	// without has the document's sentences.
 	without map[uint32]bool
 	// lostEdges, lostNodes and lost have the support that those sentences give to each edge,
@@ -82,45 +79,21 @@ func (g *graph) view(own []schemas.Pair) *view {
 	return v
 }
 
-// baseView returns a view of the base alone.
-func (g *graph) baseView() *view {
-	v := g.view(nil)
-	v.onlyBase = true
-	return v
-}
-
-// witnesses returns the witnesses of an edge, or only those of the base if the view reads no others.
-func (v *view) witnesses(e *edge) []witness {
-	if !v.onlyBase || len(e.witnesses) == int(e.baseSupport) {
-		return e.witnesses
-	}
-	return slices.DeleteFunc(slices.Clone(e.witnesses), func(w witness) bool { return !w.fromBase() })
-}
-
 // edgeSupport returns the support that an edge has in the view. A nil edge has none.
 func (v *view) edgeSupport(e *edge) int {
-	switch {
-	case e == nil:
+	if e == nil {
 		return 0
-	case v.onlyBase:
-		return int(e.baseSupport)
 	}
 	return int(e.support) - v.lostEdges[e]
 }
 
 // nodeSupport returns the support that the edges from a node, or to it, have in the view.
 func (v *view) nodeSupport(n *node, way int) int {
-	if v.onlyBase {
-		return n.baseSupport[way]
-	}
 	return n.support[way] - v.lostNodes[way][n]
 }
 
 // totalSupport returns the support that all the edges have in the view.
 func (v *view) totalSupport() int {
-	if v.onlyBase {
-		return v.baseSupport
-	}
 	return v.support - v.lost
 }
 
@@ -136,8 +109,8 @@ func (v *view) rule(e *edge) *rule {
 		return nil
 	}
 	// The edge's cache is shared by all views, so it holds only the rule with no sentence left out.
-	if v.onlyBase || v.lostEdges[e] > 0 || v.lostEdges[e.reverse] > 0 {
-		return v.describe(e, v.witnesses(e), reverse, v.without)
+	if v.lostEdges[e] > 0 || v.lostEdges[e.reverse] > 0 {
+		return v.describe(e, e.witnesses, reverse, v.without)
 	}
 	r := e.described.Load()
 	if r == nil {
@@ -167,7 +140,7 @@ func (v *view) worthEnough(e *edge, support int) bool {
 		return true
 	}
 	worth := 0.0
-	for _, w := range distinct(v.witnesses(e), v.without) {
+	for _, w := range distinct(e.witnesses, v.without) {
 		if loose[v.words[w.details[connectivePart]]] {
 			worth += looseWorth
 		} else {
@@ -182,17 +155,11 @@ func (v *view) mined(n *node, way int) []step {
 	if steps, ok := v.steps[way][n]; ok {
 		return steps
 	}
-	if steps := n.baseSteps[way].Load(); v.onlyBase && steps != nil {
-		return *steps
-	}
 	var steps []step
 	for _, e := range n.heavy[way] {
 		if r := v.rule(e); r != nil {
 			steps = append(steps, step{rule: r, to: e.ends[opposite(way)]})
 		}
-	}
-	if v.onlyBase {
-		n.baseSteps[way].Store(new(steps))
 	}
 	v.steps[way][n] = steps
 	return steps

@@ -82,7 +82,8 @@ func (a *app) storiesCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "stories [ID]",
 		Short: "List the stories that run has followed, or print one",
-		Long:  "The story that grew last is first.\n\n" + probabilityNote,
+		Long: "The story that grew last is first. A percentage is the chance that the story\n" +
+			"has a new incident of that kind reported by that day.",
 		Example: `  ensue stories --country Iran --since 7d --sort importance
   ensue stories --search "ferry sank" --format csv`,
 		Args: cobra.MaximumNArgs(1),

@@ -16,7 +16,7 @@ const (
 	// storyForecasts is how many forecasts a story lists. An incident came true only if its kind was among so many.
 	storyForecasts = 5
 	// leastExpected is the lowest probability at which an incident can be said to have been expected.
-	leastExpected = 0.01
+	leastExpected = 0.005
 	// mostHits is how many of a story's latest documents with new incidents are looked at for hits.
 	mostHits = 50
 	// mostAbsorbed is how many of the stories that a story has absorbed are looked at.
