@@ -90,7 +90,7 @@ func news() (docs []*schemas.Events) {
 	return docs
 }
 
-func boardsOf(t *testing.T, docs []*schemas.Events) Boards {
+func boardsOf(t testing.TB, docs []*schemas.Events) Boards {
 	t.Helper()
 	stories := must(board.Open(t.TempDir(), wallClock))
 	forecasts := must(scoreboard.Open(t.TempDir(), rateModel, desk.Options{Days: 7, From: desk.Never}))
