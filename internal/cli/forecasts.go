@@ -12,6 +12,7 @@ import (
 	"ensue/internal/config"
 	"ensue/internal/engine"
 	"ensue/internal/scoreboard"
+	"ensue/internal/scoreboard/prose"
 	"ensue/schemas"
 	"ensue/stages"
 )
@@ -147,7 +148,7 @@ func describeForecasts(forecasts []schemas.Forecast) string {
 			out.linef("")
 			out.linef("%s", scopeHeadings[f.Scope])
 		}
-		out.linef("  %4s  %-56s %s", describeOdds(f.Probability), f.Text, describeUsual(f))
+		out.linef("  %4s  %-56s %s", prose.Odds(f.Probability), f.Text, describeUsual(f))
 		if f.Scope == string(forecast.Story) {
 			out.linef("        in %q  [%s]", shorten(f.Title, 90), f.About)
 		}
@@ -158,29 +159,18 @@ func describeForecasts(forecasts []schemas.Forecast) string {
 	return out.String()
 }
 
-// describeOdds writes a probability with no more digits than it deserves.
-func describeOdds(probability float64) string {
-	switch {
-	case probability < 0.001:
-		return "<0.1%"
-	case probability < 0.0095:
-		return fmt.Sprintf("%.1f%%", 100*probability)
-	}
-	return fmt.Sprintf("%.0f%%", min(100*probability, 99))
-}
-
 func describeUsual(f schemas.Forecast) string {
 	if f.FirstTime {
-		return "usual: " + describeOdds(f.BaseRate) + "; a first time"
+		return "usual: " + prose.Odds(f.BaseRate) + "; a first time"
 	}
-	return "usual: " + describeOdds(f.BaseRate)
+	return "usual: " + prose.Odds(f.BaseRate)
 }
 
 // writeStoryForecasts writes what is expected next in a story, and what came true. Each list has at most so many rows.
 func writeStoryForecasts(out *paragraph, s *schemas.Story, rows int) {
 	list := "next"
 	for _, f := range atMost(s.Next, rows) {
-		out.linef("  %-5s %4s  %-46s %s", list, describeOdds(f.Probability), f.Text+" by "+f.Until, describeUsual(f))
+		out.linef("  %-5s %4s  %-46s %s", list, prose.Odds(f.Probability), f.Text+" by "+f.Until, describeUsual(f))
 		for _, ground := range f.Because {
 			out.linef("              %s", ground.Text)
 		}
@@ -189,7 +179,7 @@ func writeStoryForecasts(out *paragraph, s *schemas.Story, rows int) {
 	list = "true"
 	for _, hit := range atMost(s.CameTrue, rows) {
 		note := fmt.Sprintf(`forecast on %s: "%s"`, hit.AsOf, shorten(hit.Quote, 100))
-		out.linef("  %-5s %4s  %-46s %s", list, describeOdds(hit.Probability), hit.Text, note)
+		out.linef("  %-5s %4s  %-46s %s", list, prose.Odds(hit.Probability), hit.Text, note)
 		list = ""
 	}
 }
@@ -203,6 +193,6 @@ func writeOutlook(out *paragraph, o *schemas.Outlook) {
 	}
 	out.linef("%s %s, as of %s, for %d days (%s)", o.Scope, o.About, o.AsOf, o.Days, state)
 	for _, f := range atMost(scoreboard.Unfold(o), rows) {
-		out.linef("  %4s  %-56s %s", describeOdds(f.Probability), f.Text, describeUsual(f))
+		out.linef("  %4s  %-56s %s", prose.Odds(f.Probability), f.Text, describeUsual(f))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"ensue/infer/forecast"
 	"ensue/internal/engine"
 	"ensue/internal/scoreboard"
+	"ensue/internal/scoreboard/prose"
 	"ensue/stages"
 )
 
@@ -116,12 +117,12 @@ func (a *app) showSequels(s scoreboard.Sequels) error {
 	return a.print(out.String())
 }
 
-// describeShare is like describeOdds, but a share of cases can be whole.
+// describeShare is like prose.Odds, but a share of cases can be whole.
 func describeShare(share float64) string {
 	if share == 1 {
 		return "100%"
 	}
-	return describeOdds(share)
+	return prose.Odds(share)
 }
 
 func inDays(days int) string {
