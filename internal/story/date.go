@@ -46,11 +46,11 @@ func ownDate(d *schemas.Events, now func() time.Time) (date time.Time, exact boo
 	return date, exact
 }
 
-// filedDate returns what ownDate gave for a document that has been filed. It needs only the record, since
+// filedDate returns what ownDate gave for a document that has been filed. It needs only the Time of the thread, since
 // a date was believed if the document was filed at it.
-func filedDate(d *schemas.Events) (date time.Time, exact bool) {
-	date, exact = parseDate(d.Published)
-	if date.IsZero() || placeholder(date) || format(date) != d.Thread.Time {
+func filedDate(published, filed string) (date time.Time, exact bool) {
+	date, exact = parseDate(published)
+	if date.IsZero() || placeholder(date) || format(date) != filed {
 		return time.Time{}, false
 	}
 	return date, exact

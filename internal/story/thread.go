@@ -60,10 +60,13 @@ func (c *change) place(d *schemas.Events, old *filing, f *fingerprint) {
 		return
 	}
 	date := toTheDay(ownDate(d, c.now))
-	d.DuplicateOf = c.originalOf(d, old, f.Sketch, date)
-	c.group(d, f, date)
 	when := c.timeOf(d, old)
 	d.Thread.Time = format(when)
+	d.DuplicateOf = c.originalOf(d, old, f.Sketch, date)
+	if d.DuplicateOf != "" && c.hasOtherNews(d, f, date) {
+		d.DuplicateOf = ""
+	}
+	c.group(d, f, date)
 	if d.Thread.Joined == 0 {
 		d.Thread.Joined = c.freePlace(d.Story, when)
 	}
@@ -103,6 +106,16 @@ func (c *change) originalOf(d *schemas.Events, old *filing, sketch copies.Sketch
 	return originals.Find(&c.Reader, sketch, format(date))
 }
 
+// hasOtherNews reports whether a document only borrows the words of its DuplicateOf, and so is no copy.
+func (c *change) hasOtherNews(d *schemas.Events, f *fingerprint, date time.Time) bool {
+	if c.incidents.HasOtherNews(incident.DocumentOf(d), f.Claims) {
+		return true
+	}
+	original := c.filing(d.DuplicateOf)
+	earlier := toTheDay(filedDate(original.Published, original.Time))
+	return f.Sketch != nil && copies.Recurs(d, format(date), format(earlier))
+}
+
 // file takes in a document that has a thread. It is the only way in which documents change a store, and it goes by
 // the record's decisions and fingerprint alone, so it has the same effect when the record is restored.
 func (c *change) file(d *schemas.Events, f *fingerprint) {
@@ -125,7 +138,7 @@ func (c *change) file(d *schemas.Events, f *fingerprint) {
 		return
 	}
 	c.occupy(next.Joined)
-	date, exact := filedDate(d)
+	date, exact := filedDate(d.Published, d.Thread.Time)
 	day := toTheDay(date, exact)
 	if c.addsToStory(next) {
 		c.enrol(next, c.index.InStream(f.Profile, day))

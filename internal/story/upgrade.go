@@ -64,7 +64,7 @@ func (c *change) upgradeLead(id string) {
 		c.occupy(f.Joined)
 	}
 	if !Gone(d) && c.addsToStory(f) {
-		c.enrol(f, c.index.InStream(content.Profile, toTheDay(filedDate(d))))
+		c.enrol(f, c.index.InStream(content.Profile, toTheDay(filedDate(d.Published, d.Thread.Time))))
 	}
 	if f.Early {
 		c.raiseFloor(f)

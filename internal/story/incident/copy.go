@@ -2,9 +2,14 @@ package incident
 
 import "slices"
 
-// hasOtherNews reports whether a paper with nearly the text of an original gives another event as its news.
-// Digests and market reports fill one form of words again and again.
-func (p *paper) hasOtherNews(original *paper) bool {
+// HasOtherNews reports whether a document with nearly the text of its DuplicateOf gives another event as its news.
+// Digests and market reports fill one form of words again and again. Such a document is to be decided as no copy.
+func (r *Register) HasOtherNews(d Document, claims Claims) bool {
+	original := r.papers[d.DuplicateOf]
+	if original == nil {
+		return false
+	}
+	p := paperOf(d, claims)
 	i := slices.IndexFunc(p.Entries, func(e *entry) bool { return e.is(isSolid) && e.isFresh() || e.is(isUpdate) })
 	if i < 0 {
 		return false

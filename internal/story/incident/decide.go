@@ -36,15 +36,13 @@ const (
 
 // Decide returns the reports of a document, in the order of its text. It changes nothing. A claim joins the incident
 // that it is most like, or else founds one if it tells enough. A corrected document keeps the incidents that it still
-// tells of, so the earlier version must not have been withdrawn yet. A copy has the incidents of its original, unless
-// it only borrows the original's words for other news.
+// tells of, so the earlier version must not have been withdrawn yet. A copy has the incidents of its original.
 func (r *Register) Decide(d Document, claims Claims) []schemas.Report {
 	p := paperOf(d, claims)
-	original := r.papers[d.DuplicateOf]
-	isCopy := d.DuplicateOf != "" && (original == nil || !p.hasOtherNews(original))
+	isCopy := d.DuplicateOf != ""
 	model := r.papers[d.ID]
 	if isCopy {
-		model = original
+		model = r.papers[d.DuplicateOf]
 	}
 	if model != nil {
 		inherit(p, model)

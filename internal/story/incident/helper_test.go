@@ -57,6 +57,9 @@ func (k *desk) take(d *schemas.Events) []schemas.Report {
 	check(k.t, err)
 	var claims Claims
 	check(k.t, store.Decode(sent, &claims))
+	if k.HasOtherNews(DocumentOf(d), claims) {
+		d.DuplicateOf = ""
+	}
 	d.Thread.Reports = k.Decide(DocumentOf(d), claims)
 	k.write(func(b *store.Batch) { k.File(b, DocumentOf(d), claims, d.Thread.Reports) })
 	return d.Thread.Reports

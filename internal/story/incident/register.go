@@ -103,11 +103,10 @@ func (r *Register) Load(b *store.Batch) {
 }
 
 // File takes in the reports that Decide has given for a document's claims, in place of any earlier version's.
-// The oldest documents make room. A copy is held only if it founds an incident, since any other says nothing new.
+// The oldest documents make room. A copy is not held, since it says nothing new.
 func (r *Register) File(b *store.Batch, d Document, claims Claims, reports []schemas.Report) {
 	r.Withdraw(b, d.ID)
-	founds := slices.ContainsFunc(reports, func(report schemas.Report) bool { return report.New })
-	if d.DuplicateOf != "" && !founds || len(reports) == 0 {
+	if d.DuplicateOf != "" || len(reports) == 0 {
 		return
 	}
 	p := paperOf(d, claims)
