@@ -73,6 +73,10 @@ func (s *storm) checkStories(storyOf map[string]string) {
 	listed := map[string]int{}
 	for _, story := range objects[schemas.Story](s.t, s.site, "stories") {
 		listed[story.ID] = story.Documents
+		for _, absorbed := range story.Merged {
+			sizes[story.ID] += sizes[absorbed]
+			delete(sizes, absorbed)
+		}
 	}
 	if len(sizes) == 0 || !maps.Equal(sizes, listed) {
 		s.t.Errorf("the predictions have %d stories, and %d are listed, or their sizes differ", len(sizes), len(listed))
