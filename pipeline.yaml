@@ -84,7 +84,7 @@ stages:
 #       when: {predicate: strike, list: next, probability: 0.02}
 sinks: []
 
-# Set every or documents to have a run retrain the model of events.
+# Set every or documents to have a run retrain the model of events and the rate model.
 train:
   every: 0
   documents: 0

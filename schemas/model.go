@@ -44,13 +44,24 @@ type Trial struct {
 	Rival string `json:"rival"`
 	// RivalRecall is the recall of the models that were in use.
 	RivalRecall float64 `json:"rival_recall"`
-	// Gain is the 95% interval of Recall less RivalRecall, paired by document. It is missing if fewer
-	// than two documents had items, and from the trials of the first release.
+	// Skill is set in the trial of a rate model, in place of the recalls. Items then counts the forecasts that
+	// came true.
+	Skill *TrialSkill `json:"skill,omitempty"`
+	// Gain is the 95% interval of Recall less RivalRecall, paired by document, or of the gain in skill, paired by
+	// week. It is missing if fewer than two of those had items, and from the trials of the first release.
 	Gain *Interval `json:"gain,omitempty"`
 	// Note is set if the trial was too small to promote any model, and says what it lacked.
 	Note string `json:"note,omitempty"`
 	// Won says that the trial was large enough, and that the whole of Gain is above zero.
 	Won bool `json:"won"`
+}
+
+// A TrialSkill has the Brier skill of two rate models over recurrence, at 7 days.
+type TrialSkill struct {
+	// Model is the skill of the new model.
+	Model float64 `json:"model"`
+	// Rival is the skill of the model that was in use.
+	Rival float64 `json:"rival"`
 }
 
 // An Interval is the range in which a measured number is likely to lie.

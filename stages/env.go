@@ -40,9 +40,9 @@ type Host interface {
 	// Knowledge returns the process's knowledge base, which the run keeps up with the pairs topic.
 	Knowledge() (*mine.Knowledge, error)
 	// WatchModels calls swap with the files of the models in use, at once and then whenever they change.
-	// If a later call fails, it is logged and tried again.
-	WatchModels(swap func(paths []string) error) error
-	// Models returns the pipeline's models of events.
+	// If a later call fails, it is logged and tried again. The kinds are as for Models.InUse.
+	WatchModels(swap func(paths []string) error, kinds ...string) error
+	// Models returns the pipeline's models.
 	Models() Models
 	// Archive returns the events that the pipeline has read.
 	Archive() Archive
@@ -51,7 +51,8 @@ type Host interface {
 // Models is the record of the models that a pipeline has been given.
 type Models interface {
 	// InUse returns the promoted model of each kind: its file, or the name of the kind for a bundled model.
-	InUse(ctx context.Context) (paths []string, err error)
+	// With no kinds, they are those of the models of events. The kind of the rate model is "forecast".
+	InUse(ctx context.Context, kinds ...string) (paths []string, err error)
 	// Published returns every model that has been published, oldest first.
 	Published(ctx context.Context) ([]*schemas.Model, error)
 	// Publish makes a model's file known to every worker, and promotes the model if it has won its trial.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"ensue/infer/forecast"
@@ -21,7 +22,7 @@ const day = 24 * time.Hour
 // ForecastOptions are the options of the kind forecast.
 type ForecastOptions struct {
 	Horizon time.Duration `yaml:"horizon" doc:"How far ahead the forecasts on the topic and the scoreboard look, in whole days from 1d to 90d."`
-	Model   string        `yaml:"model" doc:"The file of a rate model. Empty is the bundled one."`
+	Model   string        `yaml:"model" doc:"The file of a rate model. Empty is the promoted one, or else the bundled one."`
 	// Backtest, if set, is the first day of a backtest, which makes only the forecasts that are scored.
 	Backtest *forecast.Day `yaml:"-"`
 }
@@ -41,8 +42,20 @@ func (o ForecastOptions) forDesk() desk.Options {
 	return desk.Options{Days: int(o.Horizon / day), From: desk.Never}
 }
 
-func (o ForecastOptions) openModel(env *Env) (*forecast.Forecaster, error) {
-	return forecast.Open(o.Model, env.Config().Device)
+// watchModel opens the rate model, and then each one that is promoted. The holder has the latest until it is taken.
+func (o ForecastOptions) watchModel(env *Env) (*atomic.Pointer[forecast.Forecaster], error) {
+	latest := new(atomic.Pointer[forecast.Forecaster])
+	open := func(paths []string) error {
+		model, err := forecast.Open(paths[0], env.Config().Device)
+		if err == nil {
+			latest.Store(model)
+		}
+		return err
+	}
+	if o.Model != "" {
+		return latest, open([]string{o.Model})
+	}
+	return latest, env.WatchModels(open, forecast.Kind)
 }
 
 func init() {
@@ -59,14 +72,16 @@ type forecastStage struct {
 	NoBatches[*schemas.Events, *schemas.Outlook]
 	*desk.Maker
 	// made has how far the outlooks of each partition have been written, so that another instance can go on.
-	made *Table[desk.Made]
+	made   *Table[desk.Made]
+	models *atomic.Pointer[forecast.Forecaster]
 }
 
 func openForecast(env *Env, o ForecastOptions) (Stage[*schemas.Events, *schemas.Outlook], error) {
-	model, err := o.openModel(env)
+	models, err := o.watchModel(env)
 	if err != nil {
 		return nil, err
 	}
+	model := models.Swap(nil)
 	made, err := OpenTable[desk.Made](env, "made")
 	if err != nil {
 		return nil, err
@@ -82,11 +97,14 @@ func openForecast(env *Env, o ForecastOptions) (Stage[*schemas.Events, *schemas.
 		return nil, errors.Join(err, maker.Close())
 	}
 	Follow(env, env.Input(), place, maker.Apply)
-	return &forecastStage{Maker: maker, made: made}, nil
+	return &forecastStage{Maker: maker, made: made, models: models}, nil
 }
 
 // Work implements Rounder.
 func (s *forecastStage) Work(_ context.Context, r Round) ([]*schemas.Outlook, bool, error) {
+	if model := s.models.Swap(nil); model != nil {
+		s.SetModel(model)
+	}
 	// With another number of partitions the scopes fall in other parts, so the number is in the key.
 	key := func(part int) string { return fmt.Sprintf("%d/%d", part, r.Partitions) }
 	read := func(part int) desk.Made {

@@ -3,11 +3,14 @@ package stages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"ensue/infer"
+	"ensue/infer/forecast"
 	"ensue/internal/config"
 	"ensue/internal/model"
 	"ensue/mine"
@@ -18,34 +21,39 @@ import (
 func init() {
 	Register(Kind[config.Train, *None, *None]{
 		Name:  config.RetrainKind,
-		Doc:   "Retrains the model of events when that is due, and promotes it if it is better.",
+		Doc:   "Retrains the model of events and the rate model when due, and promotes each if it is better.",
 		Alone: true,
 		Open:  openRetrain,
 	})
 }
 
-// Retrain trains a model on the archive's events, and publishes it. The model is promoted if it beats the
+// Retrain trains a model of a kind on the archive's events, and publishes it. The model is promoted if it beats the
 // model in use, beyond noise, on the newest documents, which it has not seen. Progress may be nil.
-func Retrain(ctx context.Context, c *Config, a Archive, m Models, progress train.Progress) (*schemas.Model, error) {
+func Retrain(
+	ctx context.Context, kind string, c *Config, a Archive, m Models, progress train.Progress,
+) (*schemas.Model, error) {
 	seen, err := a.Count(ctx)
 	if err != nil {
 		return nil, err
 	}
 	o := train.RetrainOptions{
-		Scratch:  c.Train.Scratch,
-		HoldOut:  c.Train.HoldOut,
-		Epochs:   c.Train.Passes(),
-		MinCount: cmp.Or(c.Train.MinCount, model.DefaultMinCount),
-		Progress: progress,
+		Kind:      kind,
+		Threading: ThreadingOf(c),
+		Scratch:   c.Train.Scratch,
+		HoldOut:   c.Train.HoldOut,
+		Epochs:    c.Train.Passes(),
+		MinCount:  cmp.Or(c.Train.MinCount, model.DefaultMinCount),
+		Progress:  progress,
 	}
 	o.Documents, err = a.Latest(ctx, c.Train.Most)
 	if err != nil {
 		return nil, err
 	}
-	o.InUse, err = m.InUse(ctx)
+	inUse, err := m.InUse(ctx, append([]string{forecast.Kind}, infer.Kinds()...)...)
 	if err != nil {
 		return nil, err
 	}
+	o.RatesInUse, o.InUse = inUse[0], inUse[1:]
 	// The pipeline's own knowledge has rules from the held-out documents, which would give their events away.
 	o.Knowledge, err = mine.Load(c.Knowledge, c.Rules...)
 	if err != nil {
@@ -100,8 +108,20 @@ func (s *retrainStage) trainIfDue(ctx context.Context) error {
 	if err != nil || !due {
 		return err
 	}
-	slog.Info("training a model")
-	m, err := Retrain(ctx, s.env.Config(), s.env.Archive(), s.env.Models(), nil)
+	err = s.train(ctx, train.RetrainedKinds[0])
+	if s.env.Config().StageOf(ForecastKind) == nil {
+		return err
+	}
+	return errors.Join(err, s.train(ctx, forecast.Kind))
+}
+
+func (s *retrainStage) train(ctx context.Context, kind string) error {
+	slog.Info("training a model", "kind", kind)
+	m, err := Retrain(ctx, kind, s.env.Config(), s.env.Archive(), s.env.Models(), nil)
+	if errors.Is(err, train.ErrFewDays) {
+		slog.Info("the rate model is not retrained yet", "reason", err.Error())
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -117,6 +137,9 @@ func (s *retrainStage) trainIfDue(ctx context.Context) error {
 func logTrial(m *schemas.Model) {
 	t := m.Trial
 	line := []any{"model", m.ID, "promoted", t.Won, "recall", t.Recall, "rival_recall", t.RivalRecall, "items", t.Items}
+	if t.Skill != nil {
+		line = []any{"model", m.ID, "promoted", t.Won, "skill", t.Skill.Model, "rival_skill", t.Skill.Rival}
+	}
 	if t.Gain != nil {
 		line = append(line, "gain_low", t.Gain.Low, "gain_high", t.Gain.High)
 	}

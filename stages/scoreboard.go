@@ -3,8 +3,10 @@ package stages
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
+	"ensue/infer/forecast"
 	"ensue/internal/config"
 	"ensue/internal/scoreboard"
 	"ensue/internal/store"
@@ -27,7 +29,8 @@ var ErrNoForecasts = errors.New(`the pipeline has no stage of the kind forecast,
 type Scoreboard struct {
 	NoInput[*None]
 	*scoreboard.Board
-	env *Env
+	env    *Env
+	models *atomic.Pointer[forecast.Forecaster]
 	// retention is how long a forecast stays on the board. Zero is for ever.
 	retention time.Duration
 }
@@ -38,10 +41,11 @@ func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
 		return nil, ErrNoForecasts
 	}
 	o := stage.Options.(*ForecastOptions)
-	model, err := o.openModel(env)
+	models, err := o.watchModel(env)
 	if err != nil {
 		return nil, err
 	}
+	model := models.Swap(nil)
 	b, err := store.FirstFree(env.Folder("scoreboard", stage.To), func(dir string) (*scoreboard.Board, error) {
 		return scoreboard.Open(dir, model, o.forDesk())
 	})
@@ -54,7 +58,7 @@ func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
 	}
 	Follow(env, stage.From, threads, b.ApplyThreads)
 	Follow(env, stage.To, outlooks, b.ApplyOutlooks)
-	s := &Scoreboard{Board: b, env: env, retention: env.Config().Topic(stage.To).Retention}
+	s := &Scoreboard{Board: b, env: env, models: models, retention: env.Config().Topic(stage.To).Retention}
 	if s.retention > 0 {
 		env.SetTimer(expiryTimer, env.Now())
 	}
@@ -63,6 +67,9 @@ func openScoreboard(env *Env, _ struct{}) (Stage[*None, *None], error) {
 
 // Work implements Rounder.
 func (s *Scoreboard) Work(context.Context, Round) ([]*None, bool, error) {
+	if model := s.models.Swap(nil); model != nil {
+		s.SetModel(model)
+	}
 	more, err := s.Advance()
 	return nil, more, err
 }

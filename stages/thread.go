@@ -27,6 +27,14 @@ func (o ThreadOptions) Check() error {
 	return nil
 }
 
+// ThreadingOf returns the options of a pipeline's thread stage, or the defaults if it has no such stage.
+func ThreadingOf(c *Config) story.Options {
+	if s := c.StageOf(ThreadKind); s != nil {
+		return story.Options(*s.Options.(*ThreadOptions))
+	}
+	return story.Defaults
+}
+
 func init() {
 	Register(Kind[ThreadOptions, *schemas.Events, *schemas.Events]{
 		Name:        ThreadKind,

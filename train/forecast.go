@@ -35,10 +35,10 @@ type ForecastOptions struct {
 
 const (
 	// ForecastEpochs is the default number of passes over the rows.
-	ForecastEpochs = 2
+	ForecastEpochs = 3
 	// rowsPerDocument and mostRows give the default number of rows.
-	rowsPerDocument = 5
-	mostRows        = 500_000
+	rowsPerDocument = 4
+	mostRows        = 400_000
 	// shardRows is the number of scopes in one shard of a step.
 	shardRows = 128
 )
@@ -68,8 +68,7 @@ func Forecast(ctx context.Context, o ForecastOptions) ([]byte, error) {
 		return nil, err
 	}
 	o.Rate = cmp.Or(o.Rate, 4e-3)
-	news := slices.DeleteFunc(slices.Clone(o.News), func(n *forecast.Observation) bool { return n.Gone })
-	slices.SortStableFunc(news, func(a, b *forecast.Observation) int { return cmp.Compare(a.Day, b.Day) })
+	news := inDayOrder(o.News)
 	if !slices.ContainsFunc(news, func(n *forecast.Observation) bool { return len(n.Mentions) > 0 }) {
 		return nil, errors.New("the news has no dated incident to learn from; give documents that have dates")
 	}
@@ -108,6 +107,13 @@ func Forecast(ctx context.Context, o ForecastOptions) ([]byte, error) {
 		return nil, err
 	}
 	return o.encode(forecast.Kind, nil, meta, network.Tensors())
+}
+
+// inDayOrder returns a copy of some news in the order of its days, with no retractions.
+func inDayOrder(news stream) stream {
+	news = slices.DeleteFunc(slices.Clone(news), func(n *forecast.Observation) bool { return n.Gone })
+	slices.SortStableFunc(news, func(a, b *forecast.Observation) int { return cmp.Compare(a.Day, b.Day) })
+	return news
 }
 
 func (o ForecastOptions) newMeta(news []*forecast.Observation) *forecast.Meta {

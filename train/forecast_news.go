@@ -14,12 +14,12 @@ import (
 )
 
 // Observations threads some documents in the order of their dates, as a pipeline would, and returns what a rate model
-// learns from. It leaves out those that have no day, and empties the slice to free its memory. Progress may be nil.
+// learns from. It leaves out those that have no day. Progress may be nil.
 func Observations(
 	ctx context.Context, docs []*schemas.Events, o story.Options, progress func(done, total int),
 ) (news []*forecast.Observation, err error) {
 	const batchSize = 256
-	docs = slices.DeleteFunc(docs, func(d *schemas.Events) bool {
+	docs = slices.DeleteFunc(slices.Clone(docs), func(d *schemas.Events) bool {
 		_, dated := forecast.ParseDay(d.Published)
 		return !dated
 	})
@@ -41,7 +41,7 @@ func Observations(
 	}
 	for batch := range slices.Chunk(docs, batchSize) {
 		threaded, err := stories.Thread(batch)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		for _, d := range threaded {
@@ -49,7 +49,6 @@ func Observations(
 				news = append(news, observation)
 			}
 		}
-		clear(batch)
 		if progress != nil {
 			progress(len(news), len(docs))
 		}

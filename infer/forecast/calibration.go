@@ -48,20 +48,22 @@ const (
 	calibrationHalfLife = 90
 )
 
-// toCheck returns a share of the round that began on a day. Quiet scopes teach little, so it passes over most of them.
+// toCheck returns a share of the round that began on a day. Half of it is the scopes with the most recent reports,
+// since they have the high odds, which are few and matter most. The other half is drawn by lot.
 func (r *record) toCheck(w *World, level Level, day Day) (scopes []Scope) {
-	const leastChecks, shareChecked, quietEvery = 2, 8, 8
+	const leastChecks, shareChecked = 3, 8
 	if len(r.Rounds) == 0 || r.Rounds[len(r.Rounds)-1].Day != day {
 		return nil
 	}
-	sample := r.Rounds[len(r.Rounds)-1].Scopes
-	for i, about := range sample {
+	heat := map[Scope]int{}
+	for _, about := range r.Rounds[len(r.Rounds)-1].Scopes {
 		s := Scope{level, about}
-		if i%quietEvery == 0 || w.find(s).hasNews(day-daysPerWeek, day) {
-			scopes = append(scopes, s)
-		}
+		heat[s] = len(w.find(s).marksIn(day-firstTimeDays, day))
+		scopes = append(scopes, s)
 	}
-	return scopes[:min(len(scopes), max(leastChecks, len(sample)/shareChecked))]
+	count := min(len(scopes), max(leastChecks, len(scopes)/shareChecked))
+	slices.SortStableFunc(scopes[count/2:], func(a, b Scope) int { return heat[b] - heat[a] })
+	return scopes[:count]
 }
 
 // A part is a shift's share in the correction of one forecast.

@@ -2,8 +2,11 @@
 // some days. A scope is a story, a country, or an ordered pair of actors.
 //
 // [Observe] cuts an [Observation] from each threaded record, and a [World] takes the observations in the order of
-// their sequence. When the stream's clock has passed a day, [Forecaster.Close] ends that day, and
-// [Forecaster.Forecast] then gives an [Outlook] for any scope.
+// their sequence. [Forecaster.Forecast] gives an [Outlook] for any scope. When the stream's clock has passed a day,
+// [Forecaster.Close] ends that day, and the world learns from the forecasts that have settled.
+//
+// The odds come from one network. Each source of evidence in reading.go turns a part of the world into its inputs,
+// and can put the same facts into words. Training reads a world through the same code, in examples.go.
 //
 // These invariants hold throughout:
 //

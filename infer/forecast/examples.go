@@ -160,11 +160,14 @@ func (s *student) listScopes(day Day) {
 
 // wait reads a scope now, and puts it by until its outcomes are known.
 func (s *student) wait(v *view, precedents bool) {
-	// The text is hidden now and then, so that the network can do without it.
-	const textlessShare = 0.08
+	// Terms are hidden now and then, as Explain hides them, so that the odds without them mean something.
+	const hiddenShare = 0.07
 	var hidden []Term
-	if s.random.Float64() < textlessShare {
+	switch lot := s.random.Float64(); {
+	case lot < hiddenShare:
 		hidden = []Term{TextTerm}
+	case lot < 2*hiddenShare:
+		hidden = []Term{RulesTerm, TextTerm}
 	}
 	kinds := allKinds(s.world)
 	d := draw{scope: v.scope, day: v.asOf, row: v.row(kinds, hidden)}

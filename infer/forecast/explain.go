@@ -25,7 +25,7 @@ type Explanation struct {
 	Probability float64
 	// Usual is the probability by the recurrence baseline.
 	Usual float64
-	// Reasons has the history first, and then each other term that has anything to go on.
+	// Reasons has the history first, and then each other term that has made a difference worth telling.
 	Reasons []Reason
 }
 
@@ -70,10 +70,10 @@ func (f *Forecaster) Explain(w *World, asOf Day, s Scope, kind string, days int)
 		r.Change = odds.Model.Within(days) - e.Probability
 		e.Probability = odds.Model.Within(days)
 		e.Usual = odds.Recurrence.Within(days)
-		if r.Text == "" && math.Abs(r.Change) >= noticeable*e.Probability {
-			r.Text = inGeneral(term, v.scope.Level, r.Change)
+		if i > 0 {
+			r.Text = wording(r, v.scope.Level, e.Probability)
 		}
-		if r.Text == "" && i > 0 {
+		if i > 0 && r.Text == "" {
 			e.Reasons[0].Change += r.Change
 			continue
 		}
@@ -81,10 +81,6 @@ func (f *Forecaster) Explain(w *World, asOf Day, s Scope, kind string, days int)
 	}
 	return e
 }
-
-// noticeable is the share of a probability that a term must change it by to be told of with no facts of its own.
-// A smaller change is put down to the history.
-const noticeable = 0.15
 
 // reason joins the facts of a term's sources.
 func (v *view) reason(term Term, kind int32, days int) Reason {
@@ -104,19 +100,19 @@ func (v *view) reason(term Term, kind int32, days int) Reason {
 	return joint
 }
 
-// inGeneral words a term's change when the term has no fact about the kind itself.
-func inGeneral(term Term, level Level, change float64) string {
-	how := "more"
-	if change < 0 {
-		how = "less"
-	}
+// wording returns the text of a reason other than the history, or "" if its change is to be put down to the history.
+// The facts of those terms all speak for a report, so they are told only if the term has raised the odds.
+func wording(r Reason, level Level, probability float64) string {
+	// These are the least changes, as shares of the probability, that are worth a line with facts and without.
+	const withFacts, withoutFacts = 0.03, 0.2
+	share := r.Change / probability
 	switch {
-	case term == TextTerm && level == Story:
-		return "it follows " + how + " often after reports that read like this story's latest"
-	case term == TextTerm:
-		return "it follows " + how + " often after talk of the events that are now feared or planned"
-	case term == AnnouncedTerm:
-		return "it follows " + how + " often around the other events that have been announced"
+	case r.Text != "" && share >= withFacts:
+		return r.Text
+	case r.Term != TextTerm || level != Story || math.Abs(share) < withoutFacts:
+		return ""
+	case share > 0:
+		return "it follows more often after reports that read like this story's latest"
 	}
-	return "it follows " + how + " often after incidents like the latest"
+	return "it follows less often after reports that read like this story's latest"
 }

@@ -73,7 +73,9 @@ func (f *Forecaster) Close(w *World, through Day) {
 			}
 			c.settle(w, level, day)
 		}
-		f.addChecks(w, day)
+		if w.Stream.hasNews(day-daysPerWeek, day) {
+			f.addChecks(w, day)
+		}
 	}
 }
 

@@ -22,8 +22,8 @@ func (f *Forecaster) PairsOf(w *World, asOf Day, actor string) []Scope {
 		}
 	}
 	if p := f.Meta.Priors; p != nil && asOf >= p.Day {
-		for about := range p.Pairs {
-			if s := (Scope{Pair, about}); has(s) {
+		for _, pair := range p.Pairs {
+			if s := (Scope{Pair, pair.About}); has(s) {
 				known[s] = true
 			}
 		}
@@ -41,10 +41,7 @@ func (f *Forecaster) Unread(asOf Day, s Scope, kind string, days int) (probabili
 	if p == nil || asOf < p.Day || index < 0 || s.Level == Story {
 		return 0, 0, false
 	}
-	rates := p.Countries[s.About]
-	if s.Level == Pair {
-		rates = p.Pairs[s.About]
-	}
+	rates := p.of(s)
 	for _, r := range rates {
 		if r.Kind == index {
 			daysAYear = year * float64(r.Rate)

@@ -1,10 +1,6 @@
 package forecast
 
-import (
-	"fmt"
-
-	"ensue/internal/model/rates"
-)
+import "ensue/internal/model/rates"
 
 // neighbourEvidence is the history of the scopes around a scope. Those of a story are its situation and its two main
 // countries. Those of a pair are all that its subject does, all that is done to its object, and the pair reversed.
@@ -61,14 +57,18 @@ func (e *neighbourEvidence) reason(kind int32, _ int) Reason {
 	if recent(&e.own.kinds[kind]) {
 		return Reason{}
 	}
-	places := [...]string{"elsewhere in the same situation", "in the story's country", "in a country of the story"}
+	clauses := [...]string{
+		"another story of its situation had it", "the story's country had it", "a country of the story had it",
+	}
 	if e.scope.Level == Pair {
-		places = [...]string{"of the same actor against others", "of others against the same target", "in reverse"}
+		clauses = [...]string{
+			"the same actor did it to others", "others did it to the same target", "it happened the other way round",
+		}
 	}
 	for i, s := range e.summaries {
 		if t := &s.kinds[kind]; recent(t) {
 			last := e.asOf - Day(t.age)
-			return Reason{Text: fmt.Sprintf("it was reported %s on %s", places[i], last.inWords(e.asOf))}
+			return Reason{Text: clauses[i] + " on " + last.inWords(e.asOf)}
 		}
 	}
 	return Reason{}

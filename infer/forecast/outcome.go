@@ -22,10 +22,11 @@ const (
 func (w *World) Live(level Level, day Day) (scopes []Scope) {
 	for about, h := range w.Histories[level] {
 		var live bool
-		switch level {
-		case Story:
+		switch {
+		case level != Country && h.latest() <= day-livePairDays:
+		case level == Story:
 			live = h.Into == "" && h.hasNews(day-liveStoryDays, day)
-		case Pair:
+		case level == Pair:
 			live = h.livePair(day)
 		default:
 			live = h.hasNews(never, day)
@@ -69,9 +70,13 @@ func (w *World) storiesOf(day Day) (scopes []Scope) {
 // NewsDays counts the days after one day and through another on which the stream was not silent.
 func (w *World) NewsDays(after, through Day) int { return len(w.Stream.newsIn(after, through)) }
 
-// Void reports whether the stream was silent for most of a forecast's window, which has passed. Such a forecast is
-// not scored, whatever was reported.
-func (w *World) Void(asOf Day, days int) bool { return 2*w.NewsDays(asOf, asOf+Day(days)) < days }
+// Void reports whether a forecast's window, which has passed, fell in an outage: it had no day of news, or less than
+// half the share that the four weeks before it had. Nothing is learnt from such a forecast, whatever was reported.
+func (w *World) Void(asOf Day, days int) bool {
+	const usualDays = 4 * daysPerWeek
+	awake := w.NewsDays(asOf, asOf+Day(days))
+	return awake == 0 || 2*awake*usualDays < days*w.NewsDays(asOf-usualDays, asOf)
+}
 
 // FirstReports returns, for each kind, the first day after one day and through another on which a new incident was
 // reported in a scope. Once a story has been absorbed, the reports of the survivor count for it.

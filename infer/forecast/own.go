@@ -26,7 +26,7 @@ func (e ownEvidence) describe(row *rates.Row) {
 	quiet := e.calendar.passed(own.last, min(e.asOf, own.last+MostDays))
 	row.Context = append(row.Context,
 		flag(known), flag(known && own.last == e.asOf), squash(quiet), squash(float32(own.latest)),
-		squash(float32(e.asOf-own.last))/2, squash(float32(own.last-own.first))/2)
+		squash(float32(e.calendar.age(own.last)))/2, squash(float32(own.last-own.first))/2)
 	row.Context = e.prior.describe(row.Context)
 
 	e.addKinds(row, todaySlot, func(kind int) float32 {
@@ -73,8 +73,9 @@ func (e ownEvidence) features(to []float32, kind int32) []float32 {
 	}
 	var fresh, stale, share float32
 	if t.reported {
-		fresh = 1 / rootOf(1+float32(t.age))
-		stale = squash(float32(t.age)) / 2
+		age := float32(e.calendar.age(e.asOf - Day(t.age)))
+		fresh = 1 / rootOf(1+age)
+		stale = squash(age) / 2
 		share = rootOf(t.days[monthLane] / (e.own.days[monthLane] + 1))
 	}
 	to = append(to, flag(t.reported), fresh, stale, share,

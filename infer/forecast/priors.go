@@ -1,8 +1,11 @@
 package forecast
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"ensue/mine/timed"
 )
@@ -14,11 +17,18 @@ type Priors struct {
 	Day Day `msgpack:"day"`
 	// Stream has the daily reports of each of the model's kinds in all that news.
 	Stream []float32 `msgpack:"stream"`
-	// Countries and Pairs have the daily rates of the kinds that each scope had.
-	Countries map[string][]KindRate `msgpack:"countries"`
-	Pairs     map[string][]KindRate `msgpack:"pairs"`
+	// Countries and Pairs have the daily rates of the kinds that each scope had, in the order of the scopes.
+	Countries []ScopeRates `msgpack:"countries"`
+	Pairs     []ScopeRates `msgpack:"pairs"`
 	// Rules has the timed rules of all that news.
 	Rules *timed.Table `msgpack:"rules"`
+}
+
+// ScopeRates are the rates of one country or pair.
+type ScopeRates struct {
+	_msgpack struct{} `msgpack:",as_array"` //nolint:unused // The encoder reads it.
+	About    string
+	Rates    []KindRate
 }
 
 // A KindRate is the daily rate of one of a model's kinds.
@@ -31,29 +41,53 @@ type KindRate struct {
 // PriorsOf returns the priors that a world gives as of a day. The world must have begun with the model's kinds. A
 // pair that may have a named person in it keeps no rate of a grave kind.
 func (m *Meta) PriorsOf(w *World, asOf Day) *Priors {
-	// A pair with less than this fading count of reports tells too little to be worth its bytes.
-	const leastPairDays = 0.4
-	exposure := newCalendar(&w.Stream, asOf, keptDays).since(never)[yearLane] + 1
-	p := &Priors{Day: asOf, Countries: map[string][]KindRate{}, Pairs: map[string][]KindRate{}}
+	c := newCalendar(&w.Stream, asOf, keptDays)
+	exposure := c.since(never)[yearLane] + 1
+	p := &Priors{Day: asOf}
 	p.Rules = w.Rules.Export()
-	for _, t := range summarize(&w.Stream, asOf, len(w.Kinds)).kinds[:len(m.Kinds)] {
+	for _, t := range summarize(&w.Stream, c, len(w.Kinds)).kinds[:len(m.Kinds)] {
 		p.Stream = append(p.Stream, (t.reports[yearLane]+1)/exposure)
 	}
-	for level, table := range map[Level]map[string][]KindRate{Country: p.Countries, Pair: p.Pairs} {
-		for about, h := range w.Histories[level] {
-			s := summarize(h, asOf, len(w.Kinds))
-			if level == Pair && s.days[yearLane] < leastPairDays {
-				continue
-			}
-			personal := w.Personal(Scope{level, about})
-			for kind, t := range s.kinds[:len(m.Kinds)] {
-				if t.reported && !(personal && Grave(m.Kinds[kind])) {
-					table[about] = append(table[about], KindRate{Kind: int32(kind), Rate: t.days[yearLane] / exposure})
-				}
+	p.Countries = m.ratesOf(w, Country, c, exposure)
+	p.Pairs = m.ratesOf(w, Pair, c, exposure)
+	return p
+}
+
+func (m *Meta) ratesOf(w *World, level Level, c *calendar, exposure float32) (table []ScopeRates) {
+	// A pair with less than this fading count of reports tells too little to be worth its bytes.
+	const leastPairDays = 0.4
+	for _, about := range slices.Sorted(maps.Keys(w.Histories[level])) {
+		scope := Scope{level, about}
+		s := summarize(w.find(scope), c, len(w.Kinds))
+		if level == Pair && s.days[yearLane] < leastPairDays {
+			continue
+		}
+		entry := ScopeRates{About: about}
+		for kind, t := range s.kinds[:len(m.Kinds)] {
+			if t.reported && (!Grave(m.Kinds[kind]) || !w.Personal(scope)) {
+				entry.Rates = append(entry.Rates, KindRate{Kind: int32(kind), Rate: t.days[yearLane] / exposure})
 			}
 		}
+		if len(entry.Rates) > 0 {
+			table = append(table, entry)
+		}
 	}
-	return p
+	return table
+}
+
+// of returns the rates of a country or a pair.
+func (p *Priors) of(s Scope) []KindRate {
+	table := p.Countries
+	if s.Level == Pair {
+		table = p.Pairs
+	}
+	i, found := slices.BinarySearchFunc(table, s.About, func(r ScopeRates, about string) int {
+		return cmp.Compare(r.About, about)
+	})
+	if !found {
+		return nil
+	}
+	return table[i].Rates
 }
 
 // valid reports whether the priors, which may be nil, fit a model with so many kinds.
@@ -61,13 +95,9 @@ func (p *Priors) valid(kinds int) bool {
 	if p == nil {
 		return true
 	}
-	for _, table := range []map[string][]KindRate{p.Countries, p.Pairs} {
-		for _, rates := range table {
-			for _, r := range rates {
-				if r.Kind < 0 || int(r.Kind) >= kinds {
-					return false
-				}
-			}
+	for _, scope := range slices.Concat(p.Countries, p.Pairs) {
+		if slices.ContainsFunc(scope.Rates, func(r KindRate) bool { return r.Kind < 0 || int(r.Kind) >= kinds }) {
+			return false
 		}
 	}
 	return len(p.Stream) == kinds
@@ -82,11 +112,14 @@ type coverage struct {
 // priorReports is how many reports it takes for a stream's own coverage to outweigh the guess at it.
 const priorReports = 2
 
-// cover returns the stream's coverage, or nil if the priors are from a later day, or if the stream itself has read
-// a year or more of their time.
+// cover returns the stream's coverage, or nil if the priors are from a later day, or if the stream has enough
+// history of its own: two years of news, or one year of the priors' own time.
 func (r *reading) cover(p *Priors) *coverage {
-	const overlapDays = 365
-	if p == nil || r.asOf < p.Day || r.world.NewsDays(never, p.Day) >= overlapDays {
+	const year = 365
+	if p == nil || r.asOf < p.Day {
+		return nil
+	}
+	if r.world.NewsDays(never, r.asOf) >= 2*year || r.world.NewsDays(never, p.Day) >= year {
 		return nil
 	}
 	exposure := r.calendar.since(never)[seasonLane]
@@ -122,12 +155,8 @@ func (r *reading) priorOf(s Scope, own *summary) *prior {
 		return nil
 	}
 	priors := r.coverage.priors
-	table := priors.Countries
-	if s.Level == Pair {
-		table = priors.Pairs
-	}
 	byModelKind := make([]float32, len(priors.Stream)+1)
-	for _, k := range table[s.About] {
+	for _, k := range priors.of(s) {
 		byModelKind[k.Kind] = k.Rate
 	}
 	p := &prior{bundled: make([]float32, len(r.modelKinds)), rates: make([]float32, len(r.modelKinds))}

@@ -32,7 +32,10 @@ func newReading(m *Meta, w *World, asOf Day) *reading {
 	r.circles = map[string]*circle{}
 	r.busy = map[string]float32{}
 	r.calendar = newCalendar(&w.Stream, asOf, keptDays)
-	r.stream = r.summaryOf(&w.Stream)
+	// The stream's marks are many, and only its shorter half-lives are read.
+	const streamDays = 500
+	recent := &history{News: w.Stream.News, Marks: w.Stream.marksIn(asOf-streamDays, asOf)}
+	r.stream = summarize(recent, r.calendar, len(w.Kinds))
 	for i, name := range w.Kinds {
 		if i >= len(m.Kinds) || m.Kinds[i] != name {
 			i = slices.Index(m.Kinds, name)
@@ -50,7 +53,7 @@ func newReading(m *Meta, w *World, asOf Day) *reading {
 func (r *reading) summaryOf(h *history) *summary {
 	s := r.summaries[h]
 	if s == nil {
-		s = summarize(h, r.asOf, len(r.world.Kinds))
+		s = summarize(h, r.calendar, len(r.world.Kinds))
 		r.summaries[h] = s
 	}
 	return s
@@ -90,7 +93,7 @@ func (r *reading) view(s Scope) *view {
 		v.scope.About = r.world.Survivor(s.About)
 	}
 	v.history = r.world.find(v.scope)
-	v.own = summarize(v.history, r.asOf, len(r.world.Kinds))
+	v.own = summarize(v.history, r.calendar, len(r.world.Kinds))
 	v.countries = v.storyCountries()
 	switch {
 	case s.Level != Story:

@@ -68,7 +68,8 @@ type summary struct {
 	latest int32
 }
 
-func summarize(h *history, asOf Day, kinds int) *summary {
+func summarize(h *history, c *calendar, kinds int) *summary {
+	asOf := c.asOf
 	weights := weightsByAge()
 	s := &summary{kinds: make([]tally, kinds), first: asOf, last: asOf}
 	for i, n := range h.newsIn(asOf-keptDays, asOf) {
@@ -77,12 +78,13 @@ func summarize(h *history, asOf Day, kinds int) *summary {
 		}
 		s.last = n.Day
 		s.latest = n.Documents
-		s.newsDays.add(&weights[asOf-n.Day], 1)
-		s.documents.add(&weights[asOf-n.Day], float32(n.Documents))
+		weight := &weights[c.age(n.Day)]
+		s.newsDays.add(weight, 1)
+		s.documents.add(weight, float32(n.Documents))
 	}
 	for _, m := range h.marksIn(asOf-keptDays, asOf) {
 		t := &s.kinds[m.Kind]
-		weight := &weights[asOf-m.Day]
+		weight := &weights[c.age(m.Day)]
 		if n := m.Counts[Reported]; n > 0 {
 			t.days.add(weight, 1)
 			t.reports.add(weight, float32(n))

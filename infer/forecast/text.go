@@ -81,13 +81,13 @@ type textEvidence struct{ *view }
 func readText(v *view) evidence { return textEvidence{v} }
 
 func (e textEvidence) describe(row *rates.Row) {
-	var killed, weight float32
+	var killed float32
 	var vector []float32
 	for i, n := range slices.Backward(e.notes()) {
 		if n.Day < e.asOf-noteDays {
 			break
 		}
-		weight = 1 / float32(len(e.notes())-i)
+		weight := 1 / float32(len(e.notes())-i)
 		killed = max(killed, weight*squash(float32(n.Text.Killed)))
 		for _, hash := range n.Text.Events {
 			token := nn.Term{Row: int32(hash) % wordTokens, Weight: weight / rootOf(float32(len(n.Text.Events)))}

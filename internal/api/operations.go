@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"ensue/infer"
 	"ensue/internal/engine"
 	"ensue/internal/ingest"
 	"ensue/internal/model/bundle"
@@ -133,7 +132,7 @@ func (s *Server) letters(ctx context.Context) (all []Letter, err error) {
 // bundledNames maps each kind of model to the full name of the bundled model of that kind.
 var bundledNames = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
-	for _, kind := range infer.Kinds() {
+	for _, kind := range engine.PromotedKinds() {
 		if file, err := bundled.File(kind); err == nil {
 			names[kind] = bundle.Name(kind, file)
 		}

@@ -21,6 +21,10 @@ func modelTable(models []modelEntry) string {
 			rivalRecall = fmt.Sprintf("%.1f%%", 100*m.Trial.RivalRecall)
 			gain = describeGain(m.Trial.Gain)
 		}
+		if m.Trial != nil && m.Trial.Skill != nil {
+			recall = fmt.Sprintf("skill %.1f%%", 100*m.Trial.Skill.Model)
+			rivalRecall = fmt.Sprintf("skill %.1f%%", 100*m.Trial.Skill.Rival)
+		}
 		rows = append(rows, []any{m.Model, inUse, cmp.Or(m.Time, m.Source), recall, rivalRecall, gain})
 	}
 	return table(rows)
@@ -65,17 +69,23 @@ func describeCard(m modelEntry) string {
 }
 
 func describeTrial(t *schemas.Trial) string {
-	recalls := fmt.Sprintf("recall@10 %.1f%%, against %.1f%% then in use and %.1f%% for frequency",
+	scores := fmt.Sprintf("recall@10 %.1f%%, against %.1f%% then in use and %.1f%% for frequency",
 		100*t.Recall, 100*t.RivalRecall, 100*t.Frequency)
-	text := fmt.Sprintf("%s, on %d events of %d documents; it learnt from %d others",
-		recalls, t.Items, t.HeldOut, t.Documents)
+	items := "events"
+	if t.Skill != nil {
+		scores = fmt.Sprintf("Brier skill %.1f%% over recurrence, against %.1f%% then in use",
+			100*t.Skill.Model, 100*t.Skill.Rival)
+		items = "outcomes"
+	}
+	text := fmt.Sprintf("%s, on %d %s of %d documents; it learnt from %d others",
+		scores, t.Items, items, t.HeldOut, t.Documents)
 	if t.Gain != nil {
 		text += "; the 95% interval of its gain is " + describeGain(t.Gain)
 	}
 	return text
 }
 
-// describeGain returns an interval in points of recall, or "" if a trial has no interval.
+// describeGain returns an interval in points of recall or of skill, or "" if a trial has no interval.
 func describeGain(gain *schemas.Interval) string {
 	if gain == nil {
 		return ""

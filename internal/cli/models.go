@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ensue/infer"
 	"ensue/internal/engine"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
@@ -33,7 +32,7 @@ func (a *app) modelsCommand() *cobra.Command {
 	})
 	c.AddCommand(&cobra.Command{
 		Use:   "promote MODEL",
-		Short: "Put a model of events in use on every worker, with no trial",
+		Short: "Put a model of events or a rate model in use on every worker, with no trial",
 		Args:  cobra.ExactArgs(1),
 		RunE:  func(c *cobra.Command, args []string) error { return a.promoteModel(c.Context(), args[0]) },
 	})
@@ -153,8 +152,7 @@ func (a *app) allModels(ctx context.Context) ([]modelEntry, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Only a model of events can be replaced by a promotion.
-		replaceable := slices.Contains(infer.Kinds(), kind)
+		replaceable := slices.Contains(engine.PromotedKinds(), kind)
 		m.InUse = !replaceable || slices.Contains(inUse, kind)
 		models = append(models, m)
 	}
@@ -164,7 +162,7 @@ func (a *app) allModels(ctx context.Context) ([]modelEntry, error) {
 	return models, nil
 }
 
-// publishedModels returns a pipeline's own models, and the names of the models of events that it uses.
+// publishedModels returns a pipeline's own models, and the names of those in use that a promotion can replace.
 // The default data folder need not exist, but a folder that the user named must.
 func (a *app) publishedModels(ctx context.Context) (models []*schemas.Model, inUse []string, err error) {
 	settings, err := a.settings()
@@ -172,7 +170,7 @@ func (a *app) publishedModels(ctx context.Context) (models []*schemas.Model, inU
 		return nil, nil, err
 	}
 	if a.data == "" && !hasData(settings) {
-		return nil, infer.Kinds(), nil
+		return nil, engine.PromotedKinds(), nil
 	}
 	if err := needData(settings); err != nil {
 		return nil, nil, err

@@ -15,6 +15,7 @@ import (
 	"ensue/internal/story"
 	"ensue/internal/sys"
 	"ensue/schemas"
+	"ensue/stages"
 )
 
 const probabilityNote = `Predictions are expectations about text, not reports of fact. A percentage is
@@ -70,7 +71,7 @@ func (a *app) predict(ctx context.Context, o *predictOptions, inputs []string) e
 	if err != nil {
 		return err
 	}
-	stories, err := story.NewAssigner(threadOptions(settings), nil)
+	stories, err := story.NewAssigner(stages.ThreadingOf(&settings), nil)
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,13 @@ import (
 	"ensue/internal/model"
 	"ensue/schemas"
 	"ensue/stages"
+	"ensue/train"
 )
 
 type retrainOptions struct {
 	models modelFlags
 	given  config.Train
+	kind   string
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -28,7 +30,8 @@ func (a *app) trainCommand() *cobra.Command {
 		Long: `With no KIND, it trains KnowSemLM on the events that run and replay have read,
 and publishes it. It is promoted only if it beats the model in use on the newest
 documents, which are held out: the whole 95% interval of its gain must be above
-zero. With a KIND, it writes a file and promotes nothing.`,
+zero. --kind forecast does the same for the rate model. With a KIND, it writes a
+file and promotes nothing.`,
 		RunE: func(c *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return explainGroup(c, args)
@@ -41,6 +44,7 @@ zero. With a KIND, it writes a file and promotes nothing.`,
 		a.trainKnowledge(), a.trainKnowSemLM(), a.trainSHEM(), a.trainBlend(), a.trainSimilarity())
 	flags := c.Flags()
 	o.models.addKnowledge(flags)
+	flags.StringVar(&o.kind, "kind", train.RetrainedKinds[0], "the `kind` to retrain: knowsemlm or forecast")
 	flags.BoolVar(&o.given.Scratch, "scratch", false, "start from nothing, and not from the model in use")
 	flags.Float64Var(&o.given.Epochs, "epochs", 0, fmt.Sprintf(
 		"passes over the documents (default %d, or %d from scratch)", config.DefaultEpochs, config.ScratchEpochs))
@@ -71,7 +75,7 @@ func (a *app) retrain(ctx context.Context, o *retrainOptions) error {
 		return err
 	}
 	return a.writePipeline(ctx, settings, func(p *engine.Pipeline) error {
-		m, err := stages.Retrain(ctx, p.Config(), p.Archive(), p.Models(), a.trainingProgress)
+		m, err := stages.Retrain(ctx, o.kind, p.Config(), p.Archive(), p.Models(), a.trainingProgress)
 		a.endBar()
 		if err != nil {
 			return err

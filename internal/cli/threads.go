@@ -12,20 +12,9 @@ import (
 	"ensue/internal/eval/gold"
 	"ensue/internal/model/bundled"
 	"ensue/internal/model/likeness"
-	"ensue/internal/story"
 	"ensue/stages"
 	"ensue/train"
 )
-
-// threadOptions returns the options of the pipeline's thread stage, or the defaults if it has no such stage.
-func threadOptions(c stages.Config) story.Options {
-	for _, s := range c.Stages {
-		if o, ok := s.Options.(*stages.ThreadOptions); ok {
-			return story.Options(*o)
-		}
-	}
-	return story.Defaults
-}
 
 const threadsNote = `A line is {"id", "text", "gold_story"}, and may have a "gold_situation", a title and a
 date in RFC 3339. In place of those labels it may have "topics", as Current Events does. With
@@ -73,7 +62,7 @@ func (a *app) scoreThreads(ctx context.Context, f *threadsFlags, model, file str
 	if err != nil {
 		return err
 	}
-	stories, situations, err := eval.Threads(streams[0], threadOptions(config), m)
+	stories, situations, err := eval.Threads(streams[0], stages.ThreadingOf(&config), m)
 	if err != nil {
 		return err
 	}

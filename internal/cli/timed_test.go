@@ -11,6 +11,11 @@ import (
 )
 
 func TestAfterWithNoData(t *testing.T) {
+	first := objects(t, "", "kb", "after", "Resignations", "--data="+filepath.Join(t.TempDir(), "none"))[0]
+	has(t, first, "kind share usual_share median_days cases followed examples.where examples.date")
+	if first["kind"] != "appointment" {
+		t.Errorf("the most telling sequel of a resignation is %v", first)
+	}
 	wantFailure(t, "a slip", ensue(t, "", "kb", "after", "erthquake"), "try earthquake")
 	wantFailure(t, "a link", ensue(t, "", "kb", "after", "coup", "--in=town"), "choose country, story")
 }

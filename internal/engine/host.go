@@ -47,15 +47,15 @@ func (h *host) Folder(group, topic string) string {
 	return dir
 }
 
-func (h *host) WatchModels(swap func(paths []string) error) error {
+func (h *host) WatchModels(swap func(paths []string) error, kinds ...string) error {
 	models := h.pipeline.Models()
-	paths, err := models.InUse(h.stop)
+	paths, err := models.InUse(h.stop, kinds...)
 	if err != nil {
 		return err
 	}
 	if err := swap(paths); err != nil {
 		return err
 	}
-	h.start(func(ctx context.Context) error { return models.watch(ctx, paths, swap) })
+	h.start(func(ctx context.Context) error { return models.watch(ctx, orEventKinds(kinds), paths, swap) })
 	return nil
 }

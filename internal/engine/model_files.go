@@ -11,7 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"ensue/infer"
 	"ensue/internal/config"
 	"ensue/internal/log"
 	"ensue/internal/model/bundle"
@@ -89,8 +88,8 @@ func (m Models) File(ctx context.Context, name string) (string, error) {
 	return m.download(ctx, h, name)
 }
 
-func (m Models) filesInUse(ctx context.Context, h *history) (paths []string, err error) {
-	for _, name := range h.inUse() {
+func (m Models) filesInUse(ctx context.Context, h *history, kinds []string) (paths []string, err error) {
+	for _, name := range h.inUse(kinds) {
 		path, err := m.download(ctx, h, name)
 		if err != nil {
 			return nil, err
@@ -103,7 +102,7 @@ func (m Models) filesInUse(ctx context.Context, h *history) (paths []string, err
 // download returns the path of a published model, and first writes the file there unless it is there whole.
 // It returns the name of a kind as it is.
 func (m Models) download(ctx context.Context, h *history, name string) (string, error) {
-	if slices.Contains(infer.Kinds(), name) {
+	if slices.Contains(PromotedKinds(), name) {
 		return name, nil
 	}
 	model := h.published[name]

@@ -14,14 +14,16 @@ import (
 	"time"
 
 	"ensue/infer"
+	"ensue/infer/forecast"
 	"ensue/internal/config"
 	"ensue/internal/log"
 	"ensue/internal/model/bundled"
+	"ensue/internal/nn/device"
 	"ensue/internal/sys"
 	"ensue/schemas"
 )
 
-// Models publishes and promotes a pipeline's models of events. It implements stages.Models.
+// Models publishes and promotes a pipeline's models of events, and its rate model. It implements stages.Models.
 //
 // The models topic tells of each publication, promotion and rollback, in one order, so every worker comes to the
 // same models in use. The name of a kind stands for that kind's bundled model.
@@ -30,13 +32,16 @@ type Models struct{ pipeline *Pipeline }
 // Models returns the pipeline's models.
 func (p *Pipeline) Models() Models { return Models{p} }
 
+// PromotedKinds lists the kinds of model that a promotion can replace: the models of events, and then the rate model.
+func PromotedKinds() []string { return append(infer.Kinds(), forecast.Kind) }
+
 var nameHash = regexp.MustCompile(`-[0-9a-f]{8}$`)
 
-// kindOfName returns the kind in the name of a model of events, or "" for any other name.
+// kindOfName returns the kind in the name of a model that can be promoted, or "" for any other name.
 // A name becomes part of a path, so no other name may be used.
 func kindOfName(name string) string {
 	kind := nameHash.ReplaceAllString(name, "")
-	if !slices.Contains(infer.Kinds(), kind) {
+	if !slices.Contains(PromotedKinds(), kind) {
 		return ""
 	}
 	return kind
@@ -47,7 +52,7 @@ func MayBePublished(name string) bool {
 	if kind := kindOfName(name); kind == "" || kind == name || sys.Exists(name) {
 		return false
 	}
-	_, err := bundled.Read(name, infer.Kinds()...)
+	_, err := bundled.Read(name, PromotedKinds()...)
 	return err != nil
 }
 
@@ -72,7 +77,7 @@ func (h *history) take(m *schemas.Model, message log.Message) error {
 	last := len(h.promoted) - 1
 	switch {
 	case m.Kind == "" || kindOfName(m.ID) != m.Kind:
-		passOver(config.ModelsTopic, message, errors.New("it names no model of events"))
+		passOver(config.ModelsTopic, message, errors.New("it names no model that can be promoted"))
 	case m.Action == schemas.Published:
 		h.published[m.ID] = m
 	case m.Action == schemas.Promoted && h.current(m.Kind) != m.ID:
@@ -93,9 +98,9 @@ func (h *history) current(kind string) string {
 	return kind
 }
 
-// inUse names the model in use of each kind.
-func (h *history) inUse() (names []string) {
-	for _, kind := range infer.Kinds() {
+// inUse names the model in use of each of some kinds.
+func (h *history) inUse(kinds []string) (names []string) {
+	for _, kind := range kinds {
 		names = append(names, h.current(kind))
 	}
 	return names
@@ -110,7 +115,7 @@ func (m Models) List(ctx context.Context) (published []*schemas.Model, inUse []s
 	published = slices.SortedFunc(maps.Values(h.published), func(a, b *schemas.Model) int {
 		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID))
 	})
-	return published, h.inUse(), nil
+	return published, h.inUse(PromotedKinds()), nil
 }
 
 // Published implements stages.Models.
@@ -120,12 +125,19 @@ func (m Models) Published(ctx context.Context) ([]*schemas.Model, error) {
 }
 
 // InUse implements stages.Models.
-func (m Models) InUse(ctx context.Context) ([]string, error) {
+func (m Models) InUse(ctx context.Context, kinds ...string) ([]string, error) {
 	h, err := m.history(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return m.filesInUse(ctx, h)
+	return m.filesInUse(ctx, h, orEventKinds(kinds))
+}
+
+func orEventKinds(kinds []string) []string {
+	if len(kinds) == 0 {
+		return infer.Kinds()
+	}
+	return kinds
 }
 
 // StoredModels returns what InUse would, and changes nothing. The files that the data folder lacks are put in scratch.
@@ -146,10 +158,10 @@ func (m Models) Publish(ctx context.Context, file []byte, trial *schemas.Trial) 
 	return model, m.announce(ctx, schemas.Promoted, model.ID, model.Kind)
 }
 
-// Promote puts a model of events in use on every worker, with no trial, and returns its name.
+// Promote puts a model in use on every worker, with no trial, and returns its name.
 // It takes a file, the name of a published model, or the name or the kind of a bundled model.
 func (m Models) Promote(ctx context.Context, model string) (string, error) {
-	isFile := sys.Exists(model) && !slices.Contains(infer.Kinds(), model)
+	isFile := sys.Exists(model) && !slices.Contains(PromotedKinds(), model)
 	path := model
 	if MayBePublished(model) {
 		published, err := m.File(ctx, model)
@@ -158,7 +170,7 @@ func (m Models) Promote(ctx context.Context, model string) (string, error) {
 		}
 		path = published
 	}
-	b, err := bundled.Read(path, infer.Kinds()...)
+	b, err := bundled.Read(path, PromotedKinds()...)
 	if err != nil {
 		return "", err
 	}
@@ -166,7 +178,7 @@ func (m Models) Promote(ctx context.Context, model string) (string, error) {
 		return b.Name, m.announce(ctx, schemas.Promoted, b.Kind, b.Kind)
 	}
 	// What does not open here would fail on every worker.
-	if err := infer.CheckModel(path); err != nil {
+	if err := checkModel(b.Kind, path); err != nil {
 		return "", err
 	}
 	if isFile {
@@ -179,6 +191,14 @@ func (m Models) Promote(ctx context.Context, model string) (string, error) {
 		}
 	}
 	return b.Name, m.announce(ctx, schemas.Promoted, b.Name, b.Kind)
+}
+
+func checkModel(kind, path string) error {
+	if kind != forecast.Kind {
+		return infer.CheckModel(path)
+	}
+	_, err := forecast.Open(path, device.CPU)
+	return err
 }
 
 // Rollback undoes the last promotion that stands, and returns the name of its model.
@@ -204,9 +224,9 @@ func (m Models) announce(ctx context.Context, action, name, kind string) error {
 
 func timestamp() string { return time.Now().UTC().Format(time.RFC3339) }
 
-// watch calls swap with the files of the models in use whenever they are not those that are loaded,
+// watch calls swap with the files of the models in use of some kinds whenever they are not those that are loaded,
 // until ctx ends. If that fails, the old models go on serving, and it is tried again.
-func (m Models) watch(ctx context.Context, loaded []string, swap func(paths []string) error) error {
+func (m Models) watch(ctx context.Context, kinds, loaded []string, swap func(paths []string) error) error {
 	const usualWait, waitAfterFailure = time.Second, 30 * time.Second
 	h, err := m.history(ctx)
 	if err != nil {
@@ -219,10 +239,10 @@ func (m Models) watch(ctx context.Context, loaded []string, swap func(paths []st
 		if err := h.cursor.catchUp(ctx); err != nil {
 			return unlessEnded(ctx, err)
 		}
-		if slices.EqualFunc(h.inUse(), loaded, isFileOf) {
+		if slices.EqualFunc(h.inUse(kinds), loaded, isFileOf) {
 			continue
 		}
-		paths, err := m.filesInUse(ctx, h)
+		paths, err := m.filesInUse(ctx, h, kinds)
 		if err == nil {
 			err = swap(paths)
 		}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"ensue/infer"
+	"ensue/infer/forecast"
 	"ensue/internal/config"
 	"ensue/internal/model/bundle"
 	"ensue/internal/model/bundled"
@@ -148,4 +150,28 @@ func TestOnlyABetterModelIsPromoted(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARateModelIsPromotedBesideTheModelsOfEvents(t *testing.T) {
+	t.Parallel()
+	h := harness{t, stages.Config{Data: t.TempDir(), Knowledge: "none"}}.withInfer("")
+	b, err := bundled.Read(forecast.Kind, forecast.Kind)
+	h.check(err)
+	file, err := bundle.Encode(b.Kind, bundle.Card{Command: "again"}, b.Meta, b.Tensors)
+	h.check(err)
+	path := filepath.Join(t.TempDir(), "other.model")
+	h.check(os.WriteFile(path, file, 0o600))
+	h.with(func(p *Pipeline) {
+		name, err := p.Models().Promote(t.Context(), path)
+		h.check(err)
+		paths, err := p.Models().InUse(t.Context(), forecast.Kind)
+		h.check(err)
+		f, err := forecast.Open(paths[0], "cpu")
+		h.check(err)
+		ofEvents, err := p.Models().InUse(t.Context())
+		h.check(err)
+		if f.Name != name || name == b.Name || !slices.Equal(ofEvents, infer.Kinds()) {
+			t.Errorf("after the promotion of %s, %s and %v are in use", name, f.Name, ofEvents)
+		}
+	})
 }

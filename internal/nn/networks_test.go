@@ -160,6 +160,21 @@ var networks = map[string]func(*Params) network{
 			return Join(g, match, divergence, distance)
 		}
 	},
+	"survival": func(ps *Params) network {
+		logRates := input(ps, "rates", 4)
+		waited := kernel.New(testRows, 4)
+		var arrivals []Arrival
+		for i := range testRows {
+			for span := range i % 5 {
+				waited.Row(i)[span] = 0.1 * float32(span+1)
+			}
+			if i%5 < 4 {
+				at := Cell{Row: int32(i), Col: int32(i % 5)}
+				arrivals = append(arrivals, Arrival{Cell: at, Exposure: 0.7, Weight: 2})
+			}
+		}
+		return func(g *Graph) Value { return Survival(g, logRates(g), waited, arrivals, 0.5) }
+	},
 	"mixture": func(ps *Params) network {
 		scores := input(ps, "scores", 9)
 		gates := input(ps, "gates", 1)

@@ -47,11 +47,23 @@ func (h *host) Knowledge() (*mine.Knowledge, error) {
 	return mine.Load(h.config.Knowledge, h.config.Rules...)
 }
 
-func (h *host) WatchModels(swap func(paths []string) error) error { return swap(infer.Kinds()) }
+func (h *host) WatchModels(swap func(paths []string) error, kinds ...string) error {
+	return swap(bundledFiles(kinds))
+}
+
+func bundledFiles(kinds []string) []string {
+	if len(kinds) == 0 {
+		return infer.Kinds()
+	}
+	return kinds
+}
 
 type bundledModels struct{}
 
-func (bundledModels) InUse(context.Context) ([]string, error)             { return infer.Kinds(), nil }
+func (bundledModels) InUse(_ context.Context, kinds ...string) ([]string, error) {
+	return bundledFiles(kinds), nil
+}
+
 func (bundledModels) Published(context.Context) ([]*schemas.Model, error) { return nil, nil }
 
 func (bundledModels) Publish(context.Context, []byte, *schemas.Trial) (*schemas.Model, error) {

@@ -96,5 +96,6 @@ type Submission = { id?: string; text: string; title?: string; url?: string; pub
 type Tally = { tested: number; hits: number; hit_rate: number; interval: number[]; lead_seconds: number; lead_interval: number[] };
 type Topic = { type: string; id: string; name: string };
 type TrackRecord = { scope: string; days: number; from: number; to: number; forecasts: number; observed: number };
-type Trial = { seen: number; documents: number; held_out: number; items: number; recall: number; frequency: number; rival: string; rival_recall: number; gain?: Interval; note?: string; won: boolean };
+type Trial = { seen: number; documents: number; held_out: number; items: number; recall: number; frequency: number; rival: string; rival_recall: number; skill?: TrialSkill; gain?: Interval; note?: string; won: boolean };
+type TrialSkill = { model: number; rival: number };
 type Word = { word: string; probability: number };

@@ -55,8 +55,14 @@ func gainInterval(outcomes []outcome, total outcome) *schemas.Interval {
 		residual := float64(o.lead) - gain*float64(o.items)
 		squares += residual * residual
 	}
-	n := float64(len(outcomes))
-	standardError := math.Sqrt(squares*n/(n-1)) / float64(total.items)
+	return intervalAround(gain, squares, float64(total.items), len(outcomes))
+}
+
+// intervalAround returns the 95% t interval of a ratio of two sums over some units, given the sum of the squares of
+// the units' residuals and the ratio's denominator.
+func intervalAround(gain, squares, total float64, units int) *schemas.Interval {
+	n := float64(units)
+	standardError := math.Sqrt(squares*n/(n-1)) / total
 	margin := standardError * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
 	// The ends are rounded outwards, so that what is printed is what decides.
 	return &schemas.Interval{

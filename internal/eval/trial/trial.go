@@ -1,4 +1,4 @@
-// Package trial decides whether a newly trained model of events beats the model in use. It is the only part of
+// Package trial decides whether a newly trained model beats the model in use. It is the only part of
 // evaluation that a running pipeline needs, so it reads no gold data and no text, only stored events.
 package trial
 

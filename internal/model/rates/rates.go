@@ -50,7 +50,7 @@ type Row struct {
 // These are the widths of the layers.
 const (
 	scopeWidth = 64
-	cellWidth  = 64
+	cellWidth  = 32
 	lastWidth  = 32
 	// fits is the number of ways in which a scope is held against a kind.
 	fits = 2
@@ -99,7 +99,7 @@ func (n *Network) Tensors() []nn.Tensor {
 }
 
 // scopeDropout is the share of the first layer that training hides.
-const scopeDropout = 0.1
+const scopeDropout = 0.3
 
 // logRates returns a row for each cell, with the log of its rate in each span.
 func (n *Network) logRates(g *nn.Graph, rows []*Row) nn.Value {
