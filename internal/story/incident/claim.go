@@ -115,6 +115,9 @@ func (t *Traits) is(m marks) bool { return t.Marks&m != 0 }
 // isFresh reports whether a claim is put forward as the news of its document.
 func (t *Traits) isFresh() bool { return t.is(isLead) && !t.is(isRecalled|isKnown|isUpdate) }
 
+// isAside reports whether a claim is background in the body of its document.
+func (t *Traits) isAside() bool { return t.is(isRecalled) && !t.is(isLead) }
+
 // isPinned reports whether a claim is dated to within a week.
 func (t *Traits) isPinned() bool { return t.is(isStated) && t.To-t.From < 7 }
 

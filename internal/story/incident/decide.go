@@ -24,7 +24,10 @@ const (
 const (
 	// toJoin is what a claim needs to join the incident of another document.
 	toJoin = 0.8
-	// toldApart is what it loses if another claim of its document has joined that incident.
+	// inItsStory is what a claim gains for an incident of its own story, if it tells too little to found one. Such a
+	// mention has few words to be alike in, and its writer takes the matter as known.
+	inItsStory = 0.8
+	// toldApart is what a claim loses if another claim of its document has joined that incident.
 	toldApart = 1
 	// hopeless is so low that no other entry of the incident is worth comparing.
 	hopeless = -4
@@ -117,6 +120,9 @@ func (r *Register) match(e *entry, reported map[string]int) (id string) {
 	best := float64(toJoin)
 	for _, candidate := range r.candidates(e) {
 		odds := r.likeness(e, candidate)
+		if !e.is(isSolid) && e.sharesStory(candidate) {
+			odds += inItsStory
+		}
 		if _, again := reported[candidate.Incident]; again {
 			odds -= toldApart
 		}

@@ -31,6 +31,12 @@ const (
 	deathAndRiot
 	sameLastingKind
 	routineKind
+	// sameCase takes routineKind back for an inquiry or a trial in one story, which seldom has two.
+	sameCase
+	// bothAgreements and bothPurchases correct for the wording of two kinds. One pact is retold in many ways, while the
+	// many bids and stakes around one company are all told in the same words.
+	bothAgreements
+	bothPurchases
 	// repeated marks a periodic kind. Its reports are of one event only if they agree in their figures, or in their
 	// names and their day.
 	repeated
@@ -46,6 +52,8 @@ const (
 	otherPerson
 	// strangeParty is the share of the two entries that name a party of whom the other document says nothing.
 	strangeParty
+	// strangeAside says that both are recalled in the body of a text, the new one with such a party.
+	strangeAside
 	// partiesTold is how fully one document names both parties of the other's entry.
 	partiesTold
 
@@ -160,7 +168,7 @@ func (c *cues) compareWords(a, b *entry) {
 	c[contextAlike] = math.Sqrt(a.Context.cosine(b.Context))
 	c[castAlike] = math.Sqrt(x.Cast.cosine(y.Cast))
 	c.set(sameLemma, a.Lemma == b.Lemma)
-	c.set(sameStory, a.paper.Story == b.paper.Story && a.paper.Story != "")
+	c.set(sameStory, a.sharesStory(b))
 	c.set(sameSituation, a.paper.Situation == b.paper.Situation && a.paper.Situation != "")
 	c.set(unrelated, c[sameStory] == 0 && x.Topic.cosine(y.Topic) < fewWords)
 	c.set(sole, a.is(isSole) && b.is(isSole))
@@ -174,6 +182,10 @@ func (c *cues) compareWords(a, b *entry) {
 		c[namelessLeads] = c[strangeLeads]
 	}
 	c[strangeMatters] = c[strangeLeads] * (1 - c[sameStory]) * (1 - c[castAlike])
+}
+
+func (e *entry) sharesStory(other *entry) bool {
+	return e.paper.Story == other.paper.Story && e.paper.Story != ""
 }
 
 func (c *cues) compareParties(a, b *entry) {
@@ -196,6 +208,7 @@ func (c *cues) compareParties(a, b *entry) {
 		c.set(otherPerson, c[otherObject] == 1 || a.Kind == resignation && c[otherSubject] == 1)
 	}
 	c[strangeParty] = float64(count(a.namesStranger(b), b.namesStranger(a))) / 2
+	c.set(strangeAside, a.isAside() && b.isAside() && a.namesStranger(b))
 	c[partiesTold] = max(a.partiesWithin(b), b.partiesWithin(a))
 }
 
@@ -274,7 +287,9 @@ func (c *cues) compareDocumentDays(a, b *entry) {
 // compareWindows holds a new entry against an incident's founder too, since an update of a toll fits any later day.
 func (c *cues) compareWindows(a, b, founder *entry) {
 	gap := max(daysBetween(a, b), daysBetween(a, founder))
-	if gap == 0 {
+	// Two reports that state the same days outweigh a founder that has others.
+	agreed := a.isPinned() && b.isPinned() && a.From == b.From && a.To == b.To
+	if gap == 0 || agreed {
 		c.set(sameDays, a.isPinned() && b.isPinned())
 		c.set(samePeriod, c[sameDays] == 0 && a.is(isStated) && b.is(isStated))
 		return
@@ -312,6 +327,9 @@ func (c *cues) compareKinds(a, b *entry) {
 	c.set(otherKind, a.Kind != b.Kind)
 	c.set(sameLastingKind, a.nature.lasting && a.Kind == b.Kind)
 	c.set(routineKind, a.nature.routine)
+	c.set(sameCase, c[sameStory] > 0 && (a.Kind == "investigation" || a.Kind == "trial"))
+	c.set(bothAgreements, a.Kind == "agreement" && b.Kind == a.Kind)
+	c.set(bothPurchases, a.Kind == "acquisition" && b.Kind == a.Kind)
 	c.set(deathAndRiot, a.nature.casualty && b.nature.fighting || b.nature.casualty && a.nature.fighting)
 	if !a.is(isPeriodic) {
 		return

@@ -5,6 +5,7 @@ import (
 	"os"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,6 +118,42 @@ func TestAWithdrawnDocumentLeavesNoTrace(t *testing.T) {
 	k.write(k.Load)
 	if got := k.first(news(t, "b", wednesday, retelling)); !got.New {
 		t.Errorf("a report joined the incident of a withdrawn document: %+v", got)
+	}
+}
+
+func TestAVagueMentionJoinsOnlyInItsOwnStory(t *testing.T) {
+	for _, texts := range [][2]string{
+		{
+			"A gunman attacked a market in Oslo on Wednesday.",
+			"Shops are shut. Flags fly low. The mayor spoke of the attack.",
+		},
+		{
+			"Norway and Sweden held talks in Oslo on Wednesday.",
+			"Shares rose. Brokers cheered. Little is known of the talks.",
+		},
+	} {
+		for story, want := range map[string]bool{"s": true, "other": false} {
+			k := newDesk(t, DefaultCapacity)
+			k.take(news(t, "a", wednesday, texts[0]))
+			d := news(t, "b", wednesday, texts[1])
+			d.Story = story
+			joined := slices.ContainsFunc(k.take(d), func(r schemas.Report) bool { return !r.New })
+			if joined != want {
+				t.Errorf("%q in the story %s has %+v", texts[1], story, d.Thread.Reports)
+			}
+		}
+	}
+}
+
+func TestTwoReportsThatAgreeOnTheDayOutweighTheFounder(t *testing.T) {
+	entryOf := func(text string) *entry {
+		d := news(t, "a", wednesday, text)
+		return paperOf(DocumentOf(d), Read(d)).Entries[0]
+	}
+	founder := entryOf(strike)
+	monday := entryOf(strings.Replace(strike, "Wednesday", "Monday", 1))
+	if c := compare(monday, monday, []*entry{founder, monday}); c[sameDays] != 1 || c[otherDays] != 0 {
+		t.Errorf("sameDays is %v and otherDays %v, want 1 and 0", c[sameDays], c[otherDays])
 	}
 }
 

@@ -5,6 +5,7 @@ package incident
 // They are those of a logistic regression on about 1,600 model-labelled pairs from topics 1 to 20 of ECB+, Current
 // Events of 2022 and Reuters of March 1987. The pairs were drawn from those that are hard to tell, and each weight was
 // held near a first guess. The weights of otherDays, daysApart, otherScene, elsewhere and otherPerson are rules.
+// Those of sameCase, bothAgreements, bothPurchases and strangeAside were set by trial on the same pairs.
 var weights = cues{
 	always:          -1.8,
 	contextAlike:    3,
@@ -23,6 +24,9 @@ var weights = cues{
 	deathAndRiot:    -2.4,
 	sameLastingKind: 0.7,
 	routineKind:     -1.1,
+	sameCase:        1.1,
+	bothAgreements:  0.5,
+	bothPurchases:   -0.6,
 	repeated:        -5.2,
 	repeatedFigures: 1.7,
 	repeatedAlike:   2,
@@ -32,6 +36,7 @@ var weights = cues{
 	otherObject:     -0.4,
 	otherPerson:     -2.9,
 	strangeParty:    -0.9,
+	strangeAside:    -1,
 	partiesTold:     0.6,
 	sameTown:        0.5,
 	otherTown:       -1.1,
