@@ -13,11 +13,11 @@ import (
 
 func TestANearCopyWithOtherNewsIsNoCopy(t *testing.T) {
 	const (
-		report = "A Russian drone strike on Kharkiv killed 12 people on Wednesday. The attack hit a block of flats in " +
-			"the north of the city, the regional governor said in a statement. Rescue teams worked through the night " +
-			"with cranes and dogs. Residents said that they had no time to reach the shelters."
+		report = "A Russian drone strike on Kharkiv killed 12 people on Wednesday. The attack hit a block of flats " +
+			"in the north of the city, the regional governor said in a statement. Rescue teams worked through the " +
+			"night with cranes and dogs. Residents said that they had no time to reach the shelters."
 		tally = "Portugal reports a record 4,310 new cases of COVID-19 in the past 24 hours, according to the daily " +
-			"bulletin of the ministry of health, which again asks people to stay at home and to wear masks in all shops."
+			"bulletin of the ministry of health, which again asks people to stay at home and to wear masks in shops."
 		item      = "Russian forces launch an airstrike on Kharkiv."
 		kindless  = "Kalda paints its bridge."
 		wednesday = "2026-03-04"
