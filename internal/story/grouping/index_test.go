@@ -149,7 +149,8 @@ func TestWordsThatAreCommonInTheStreamCountForLess(t *testing.T) {
 
 func TestTheHeaviestTermsAreKeptInOrder(t *testing.T) {
 	run := terms{{1, 2}, {2, 1}, {3, 5}, {4, 2}, {5, 2}}
-	if got, want := appendHeaviest(nil, run, 3), (terms{{1, 2}, {3, 5}, {4, 2}}); !slices.Equal(got, want) {
+	want := terms{{1, 2}, {3, 5}, {4, 2}}
+	if got := appendHeaviest(nil, run, 3); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
