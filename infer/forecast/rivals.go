@@ -160,7 +160,8 @@ func (s *scout) shortlist(b Blank) (rivals []Rival) {
 		odds[r.ID] += busyWeight * r.Score
 	}
 	for id, score := range odds {
-		if id != actor && !(Grave(b.Kind) && s.world.Personal(b.filled(id))) {
+		barred := Grave(b.Kind) && s.world.Personal(b.filled(id))
+		if id != actor && !barred {
 			rivals = append(rivals, Rival{ID: id, Score: score})
 		}
 	}

@@ -242,8 +242,8 @@ func TestTheScoresAreThoseOfTheRows(t *testing.T) {
 	var firstTimes, hits int
 	for _, v := range rows {
 		outcome := float64(min(v.LeadDays, 1))
-		own += math.Pow(v.Probability-outcome, 2)
-		usual += math.Pow(v.Baselines.Frequency-outcome, 2)
+		own += (v.Probability - outcome) * (v.Probability - outcome)
+		usual += (v.Baselines.Frequency - outcome) * (v.Baselines.Frequency - outcome)
 		if v.FirstTime {
 			firstTimes++
 			hits += int(outcome)

@@ -31,7 +31,8 @@ const (
 
 // isTelling reports whether a forecast tells a reader anything. "A condemnation in Peru" does not.
 func isTelling(f *schemas.Forecast) bool {
-	return !dull[f.Kind] && !(outward[f.Kind] && f.Scope == string(forecast.Country))
+	lacksOtherSide := outward[f.Kind] && f.Scope == string(forecast.Country)
+	return !dull[f.Kind] && !lacksOtherSide
 }
 
 // prospectOf gives a forecast its standing. It is held against the usual odds from before the period, since a sudden

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -284,7 +285,7 @@ func TestAnEarlierDayIsAsItWas(t *testing.T) {
 	}
 	s.check(m.Expire((newstest.Start + days).Time().UnixMicro()))
 	m.past = nil
-	if _, err := m.At(newstest.Start); err != ErrExpired {
+	if _, err := m.At(newstest.Start); !errors.Is(err, ErrExpired) {
 		t.Errorf("a day that has expired gives the error %v", err)
 	}
 }

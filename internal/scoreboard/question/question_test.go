@@ -1,3 +1,4 @@
+//nolint:misspell // The questions have the slips that users make.
 package question
 
 import (

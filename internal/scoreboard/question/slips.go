@@ -93,7 +93,7 @@ func (r *Reader) meant(typed string) (s spelling, sure bool) {
 	return first, !rivalled && first.key != key
 }
 
-// meantPeople returns the country whose people a text misspells, as "isreali" does.
+// meantPeople returns the country whose people a text misspells, as "isaeli" does.
 func (r *Reader) meantPeople(key string) (s spelling, sure bool) {
 	for _, ending := range []string{"ian", "an", "n", "i"} {
 		stem, ends := strings.CutSuffix(key, ending)

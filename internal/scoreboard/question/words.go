@@ -153,7 +153,8 @@ func (d *reading) partAt(words []word, at int) *part {
 	c := d.cueAt(words, at)
 	shortest := 1
 	// A capital tells the firm Shell from the verb.
-	if c != nil && !(rest[0].marked && len(d.actors.Bearers(rest[0].key)) > 0) {
+	isName := rest[0].marked && len(d.actors.Bearers(rest[0].key)) > 0
+	if c != nil && !isName {
 		shortest = len(c.words) + 1
 	}
 	for n := min(len(rest), longestName); n >= shortest; n-- {

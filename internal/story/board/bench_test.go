@@ -43,7 +43,7 @@ func madeUpWord(rank int) string {
 func (n *newsroom) next() *schemas.Events {
 	n.made++
 	// Half of the documents start a story. The rest join a recent story, or one of the first few, which never end.
-	story := n.stories
+	var story int
 	switch n.random.IntN(10) {
 	case 0:
 		story = n.rank() % 40

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -127,7 +128,7 @@ func TestARefusalNamesTheCure(t *testing.T) {
 		{Since: "2026-04", Until: "2026-03"}: "swap",
 	} {
 		_, _, err := r.Query(b, f)
-		if refusal, ok := err.(Refusal); !ok || !strings.Contains(string(refusal), want) {
+		if refusal, ok := errors.AsType[Refusal](err); !ok || !strings.Contains(string(refusal), want) {
 			t.Errorf("%+v gives %v, want %q", f, err, want)
 		}
 	}
