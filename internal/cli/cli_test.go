@@ -231,7 +231,7 @@ func TestErrorsNameTheCure(t *testing.T) {
 		"predict --data nowhere":                     "there is no data folder",
 		"predict --device gpu":                       "choose auto, cpu or cuda",
 		"annotate --format xml":                      "choose text, json or conllu",
-		"kb forget":                                  "choose from export, import, query, sets, stats",
+		"kb forget":                                  "choose from after, export, import, query, sets, stats",
 		"kb export --format xml":                     "choose text, json, csv or dot",
 		"kb sets x":                                  "choose from bath",
 		"predict --rules nowhere":                    "ensue kb sets",

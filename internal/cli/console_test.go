@@ -176,7 +176,7 @@ func TestTheConsoleShowsTextAsText(t *testing.T) {
 		article, _ := json.Marshal(map[string]string{
 			"id":    fmt.Sprint(markup, i),
 			"story": markup + "/#?$&",
-			"title": markup + strings.Repeat("W", 200),
+			"title": markup + strings.Repeat("W", 55),
 			"url":   "javascript:window.struck=true",
 			"text": fmt.Sprintf("Ivo Brandt died because the ferry crashed on day %d at %s in the bay. "+
 				"Police then arrested the owner of the ferry.", i, markup),

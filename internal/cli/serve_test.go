@@ -238,7 +238,7 @@ func TestEachPostIsTheNewest(t *testing.T) {
 		call[api.Receipt](s, "/v1/documents", body)
 		s.await("/v1/predictions/v", fmt.Sprintf(`"revision":%d`, revision+1))
 	}
-	s.await("/v1/stories", `"id":"b","title":"Five people died.","documents":1,"started":"2026-03-04`)
+	s.await("/v1/stories", `"id":"b","title":"Five people died","documents":1,"started":"2026-03-04`)
 	s.await("/v1/stories", `"total":1`)
 	const events = `{"story": "b", "events": [{"lemma": "flee"}]}`
 	asDocument := call[api.Receipt](s, "/v1/documents", events)

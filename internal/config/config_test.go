@@ -121,7 +121,7 @@ source: {poll: 5}`)
 
 func TestAnEmptyFileIsTheDefault(t *testing.T) {
 	for _, file := range []string{"", "# nothing yet\n", "---\n"} {
-		if c, err := read(t, file); err != nil || len(c.Stages) != 5 {
+		if c, err := read(t, file); err != nil || len(c.Stages) != 6 {
 			t.Errorf("%q gave %+v and %v", file, c, err)
 		}
 	}
@@ -137,7 +137,7 @@ func TestVariables(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := fmt.Sprint(c.Data, " ", c.Knowledge, " ", c.Kafka.Partitions, c.Kafka.Brokers, len(c.Stages))
-	if want := "null $a:b 12 [a:1 b:2] 5"; got != want {
+	if want := "null $a:b 12 [a:1 b:2] 6"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -125,7 +125,8 @@ func (g *group) window(today int32, recalled bool) (from, to int32, stated bool)
 	definite := !head.bare && head.isDefinite() && head.isPresupposed()
 	ownDay := head.weekday() > 0 || head.near(presents, 6) || t != nil && !g.nature.harm && !g.nature.lasting
 	known := g.isUpdate() || definite && !ownDay
-	if t != nil && !(known && dayNumber(t.To) >= today && today > 0) {
+	isOfReport := known && t != nil && dayNumber(t.To) >= today && today > 0
+	if t != nil && !isOfReport {
 		return dayNumber(t.From), dayNumber(t.To), true
 	}
 	switch {
