@@ -28,8 +28,8 @@ const (
 type brief struct {
 	Title title.Summary
 	// Names counts the mentions of the most used proper names, and the slots that they fill.
-	Names  map[string]int
-	Kinds  []string
+	Names map[string]int
+	Kinds []string
 	// Places has the scenes, and Countries has the countries that they lie in.
 	Places, Countries []schemas.Place
 }
