@@ -73,11 +73,11 @@ func (l *threadLine) threaded(n int) Threaded {
 	return d
 }
 
-// label returns a JSON string or number as text. Null is no label.
+// label returns a JSON string or number as text, without any space around it. Null is no label.
 func label(value json.RawMessage) string {
 	var text string
 	if json.Unmarshal(value, &text) != nil {
 		return string(value)
 	}
-	return text
+	return strings.TrimSpace(text)
 }

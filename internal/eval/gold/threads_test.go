@@ -10,7 +10,7 @@ import (
 
 func TestThreadsReadsLabelsAndHeadings(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "threads.jsonl")
-	content := `{"id":"a","text":"x","gold_story":"3ecb"}
+	content := `{"id":"a","text":"x","gold_story":" 3ecb "}
 {"id":"b","text":"x","gold_story":"30ecb"}
 
 {"id":7,"gold_story":40,"gold_situation":2}
