@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"time"
 
 	"ensue/internal/config"
 	"ensue/internal/scoreboard"
@@ -14,22 +13,11 @@ import (
 
 // scoreboard returns the forecasts of live news or of replays, and whether they have caught up with their topics.
 func (s *Server) scoreboard(ctx context.Context, backfill bool) (b *scoreboard.Board, current bool, err error) {
-	p := s.pipeline
-	if backfill {
-		p = p.Backfill()
-	}
-	view, err := p.View(config.ScoreboardKind)
+	view, current, err := s.view(ctx, config.ScoreboardKind, backfill)
 	if err != nil {
 		return nil, false, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
-	defer cancel()
-	select {
-	case <-view.Keep():
-		current = true
-	case <-ctx.Done():
-	}
-	return view.Stage.(*stages.Scoreboard).Board, current, view.Err()
+	return view.Stage.(*stages.Scoreboard).Board, current, nil
 }
 
 // ifForecasting gives use the forecasts of a lane, unless the pipeline has no stage to make any.

@@ -124,11 +124,20 @@ func (s *Server) abstract(ctx context.Context, a *schemas.Annotation) (*schemas.
 
 // board returns the stories of live news or of replays, and whether they have caught up with their topics.
 func (s *Server) board(ctx context.Context, backfill bool) (b *board.Board, current bool, err error) {
+	view, current, err := s.view(ctx, config.StoriesKind, backfill)
+	if err != nil {
+		return nil, false, err
+	}
+	return view.Stage.(*stages.Stories).Board, current, nil
+}
+
+// view returns a view of live news or of replays, and whether it has caught up. It waits for that only a moment.
+func (s *Server) view(ctx context.Context, kind string, backfill bool) (view *engine.View, current bool, err error) {
 	p := s.pipeline
 	if backfill {
 		p = p.Backfill()
 	}
-	view, err := p.View(config.StoriesKind)
+	view, err = p.View(kind)
 	if err != nil {
 		return nil, false, err
 	}
@@ -139,5 +148,5 @@ func (s *Server) board(ctx context.Context, backfill bool) (b *board.Board, curr
 		current = true
 	case <-ctx.Done():
 	}
-	return view.Stage.(*stages.Stories).Board, current, view.Err()
+	return view, current, view.Err()
 }
