@@ -4,6 +4,7 @@ package systemtest
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -131,11 +132,19 @@ func TestAlertsAndTheDashboardUseMetricsThatExist(t *testing.T) {
 	// Trainings are counted only where there is a schedule for them.
 	settings := filepath.Join(t.TempDir(), "pipeline.yaml")
 	check(t, os.WriteFile(settings, []byte("train: {documents: 1000000}\n"), 0o600))
-	start(t, embeddedSite(t).command("run", "--follow", "--config", settings, "--listen", address, root+"/examples"))
+	// Forecasts have a skill only once some have settled, which takes more than a week of news.
+	var lines bytes.Buffer
+	for _, d := range madeUpArticles(80) {
+		check(t, json.NewEncoder(&lines).Encode(d))
+	}
+	news := filepath.Join(t.TempDir(), "news.jsonl")
+	check(t, os.WriteFile(news, lines.Bytes(), 0o600))
+	start(t, embeddedSite(t).command("run", "--follow", "--config", settings, "--listen", address, news))
 	var page []byte
-	eventually(t, "a prediction for each example", func() bool {
+	eventually(t, "a prediction for each article, and a score", func() bool {
 		page = scrape(address)
-		return bytes.Contains(page, []byte(`ensue_records_total{stage="infer"} 3`))
+		predicted := bytes.Contains(page, []byte(`ensue_records_total{stage="infer"} 80`))
+		return predicted && bytes.Contains(page, []byte("\nensue_forecast_skill{"))
 	})
 	metricName := regexp.MustCompile(`ensue_\w+`)
 	for _, name := range []string{"alerts.yaml", "grafana.json"} {
