@@ -72,11 +72,16 @@ func (w *World) NewsDays(after, through Day) int { return len(w.Stream.newsIn(af
 
 // Void reports whether a forecast's window, which has passed, fell in an outage: it had no day of news, or less than
 // half the share that the four weeks before it had. Nothing is learnt from such a forecast, whatever was reported.
-func (w *World) Void(asOf Day, days int) bool {
+// NewsDays counts the days with news after one day and through another.
+func Void(asOf Day, days int, newsDays func(after, through Day) int) bool {
+	// A stream that has news on few days is not in an outage all the time.
 	const usualDays = 4 * daysPerWeek
-	awake := w.NewsDays(asOf, asOf+Day(days))
-	return awake == 0 || 2*awake*usualDays < days*w.NewsDays(asOf-usualDays, asOf)
+	awake := newsDays(asOf, asOf+Day(days))
+	return awake == 0 || 2*awake*usualDays < days*newsDays(asOf-usualDays, asOf)
 }
+
+// Void reports whether a forecast's window fell in an outage of the world's own stream.
+func (w *World) Void(asOf Day, days int) bool { return Void(asOf, days, w.NewsDays) }
 
 // FirstReports returns, for each kind, the first day after one day and through another on which a new incident was
 // reported in a scope. Once a story has been absorbed, the reports of the survivor count for it.

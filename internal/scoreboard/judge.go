@@ -14,9 +14,6 @@ import (
 	"ensue/schemas"
 )
 
-// usualDays is how many days before a forecast show how often the stream usually has news.
-const usualDays = 28
-
 // A standing is how far a forecast has come.
 type standing int
 
@@ -39,9 +36,7 @@ func (c calendar) standing(asOf forecast.Day, days int) standing {
 	if until >= c.today {
 		return open
 	}
-	// A stream that has news on few days is not in an outage all the time.
-	inWindow := c.heardDays(asOf, until)
-	if inWindow == 0 || 2*inWindow*usualDays < c.heardDays(asOf-usualDays, asOf)*days {
+	if forecast.Void(asOf, days, c.heardDays) {
 		return void
 	}
 	return settled

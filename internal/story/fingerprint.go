@@ -55,11 +55,11 @@ func restamp(d *schemas.Events) error {
 	return Stamp(d)
 }
 
-// fingerprintOf decodes the fingerprint of a record that restamp has passed. A record that is gone has an empty one.
+// fingerprintOf restamps a valid record, and decodes its fingerprint. A record that is gone has an empty one.
 func fingerprintOf(d *schemas.Events) (*fingerprint, error) {
 	f := new(fingerprint)
-	if Gone(d) {
-		return f, nil
+	if err := restamp(d); err != nil || Gone(d) {
+		return f, err
 	}
 	return f, store.Decode(d.Fingerprint, f)
 }

@@ -177,9 +177,6 @@ func prepare(batch []*schemas.Events) ([]*schemas.Events, []*fingerprint, error)
 		if err := check(&d); err != nil {
 			return err
 		}
-		if err := restamp(&d); err != nil {
-			return err
-		}
 		fingerprints[i], err = fingerprintOf(&d)
 		return err
 	})
@@ -237,7 +234,6 @@ func (c *change) clock() *clock.Clock {
 // fingerprint returns the fingerprint of a valid record from the topic, which it works out if it must.
 func (c *change) fingerprint(d *schemas.Events) *fingerprint {
 	stamped := *d
-	c.Check(restamp(&stamped))
 	f, err := fingerprintOf(&stamped)
 	c.Check(err)
 	return f

@@ -2,12 +2,10 @@ package board
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"ensue/internal/store"
+	"ensue/internal/sys"
 )
 
 // A rank is the place of a match. The match with the greater figures comes first.
@@ -52,16 +50,12 @@ func pageOf[T any](r reader, q *Query, ranks []rank, show func(reader, number) T
 	if from == to {
 		return page
 	}
-	var shows errgroup.Group
-	shows.SetLimit(runtime.GOMAXPROCS(0))
-	for i, ranked := range foremostRanks(ranks, to)[from:] {
-		shows.Go(func() error {
-			own := reader{Reader: store.NewReader(r.snapshot), snapshot: r.snapshot}
-			page.Items[i] = show(own, ranked.of)
-			return own.Err()
-		})
-	}
-	r.Check(shows.Wait())
+	shown := foremostRanks(ranks, to)[from:]
+	r.Check(sys.InParallel(len(shown), func(i int) error {
+		own := reader{Reader: store.NewReader(r.snapshot), snapshot: r.snapshot}
+		page.Items[i] = show(own, shown[i].of)
+		return own.Err()
+	}))
 	return page
 }
 
